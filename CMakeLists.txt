@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.20)
+project(onnxcc VERSION 0.1.0 LANGUAGES C)
+
+option(ONNXCC_WERROR "Treat compiler warnings as errors" OFF)
+option(ONNXCC_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(ONNXCC_TESTS "Build the tests, which need Check" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_LINK_DEPENDS_NO_SHARED ON) # or each edit of the core relinks every module
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_compile_options(-Wall -Wextra $<$<BOOL:${ONNXCC_WERROR}>:-Werror>)
+if(ONNXCC_SANITIZE)
+  add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+add_subdirectory(core)

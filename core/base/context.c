@@ -1,0 +1,195 @@
+#include "base/context.h"
+
+#include <setjmp.h>
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/list.h"
+
+enum { CHUNK_BYTES = 256 * 1024 };
+
+typedef struct block {
+    alignas(max_align_t) struct block *previous;
+    struct block *next;
+} block;
+
+typedef struct {
+    void (*function)(void *);
+    void *argument;
+} cleanup;
+
+struct context {
+    block blocks; /* a ring of everything from malloc */
+    char *free_bytes;
+    size_t free_count;
+    LIST(cleanup) cleanups;
+    LIST(diagnostic) diagnostics;
+    bool out_of_memory; /* stands for one more diagnostic, which needs no memory to record */
+    jmp_buf *innermost, *outermost;
+};
+
+context *context_new(void) {
+    context *ctx = calloc(1, sizeof *ctx);
+    if (ctx)
+        ctx->blocks.previous = ctx->blocks.next = &ctx->blocks;
+    return ctx;
+}
+
+void context_free(context *ctx) {
+    if (!ctx)
+        return;
+    for (size_t i = ctx->cleanups.count; i-- > 0;)
+        ctx->cleanups.at[i].function(ctx->cleanups.at[i].argument);
+    for (block *each = ctx->blocks.next, *next; each != &ctx->blocks; each = next) {
+        next = each->next;
+        free(each);
+    }
+    free(ctx);
+}
+
+void defer(context *ctx, void (*function)(void *), void *argument) {
+    PUSH(ctx, ctx->cleanups, ((cleanup){function, argument}));
+}
+
+static OCC_NORETURN void run_out_of_memory(context *ctx) {
+    ctx->out_of_memory = true;
+    longjmp(*ctx->outermost, 1);
+}
+
+static void *adopt(context *ctx, block *fresh) {
+    if (!fresh)
+        run_out_of_memory(ctx);
+    *fresh = (block){&ctx->blocks, ctx->blocks.next};
+    fresh->previous->next = fresh->next->previous = fresh;
+    return fresh + 1;
+}
+
+void *heap_resize(context *ctx, void *old, size_t size) {
+    if (size > PTRDIFF_MAX - sizeof(block))
+        run_out_of_memory(ctx);
+    if (!old)
+        return adopt(ctx, malloc(sizeof(block) + size));
+    block *moved = realloc((block *)old - 1, sizeof(block) + size);
+    if (!moved)
+        run_out_of_memory(ctx);
+    moved->previous->next = moved->next->previous = moved;
+    return moved + 1;
+}
+
+void heap_free(context *ctx, void *old) {
+    (void)ctx;
+    if (!old)
+        return;
+    block *header = (block *)old - 1;
+    header->previous->next = header->next;
+    header->next->previous = header->previous;
+    free(header);
+}
+
+void *allocate(context *ctx, size_t count, size_t size) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
+        run_out_of_memory(ctx);
+    bytes = (bytes + alignof(max_align_t) - (bytes > 0)) & ~(alignof(max_align_t) - 1);
+    if (bytes > CHUNK_BYTES / 4)
+        return adopt(ctx, calloc(1, sizeof(block) + bytes));
+    if (bytes > ctx->free_count) {
+        ctx->free_bytes = adopt(ctx, calloc(1, sizeof(block) + CHUNK_BYTES));
+        ctx->free_count = CHUNK_BYTES;
+    }
+    ctx->free_bytes += bytes;
+    ctx->free_count -= bytes;
+    return ctx->free_bytes - bytes;
+}
+
+void *duplicate(context *ctx, const void *bytes, size_t size) {
+    void *copy = allocate(ctx, size + 1, 1);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *format_list(context *ctx, const char *pattern, va_list arguments) {
+    char attempt_buffer[256];
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(attempt_buffer, sizeof attempt_buffer, pattern, again);
+    va_end(again);
+    if (length < 0)
+        run_out_of_memory(ctx);
+    if ((size_t)length < sizeof attempt_buffer)
+        return duplicate(ctx, attempt_buffer, (size_t)length);
+    char *string = allocate(ctx, (size_t)length + 1, 1);
+    (void)vsnprintf(string, (size_t)length + 1, pattern, arguments);
+    return string;
+}
+
+char *format(context *ctx, const char *pattern, ...) {
+    char *string;
+    FORMAT_ARGUMENTS(string, ctx, pattern);
+    return string;
+}
+
+const char *plural(context *ctx, int64_t count, const char *one, const char *many) {
+    return format(ctx, "%lld %s", (long long)count, count == 1 ? one : many);
+}
+
+void warn(context *ctx, const char *pattern, ...) {
+    diagnostic warning = {.is_error = false};
+    FORMAT_ARGUMENTS(warning.message, ctx, pattern);
+    PUSH(ctx, ctx->diagnostics, warning);
+}
+
+void report(context *ctx, const char *pattern, ...) {
+    diagnostic error = {.is_error = true};
+    FORMAT_ARGUMENTS(error.message, ctx, pattern);
+    PUSH(ctx, ctx->diagnostics, error);
+}
+
+void fail(context *ctx, const char *pattern, ...) {
+    const char *message;
+    FORMAT_ARGUMENTS(message, ctx, pattern);
+    report(ctx, "%s", message);
+    give_up(ctx);
+}
+
+void fail_for_good(context *ctx, const char *pattern, ...) {
+    const char *message;
+    FORMAT_ARGUMENTS(message, ctx, pattern);
+    report(ctx, "%s", message);
+    longjmp(*ctx->outermost, 1);
+}
+
+void give_up(context *ctx) {
+    longjmp(*ctx->innermost, 1);
+}
+
+bool attempt(context *ctx, void (*function)(void *), void *argument) {
+    jmp_buf here;
+    jmp_buf *const enclosing = ctx->innermost;
+    ctx->innermost = &here;
+    if (!enclosing)
+        ctx->outermost = &here;
+    if (setjmp(here)) {
+        ctx->innermost = enclosing;
+        return false;
+    }
+    function(argument);
+    ctx->innermost = enclosing;
+    return true;
+}
+
+size_t diagnostic_count(const context *ctx) {
+    return ctx->diagnostics.count + ctx->out_of_memory;
+}
+
+diagnostic diagnostic_at(const context *ctx, size_t position) {
+    if (position < ctx->diagnostics.count)
+        return ctx->diagnostics.at[position];
+    return (diagnostic){true, "out of memory"};
+}
+
+void keep_diagnostics(context *ctx, size_t count) {
+    if (count < ctx->diagnostics.count)
+        ctx->diagnostics.count = count;
+}

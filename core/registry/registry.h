@@ -1,0 +1,37 @@
+/* The plugins that are loaded, and what they provide. */
+#ifndef ONNXCC_REGISTRY_H
+#define ONNXCC_REGISTRY_H
+
+#include <onnxcc/draft/target.h>
+
+#include "base/map.h"
+#include "base/text.h"
+#include "registry/signature.h"
+
+typedef struct implementation {
+    const occ_operator *entry;
+    const signature *signature; /* at the opset that was asked for */
+    const char *module_path;
+    const struct implementation *next; /* the one to try if this one declines */
+} implementation;
+
+typedef struct {
+    context *ctx;
+    LIST(const occ_fusion *) fusions; /* in folder order, then by file name */
+    LIST(const occ_target *) targets;
+    struct operator_table *operators;
+} registry;
+
+/* Loads every *.so in `folders`, then in ONNXCC_PLUGIN_PATH, then in the installed folder unless
+ * `skip_installed`. Modules stay loaded as long as the context. */
+registry *load_plugins(context *ctx, const char *const *folders, size_t folder_count,
+                       bool skip_installed);
+/* Best first, or NULL. The default domain is "". Repeating a question costs one look-up. */
+const implementation *find_operator(registry *plugins, const char *domain, const char *op_type,
+                                    int64_t opset);
+/* For an operator that find_operator lacks: "provided from opset 20", or NULL if none has it. */
+const char *other_opsets(registry *plugins, const char *domain, const char *op_type, int64_t opset);
+/* What `onnxcc ops` prints. `domain` may be NULL and `opset` 0, for all. */
+void list_operators(registry *plugins, const char *domain, int64_t opset, bool json, text *out);
+
+#endif

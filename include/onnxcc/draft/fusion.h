@@ -1,0 +1,28 @@
+/* Fusions: rewrites of the resolved graph, which look at a node and its neighbours. Not stable. */
+#ifndef ONNXCC_DRAFT_FUSION_H
+#define ONNXCC_DRAFT_FUSION_H
+
+#include <onnxcc/plugin.h>
+
+/* Each phase visits the live nodes first to last, including those that earlier phases built. */
+typedef enum { OCC_CANONICALISE, OCC_QUANTISE, OCC_TARGET } occ_phase;
+
+struct occ_fusion {
+    const char *root; /* "Conv" or "com.acme::Smooth" */
+    occ_phase phase;
+    /* Makes new values as a definition would, and passes them to occ_replace. Returning without
+     * that, or occ_decline, leaves the node to the next fusion. Never called on constant nodes. */
+    void (*apply)(occ_node *root);
+};
+
+OCC_API bool occ_is_op(const occ_node *node, const char *op);
+/* NULL for a model's input or weight. For a node that was rewritten as others, the innermost. */
+OCC_API occ_node *occ_producer(const occ_value *x);
+/* The node that reads the elements of `x`; NULL if there are several, if `x` is also an output, or
+ * under -O0, where nodes are not to be merged. */
+OCC_API occ_node *occ_only_reader(const occ_value *x);
+/* From now on `old` is `replacement`, which has its type and shape and reads only what precedes
+ * `old`. What is no longer needed is dropped, and what another node still reads stays. */
+OCC_API void occ_replace(occ_node *root, occ_value *old, occ_value *replacement);
+
+#endif
