@@ -1,0 +1,19 @@
+/* The vector functions, for kernels that are compiled on their own, as in tests. A generated file
+ * gets the same definitions from its target instead. */
+#ifndef ONNXCC_VEC_H
+#define ONNXCC_VEC_H
+
+#if defined(VF_LANES) /* the portable back end in a shape of the caller's */
+#include "vec_portable.h"
+#elif defined(__AVX512DQ__)
+#include "vec_avx512.h"
+#elif defined(__AVX2__) && defined(__FMA__)
+#include "vec_avx2.h"
+#else
+#include "vec_generic.h"
+#include "vec_portable.h"
+#endif
+
+#include "vec_math.h"
+
+#endif

@@ -1,0 +1,95 @@
+/* Elementary functions over any back end. Each is within 4 units in the last place, and treats NaN,
+ * infinities, overflow and underflow as <math.h> does. The polynomials are minimax fits. */
+#include <math.h>
+
+static inline float vf_smallest(vf x) {
+    return -vf_largest(vf_neg(x));
+}
+
+static inline vf vf_clamp(vf x, float low, float high) {
+    return vf_at_most(vf_at_least(x, vf_splat(low)), vf_splat(high));
+}
+
+/* One step of Horner's rule. */
+static inline vf vf_horner(vf sum, vf x, float coefficient) {
+    return vf_fma(sum, x, vf_splat(coefficient));
+}
+
+/* The whole number n and the rest r for which x = n ln 2 + r. */
+static inline vf vf_octaves(vf x) {
+    return vf_nearest(vf_mul(x, vf_splat(1.44269502f)));
+}
+
+static inline vf vf_octave_rest(vf x, vf n) {
+    return vf_fma(n, vf_splat(2.12194440e-4f), vf_fma(n, vf_splat(-0.693359375f), x));
+}
+
+/* For x that is NaN or between -170 and 170. */
+static inline vf vf_exp_bounded(vf x) {
+    const vf n = vf_octaves(x), r = vf_octave_rest(x, n);
+    vf p = vf_horner(vf_splat(0.00831250753f), r, 0.041890271f);
+    p = vf_horner(vf_horner(p, r, 0.166671157f), r, 0.499992311f);
+    return vf_scale(vf_horner(vf_horner(p, r, 1.0f), r, 1.0f), n);
+}
+
+static inline vf vf_exp(vf x) {
+    return vf_exp_bounded(vf_clamp(x, -105.0f, 89.0f));
+}
+
+/* For x that is NaN or between -80 and 80. */
+static inline vf vf_expm1_bounded(vf x) {
+    const vf n = vf_octaves(x), r = vf_octave_rest(x, n);
+    vf p = vf_horner(vf_splat(0.00138825178f), r, 0.00836653821f);
+    p = vf_horner(vf_horner(vf_horner(p, r, 0.0416672006f), r, 0.166665435f), r, 0.49999997f);
+    const vf power = vf_scale(vf_splat(1.0f), n);
+    return vf_fma(power, vf_fma(p, vf_mul(r, r), r), vf_sub(power, vf_splat(1.0f)));
+}
+
+static inline vf vf_expm1(vf x) {
+    const vf moderate = vf_copy_sign(vf_expm1_bounded(vf_clamp(x, -20.0f, 20.0f)), x);
+    return vf_select(vf_less(x, vf_splat(20.0f)), moderate, vf_exp(x));
+}
+
+static inline vf vf_tanh(vf x) {
+    const vf size = vf_at_most(vf_abs(x), vf_splat(10.0f));
+    const vf t = vf_expm1_bounded(vf_mul(size, vf_splat(-2.0f)));
+    return vf_copy_sign(vf_div(t, vf_add(t, vf_splat(2.0f))), x);
+}
+
+/* ln(1 - erf(x)) / x is smooth enough for one polynomial, from 0 to where erf rounds to 1. */
+static inline vf vf_erf(vf x) {
+    const vf size = vf_at_most(vf_abs(x), vf_splat(4.0f));
+    vf p = vf_horner(vf_splat(-4.07083135e-05f), size, 0.000381003571f);
+    p = vf_horner(vf_horner(p, size, -0.00125175517f), size, -0.000205703938f);
+    p = vf_horner(vf_horner(p, size, 0.019321708f), size, -0.102814406f);
+    p = vf_horner(vf_horner(p, size, -0.636616468f), size, -1.12837923f);
+    return vf_copy_sign(vf_expm1_bounded(vf_mul(p, size)), x);
+}
+
+/* For x = 2^n (1 + f) with f near 0, ln x = n ln 2 + 2 atanh(f / (2 + f)). */
+static inline vf vf_log_positive(vf x) {
+    const vm large = vf_less(vf_splat(1.0f), x);
+    const vf normal = vf_mul(x, vf_select(large, vf_splat(0.25f), vf_splat(16777216.0f)));
+    const vf power = vf_exponent(vf_mul(normal, vf_splat(1.41421354f)));
+    const vf n = vf_add(power, vf_select(large, vf_splat(2.0f), vf_splat(-24.0f)));
+    const vf f = vf_sub(vf_scale(normal, vf_neg(power)), vf_splat(1.0f));
+    const vf s = vf_div(f, vf_add(f, vf_splat(2.0f))), s2 = vf_mul(s, s);
+    vf p = vf_horner(vf_splat(2.0f / 9), s2, 2.0f / 7);
+    p = vf_horner(vf_horner(p, s2, 2.0f / 5), s2, 2.0f / 3);
+    const vf log_1_f = vf_fma(s, vf_fma(p, s2, vf_neg(f)), f);
+    return vf_fma(n, vf_splat(0.693359375f), vf_fma(n, vf_splat(-2.12194440e-4f), log_1_f));
+}
+
+static inline vf vf_log(vf x) {
+    const vf zero = vf_splat(0.0f);
+    const vf y = vf_select(vf_less(x, vf_splat(INFINITY)), vf_log_positive(x), x);
+    const vf undefined = vf_select(vf_equal(x, zero), vf_splat(-INFINITY), vf_splat(NAN));
+    return vf_select(vf_less(zero, x), y, undefined);
+}
+
+/* Corrects ln(1 + x) by what rounding took from the sum. */
+static inline vf vf_log1p(vf x) {
+    const vf one = vf_splat(1.0f), sum = vf_add(x, one);
+    const vf lost = vf_div(vf_sub(x, vf_sub(sum, one)), sum);
+    return vf_copy_sign(vf_add(vf_log(sum), vf_select(vf_equal(lost, lost), lost, one)), x);
+}
