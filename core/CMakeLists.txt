@@ -1,11 +1,26 @@
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS *.c)
-list(FILTER core_sources EXCLUDE REGEX "/core/(cli|embed|runtime)/[^/]*$")
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET GLOBAL libprotobuf-c)
+find_program(PROTOC_C protoc-c REQUIRED)
+find_library(LTDL_LIBRARY ltdl REQUIRED)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+
+add_custom_command(
+  OUTPUT ${generated}/onnx.pb-c.c ${generated}/onnx.pb-c.h
+  COMMAND ${PROTOC_C} --c_out=${generated} onnx.proto
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/read
+  DEPENDS read/onnx.proto
+  VERBATIM)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(FILTER core_sources EXCLUDE REGEX "^(cli|embed|runtime)/")
 
 # The unit tests link these objects directly, to reach what the library hides.
-add_library(onnxcc_objects OBJECT ${core_sources})
-target_include_directories(onnxcc_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+add_library(onnxcc_objects OBJECT ${core_sources} ${generated}/onnx.pb-c.c)
+target_include_directories(onnxcc_objects PUBLIC ${PROJECT_SOURCE_DIR}/include . ${generated})
 target_compile_definitions(onnxcc_objects PUBLIC _GNU_SOURCE ONNXCC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(onnxcc_objects PUBLIC m)
+target_link_libraries(onnxcc_objects PUBLIC PkgConfig::PROTOBUF_C ${LTDL_LIBRARY} ${CMAKE_DL_LIBS} m)
 
 add_library(libonnxcc SHARED)
 set_target_properties(libonnxcc PROPERTIES OUTPUT_NAME onnxcc SOVERSION 0)

@@ -21,7 +21,7 @@
 
 /* Points `name` at each item. The list must not grow meanwhile. */
 #define EACH(name, list)                                                                           \
-    for (__typeof__((list).at) name = (list).at; name && name < (list).at + (list).count; name++)
+    for (__typeof__(&*(list).at) name = (list).at; name && name < (list).at + (list).count; name++)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 

@@ -1,0 +1,126 @@
+/* Finds the plugin folders, and registers what their modules provide. */
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "registry/module.h"
+#include "registry/operators.h"
+
+static const char installed_subfolder[] = "onnxcc/plugins";
+
+typedef struct {
+    registry *plugins;
+    map folders_seen;   /* by real path */
+    map target_modules; /* in the current folder, by the target's name */
+} loader;
+
+typedef LIST(const char *) path_list;
+
+static void add_target(loader *load, const occ_target *target, const char *path) {
+    context *ctx = load->plugins->ctx;
+    const char *rival = map_get(&load->target_modules, target->name);
+    if (rival)
+        refuse_module(ctx, path, "it claims the target '%s', and so does %s", target->name,
+                      printable(ctx, rival));
+    map_put(ctx, &load->target_modules, target->name, path);
+    PUSH(ctx, load->plugins->targets, target);
+}
+
+static void load_module(loader *load, const char *path) {
+    registry *plugins = load->plugins;
+    const occ_plugin *plugin = open_module(plugins->ctx, path);
+    for (const occ_operator *entry = plugin->operators; entry && entry->schema; entry++)
+        add_claim(plugins, (claim){entry, path, load->folders_seen.count});
+    for (const occ_fusion *fusion = plugin->fusions; fusion && fusion->root; fusion++) {
+        if (!fusion->apply)
+            refuse_module(plugins->ctx, path, "its fusion for %s has no function", fusion->root);
+        PUSH(plugins->ctx, plugins->fusions, fusion);
+    }
+    for (const occ_target *target = plugin->targets; target && target->name; target++)
+        add_target(load, target, path);
+}
+
+static bool is_module(const struct dirent *entry) {
+    const char *extension = strrchr(entry->d_name, '.');
+    return entry->d_name[0] != '.' && entry->d_type != DT_DIR && extension &&
+           !strcmp(extension, ".so");
+}
+
+static int by_bytes(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void close_listing(void *listing) {
+    closedir(listing);
+}
+
+static path_list modules_in(context *ctx, DIR *listing, const char *folder) {
+    path_list paths = {0};
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (is_module(entry))
+            PUSH(ctx, paths, format(ctx, "%s/%s", folder, entry->d_name));
+    if (paths.count)
+        qsort(paths.at, paths.count, sizeof *paths.at, by_bytes);
+    return paths;
+}
+
+/* False, with errno set, if the folder cannot be listed. */
+static bool load_folder(loader *load, const char *folder) {
+    context *ctx = load->plugins->ctx;
+    char real[PATH_MAX];
+    if (!realpath(folder, real))
+        return false;
+    if (map_get(&load->folders_seen, real))
+        return true;
+    DIR *listing = opendir(real);
+    if (!listing)
+        return false;
+    defer(ctx, close_listing, listing);
+    map_put(ctx, &load->folders_seen, format(ctx, "%s", real), folder);
+    map_free(ctx, &load->target_modules);
+
+    path_list paths = modules_in(ctx, listing, real);
+    EACH (path, paths)
+        load_module(load, *path);
+    return true;
+}
+
+/* An empty entry is skipped: it does not stand for the current folder, as it does in PATH. */
+static void load_search_path(loader *load, const char *search_path) {
+    context *ctx = load->plugins->ctx;
+    char *rest = format(ctx, "%s", search_path);
+    for (const char *folder; (folder = strsep(&rest, ":"));) {
+        const char *shown = printable(ctx, folder);
+        if (*folder && !load_folder(load, folder))
+            warn(ctx, "cannot open %s, from ONNXCC_PLUGIN_PATH: %s", shown, strerror(errno));
+    }
+}
+
+static void load_installed(loader *load) {
+    Dl_info library;
+    char real[PATH_MAX];
+    if (dladdr(installed_subfolder, &library) && realpath(library.dli_fname, real))
+        load_folder(load, format(load->plugins->ctx, "%s/%s", dirname(real), installed_subfolder));
+}
+
+registry *load_plugins(context *ctx, const char *const *folders, size_t folder_count,
+                       bool skip_installed) {
+    loader load = {.plugins = NEW(ctx, registry)};
+    load.plugins->ctx = ctx;
+    load.plugins->operators = NEW(ctx, struct operator_table);
+    for (size_t i = 0; i < folder_count; i++) {
+        const char *shown = printable(ctx, folders[i]);
+        if (!load_folder(&load, folders[i]))
+            fail(ctx, "cannot open the plugin folder %s: %s", shown, strerror(errno));
+    }
+    const char *search_path = getenv("ONNXCC_PLUGIN_PATH");
+    if (search_path)
+        load_search_path(&load, search_path);
+    if (!skip_installed)
+        load_installed(&load);
+    return load.plugins;
+}

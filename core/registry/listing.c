@@ -1,0 +1,121 @@
+/* Which opsets each operator is provided for, in words, as a table and as JSON. */
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json.h"
+#include "registry/operators.h"
+
+enum { NO_END = INT_MAX };
+
+/* A run of opsets for which one module wins. */
+typedef struct {
+    int first, last;
+    const char *module_path;
+} span;
+typedef LIST(span) span_list;
+
+static int earlier_change(int candidate, int after, int best) {
+    return candidate > after && candidate < best ? candidate : best;
+}
+
+/* The next opset at which an entry or a version of a schema begins. */
+static int next_change(const known_operator *op, int after) {
+    int next = NO_END;
+    EACH (each, op->claims) {
+        next = earlier_change(each->entry->since, after, next);
+        for (const occ_version *v = each->entry->schema->versions; v && v->since; v++)
+            next = earlier_change(v->since, after, next);
+    }
+    return next;
+}
+
+static const char *winner(const known_operator *op, int opset) {
+    EACH (each, op->claims)
+        if (claim_applies(op, each, opset))
+            return each->module_path;
+    return NULL;
+}
+
+static span_list spans_of(context *ctx, const known_operator *op) {
+    span_list spans = {0};
+    const char *previous = NULL;
+    for (int first = 1, next; first != NO_END; first = next) {
+        next = next_change(op, first);
+        span fresh = {first, next == NO_END ? NO_END : next - 1, winner(op, first)};
+        if (previous && fresh.module_path == previous)
+            spans.at[spans.count - 1].last = fresh.last;
+        else if (fresh.module_path)
+            PUSH(ctx, spans, fresh);
+        previous = fresh.module_path;
+    }
+    return spans;
+}
+
+const char *other_opsets(registry *plugins, const char *domain, const char *op_type,
+                         int64_t opset) {
+    const known_operator *op = operator_named(plugins, domain, op_type);
+    span_list spans = op ? spans_of(plugins->ctx, op) : (span_list){0};
+    EACH (each, spans)
+        if (each->first > opset)
+            return format(plugins->ctx, "provided from opset %d", each->first);
+    if (!spans.count)
+        return NULL;
+    return format(plugins->ctx, "provided up to opset %d", spans.at[spans.count - 1].last);
+}
+
+static int by_domain_and_name(const void *left, const void *right) {
+    const known_operator *a = *(known_operator *const *)left, *b = *(known_operator *const *)right;
+    int order = strcmp(a->domain, b->domain);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static void add_row(text *out, const known_operator *op, span opsets) {
+    context *ctx = out->ctx;
+    const char *range = opsets.last == NO_END ? format(ctx, "%d+", opsets.first)
+                        : opsets.last == opsets.first
+                            ? format(ctx, "%d", opsets.first)
+                            : format(ctx, "%d-%d", opsets.first, opsets.last);
+    text_printf(out, "%-40s %-7s %s\n", printable(ctx, full_name(ctx, op)), range,
+                printable(ctx, opsets.module_path));
+}
+
+static void add_json_row(text *out, const known_operator *op, span opsets, bool is_first) {
+    text_add(out, is_first ? "\n  {\"domain\": " : ",\n  {\"domain\": ");
+    text_add_json_string(out, op->domain);
+    text_add(out, ", \"name\": ");
+    text_add_json_string(out, op->name);
+    text_printf(out, ", \"first_opset\": %d, \"last_opset\": %s, \"plugin\": ", opsets.first,
+                opsets.last == NO_END ? "null" : format(out->ctx, "%d", opsets.last));
+    text_add_json_string(out, opsets.module_path);
+    text_add_char(out, '}');
+}
+
+void list_operators(registry *plugins, const char *domain, int64_t opset, bool json, text *out) {
+    struct operator_table *table = plugins->operators;
+    if (table->all.count)
+        qsort(table->all.at, table->all.count, sizeof(known_operator *), by_domain_and_name);
+    if (json)
+        text_add_char(out, '[');
+    else
+        text_printf(out, "%-40s %-7s %s\n", "operator", "opsets", "plugin");
+
+    int64_t listed = 0;
+    EACH (op, table->all) {
+        if (domain && strcmp((*op)->domain, plain_domain(domain)) != 0)
+            continue;
+        span_list spans = spans_of(plugins->ctx, *op);
+        int rows = 0;
+        EACH (each, spans) {
+            if (opset && (opset < each->first || opset > each->last))
+                continue;
+            if (json)
+                add_json_row(out, *op, *each, !listed && !rows);
+            else
+                add_row(out, *op, *each);
+            rows++;
+        }
+        listed += rows > 0;
+    }
+    text_printf(out, "%s\n", json ? "\n]" : plural(plugins->ctx, listed, "operator", "operators"));
+}

@@ -1,0 +1,122 @@
+#include "registry/operators.h"
+
+#include <string.h>
+
+#include "registry/module.h"
+
+const char *plain_domain(const char *domain) {
+    return domain && strcmp(domain, "ai.onnx") != 0 ? domain : "";
+}
+
+const char *full_name(context *ctx, const known_operator *op) {
+    return *op->domain ? format(ctx, "%s::%s", op->domain, op->name) : op->name;
+}
+
+known_operator *operator_named(const registry *plugins, const char *domain, const char *name) {
+    known_operator *op = map_get(&plugins->operators->by_name, name);
+    while (op && strcmp(op->domain, plain_domain(domain)) != 0)
+        op = op->namesake;
+    return op;
+}
+
+static known_operator *operator_for(registry *plugins, const occ_schema *schema) {
+    struct operator_table *table = plugins->operators;
+    known_operator *op = operator_named(plugins, schema->domain, schema->name);
+    if (op)
+        return op;
+    op = NEW(plugins->ctx, known_operator);
+    op->domain = plain_domain(schema->domain);
+    op->name = schema->name;
+    op->namesake = map_get(&table->by_name, op->name);
+    map_put(plugins->ctx, &table->by_name, op->name, op);
+    PUSH(plugins->ctx, table->all, op);
+    return op;
+}
+
+static void check_entry(context *ctx, claim fresh) {
+    const occ_schema *schema = fresh.entry->schema;
+    if (!schema->name || !*schema->name)
+        refuse_module(ctx, fresh.module_path, "one of its schemas has no name");
+    if (!schema->signature && !schema->versions)
+        refuse_module(ctx, fresh.module_path, "the schema of %s has no signature", schema->name);
+    if (!fresh.entry->define == !fresh.entry->elementwise)
+        refuse_module(ctx, fresh.module_path, "%s must set one of 'define' and 'elementwise'",
+                      schema->name);
+}
+
+void add_claim(registry *plugins, claim fresh) {
+    context *ctx = plugins->ctx;
+    check_entry(ctx, fresh);
+    known_operator *op = operator_for(plugins, fresh.entry->schema);
+    EACH (rival, op->claims)
+        if (rival->folder == fresh.folder && rival->entry->since == fresh.entry->since)
+            refuse_module(ctx, fresh.module_path,
+                          "it claims %s from opset %d, and so does %s\n"
+                          "hint: to override an operator, put the plugin in a folder of its own",
+                          full_name(ctx, op), fresh.entry->since,
+                          printable(ctx, rival->module_path));
+
+    PUSH(ctx, op->claims, fresh);
+    claim *place = &op->claims.at[op->claims.count - 1];
+    for (; place > op->claims.at && place[-1].folder == fresh.folder &&
+           place[-1].entry->since < fresh.entry->since;
+         place--)
+        *place = place[-1];
+    *place = fresh;
+}
+
+/* NULL if the operator does not exist at that opset. */
+static const char *spelling_at(const occ_schema *schema, int64_t opset) {
+    const char *spelling = schema->signature;
+    for (const occ_version *v = schema->versions; v && v->since && v->since <= opset; v++)
+        spelling = v->signature;
+    return spelling;
+}
+
+bool claim_applies(const known_operator *op, const claim *candidate, int64_t opset) {
+    const occ_operator *entry = candidate->entry;
+    if (entry->since > opset || !spelling_at(entry->schema, opset))
+        return false;
+    EACH (other, op->claims)
+        if (other->module_path == candidate->module_path && other->entry->since > entry->since &&
+            other->entry->since <= opset)
+            return false;
+    return true;
+}
+
+static const signature *signature_at(registry *plugins, const known_operator *op,
+                                     const claim *chosen, int64_t opset) {
+    context *ctx = plugins->ctx;
+    const char *spelling = spelling_at(chosen->entry->schema, opset);
+    const signature *parsed = map_get_pointer(&plugins->operators->signatures, spelling);
+    if (!parsed) {
+        const char *owner = format(ctx, "the signature of %s in %s", full_name(ctx, op),
+                                   printable(ctx, chosen->module_path));
+        parsed = parse_signature(ctx, owner, spelling);
+        map_put_pointer(ctx, &plugins->operators->signatures, spelling, parsed);
+    }
+    return parsed;
+}
+
+const implementation *find_operator(registry *plugins, const char *domain, const char *op_type,
+                                    int64_t opset) {
+    known_operator *op = operator_named(plugins, domain, op_type);
+    if (!op)
+        return NULL;
+    EACH (earlier, op->answers)
+        if (earlier->opset == opset)
+            return earlier->best;
+
+    const implementation *best = NULL;
+    for (size_t i = op->claims.count; i-- > 0;) {
+        const claim *each = &op->claims.at[i];
+        if (!claim_applies(op, each, opset))
+            continue;
+        implementation *better = NEW(plugins->ctx, implementation);
+        *better = (implementation){each->entry, signature_at(plugins, op, each, opset),
+                                   each->module_path, best};
+        best = better;
+    }
+    PUSH(plugins->ctx, op->answers, ((answer){opset, best}));
+    return best;
+}

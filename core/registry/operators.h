@@ -1,0 +1,40 @@
+/* The table of which module claims which operator. Only the registry uses this. */
+#ifndef ONNXCC_OPERATORS_H
+#define ONNXCC_OPERATORS_H
+
+#include "registry/registry.h"
+
+typedef struct {
+    const occ_operator *entry;
+    const char *module_path; /* one pointer for each module */
+    size_t folder;           /* its place in the search order */
+} claim;
+
+typedef struct {
+    int64_t opset;
+    const implementation *best;
+} answer;
+
+typedef struct known_operator {
+    const char *domain, *name;
+    LIST(claim) claims; /* by folder, then newest first */
+    LIST(answer) answers;
+    struct known_operator *namesake; /* in another domain */
+} known_operator;
+
+struct operator_table {
+    map by_name;
+    LIST(known_operator *) all;
+    map signatures; /* by the address of their spelling */
+};
+
+/* Claims must come in folder order. */
+void add_claim(registry *plugins, claim fresh);
+known_operator *operator_named(const registry *plugins, const char *domain, const char *name);
+/* "Relu", "com.acme::Smooth" */
+const char *full_name(context *ctx, const known_operator *op);
+/* "" for each spelling of the default domain. */
+const char *plain_domain(const char *domain);
+bool claim_applies(const known_operator *op, const claim *candidate, int64_t opset);
+
+#endif
