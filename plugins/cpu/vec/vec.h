@@ -14,6 +14,7 @@
 #include "vec_portable.h"
 #endif
 
+#include "vec_hints.h"
 #include "vec_math.h"
 
 #endif

@@ -23,7 +23,6 @@ static inline vm vm_not(vm a) { return _mm256_xor_ps(a, vm_splat(true)); }
 static inline vf vf_splat(float x) { return _mm256_set1_ps(x); }
 static inline vf vf_load(const float *p) { return _mm256_loadu_ps(p); }
 static inline void vf_store(float *p, vf x) { _mm256_storeu_ps(p, x); }
-static inline void vf_prefetch(const void *p) { _mm_prefetch((const char *)p, _MM_HINT_T1); }
 
 static inline vf vf_add(vf a, vf b) { return _mm256_add_ps(a, b); }
 static inline vf vf_sub(vf a, vf b) { return _mm256_sub_ps(a, b); }

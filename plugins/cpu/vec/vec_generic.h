@@ -1,3 +1,3 @@
 /* The shape that the portable back end has in the `generic` target. */
-#define VF_LANES 4
+#define VF_LANES 8
 #define VF_REGISTERS 16

@@ -58,7 +58,6 @@ static inline vf vf_splat(float x) { VF_EACH_LANE(vf, x); }
 static inline vf vf_load(const float *p) { VF_EACH_LANE(vf, p[i]); }
 static inline vf vf_gather(const float *p, ptrdiff_t stride, ptrdiff_t n) { VF_EACH_LANE(vf, i < n ? p[i * stride] : 0.0f); }
 static inline vf vf_load_n(const float *p, ptrdiff_t n) { return n == VF_LANES ? vf_load(p) : vf_gather(p, 1, n); }
-static inline void vf_prefetch(const void *p) { (void)p; }
 
 static inline vf vf_add(vf a, vf b) { VF_EACH_LANE(vf, a.lane[i] + b.lane[i]); }
 static inline vf vf_sub(vf a, vf b) { VF_EACH_LANE(vf, a.lane[i] - b.lane[i]); }

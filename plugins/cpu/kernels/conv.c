@@ -1,0 +1,109 @@
+/* Convolution as a matrix product whose rows are windows, read where they lie in a band. */
+#ifndef ONNXCC_CPU_CONV_C
+#define ONNXCC_CPU_CONV_C
+
+#include "band.c"
+#include "gemm.c"
+
+/* Taps that follow each other in memory become one run. */
+static row_window window_over(const conv_shape *shape, ptrdiff_t y_step, ptrdiff_t x_step) {
+    row_window window = {.depth = shape->channels / shape->groups,
+                         .taps_y = shape->kernel_height,
+                         .taps_x = shape->kernel_width,
+                         .tap_y_step = shape->dilation_y * y_step,
+                         .tap_x_step = shape->dilation_x * x_step};
+    if (window.tap_x_step == window.depth) {
+        window.depth *= window.taps_x;
+        window.taps_x = 1;
+    }
+    return window;
+}
+
+/* Computes `lines` by `line` outputs into `y`, from pixels that start at `x`. */
+static void convolve_pixels(matrix_product *job, float *y, const float *x, ptrdiff_t y_step,
+                            ptrdiff_t x_step, ptrdiff_t lines, ptrdiff_t line,
+                            const conv_shape *shape) {
+    job->walk = even_rows(x, shape->stride_x * x_step, y, shape->out_channels);
+    job->walk.line = job->walk.left = line;
+    job->walk.a_skip = shape->stride_y * y_step - line * job->walk.a_step;
+    job->window = window_over(shape, y_step, x_step);
+    job->rows = lines * line;
+    multiply(job);
+}
+
+/* Bands take as many whole lines as fit, or else part of one. */
+static void convolve_bands(matrix_product *job, float *y, const float *x, ptrdiff_t first_channel,
+                           float *scratch, ptrdiff_t capacity, const conv_shape *shape,
+                           index_range lines, index_range line) {
+    const ptrdiff_t channels = shape->channels / shape->groups;
+    const ptrdiff_t pixels = capacity / channels;
+    const ptrdiff_t spare_rows =
+        pixels / columns_read(shape, shape->out_width) - rows_read(shape, 1);
+    const ptrdiff_t spare_columns = pixels / rows_read(shape, 1) - columns_read(shape, 1);
+    const ptrdiff_t most_lines = larger_size(spare_rows, 0) / shape->stride_y + 1;
+    const ptrdiff_t height =
+        pieces_of(lines.end - lines.first, pieces_of(lines.end - lines.first, most_lines));
+    const ptrdiff_t width = spare_columns / shape->stride_x + 1;
+    for (ptrdiff_t top = lines.first; top < lines.end; top += height) {
+        for (ptrdiff_t left = line.first; left < line.end; left += width) {
+            const ptrdiff_t rows = smaller_size(height, lines.end - top);
+            const ptrdiff_t columns = smaller_size(width, line.end - left);
+            const image_band band = {.data = scratch,
+                                     .top = top * shape->stride_y - shape->pad_top,
+                                     .left = left * shape->stride_x - shape->pad_left,
+                                     .rows = rows_read(shape, rows),
+                                     .columns = columns_read(shape, columns),
+                                     .channels = channels,
+                                     .pixel_step = channels};
+            copy_band(&band, x, first_channel, shape);
+            convolve_pixels(job, y + (top * shape->out_width + left) * shape->out_channels, scratch,
+                            band.columns * channels, channels, rows, columns, shape);
+        }
+    }
+}
+
+static inline bool needs_bands(const conv_shape *shape) {
+    return shape->channel_step != 1 || shape->pad_top != 0 || shape->pad_left != 0 ||
+           rows_read(shape, shape->out_height) > shape->height ||
+           columns_read(shape, shape->out_width) > shape->width;
+}
+
+/* See conv_shape; there is at least one channel. `w` is from pack_filters, and `bias` may be NULL.
+ * `scratch` has `capacity` floats: one window with its gaps at least, unless the image is
+ * channels-last and has no padding. */
+static VF_SHARED void conv(float *y, const float *x, const float *w, const float *bias,
+                           float *scratch, ptrdiff_t capacity, const conv_shape *shape,
+                           const occ_epilogue *epilogue, ptrdiff_t part, ptrdiff_t parts) {
+    const ptrdiff_t channels = shape->channels / shape->groups;
+    const ptrdiff_t filters = shape->out_channels / shape->groups;
+    const bool one_line = shape->out_height == 1;
+    const work_share share = share_work(one_line ? shape->out_width : shape->out_height,
+                                        shape->out_height * shape->out_width, filters, part, parts);
+    const index_range lines = one_line ? (index_range){0, 1} : share.rows;
+    const index_range line = one_line ? share.rows : (index_range){0, shape->out_width};
+    if (lines.first == lines.end || line.first == line.end)
+        return;
+    const ptrdiff_t depth = shape->kernel_height * shape->kernel_width * channels;
+    for (ptrdiff_t group = 0; group < shape->groups; group++) {
+        matrix_product job = {.walk.c = y + group * filters,
+                              .window = single_run(depth),
+                              .b = w + group * depth * rounded_up(filters, VF_LANES),
+                              .bias = bias ? bias + group * filters : NULL,
+                              .low = shape->low,
+                              .high = shape->high,
+                              .epilogue = epilogue};
+        keep_columns(&job, share.columns);
+        if (needs_bands(shape)) {
+            convolve_bands(&job, job.walk.c, x, group * channels, scratch, capacity, shape, lines,
+                           line);
+            continue;
+        }
+        const float *corner = x + group * channels + lines.first * shape->stride_y * shape->y_step +
+                              line.first * shape->stride_x * shape->x_step;
+        const ptrdiff_t pixel = lines.first * shape->out_width + line.first;
+        convolve_pixels(&job, job.walk.c + pixel * shape->out_channels, corner, shape->y_step,
+                        shape->x_step, lines.end - lines.first, line.end - line.first, shape);
+    }
+}
+
+#endif

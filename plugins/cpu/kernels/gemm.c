@@ -1,0 +1,170 @@
+/* Matrix products over packed weights, in blocks that suit the caches. */
+#ifndef ONNXCC_CPU_GEMM_C
+#define ONNXCC_CPU_GEMM_C
+
+#include <onnxcc/epilogue.h>
+
+#include "tile.c"
+
+/* Rows that are finished together, while they are in L1. Every tile's height divides it. */
+#define STRIP_ROWS 24
+/* Floats of B that one pass reads. They share L2 with the next pass's and with a block of A. */
+#define PASS_FLOATS ((ptrdiff_t)VF_LANES * 2560)
+/* Rows that share one reading of B: enough to hide the time that it takes to arrive. */
+#define BLOCK_ROWS 240
+
+typedef struct {
+    row_walk walk; /* at the first row and column */
+    row_window window;
+    ptrdiff_t rows, columns;
+    const float *b, *bias;
+    const float *b_end; /* how far it is worth fetching ahead */
+    float low, high;
+    const occ_epilogue *epilogue; /* only if the rows of C are evenly spaced */
+} matrix_product;
+
+static inline row_walk even_rows(const float *a, ptrdiff_t a_step, float *c, ptrdiff_t c_step) {
+    return (row_walk){.a = a, .c = c, .a_step = a_step, .c_step = c_step};
+}
+
+static inline row_window single_run(ptrdiff_t depth) {
+    return (row_window){.depth = depth, .taps_y = 1, .taps_x = 1};
+}
+
+static inline ptrdiff_t window_floats(const row_window *window) {
+    return window->taps_y * window->taps_x * window->depth;
+}
+
+/* Spreads the fetching of the weights that follow a pass's own over its steps. */
+static void look_ahead(panel_pass *pass, const float *b_end, ptrdiff_t rows) {
+    const ptrdiff_t depth = window_floats(&pass->window);
+    const ptrdiff_t tiles = pieces_of(rows, TILE_ROWS(PANEL_VECTORS));
+    pass->ahead = (const char *)pass->b;
+    pass->ahead_step = 0;
+    if (pass->columns <= PANEL_WIDTH - VF_LANES || depth == 0)
+        return;
+    const float *next = pass->b + depth * PANEL_WIDTH;
+    const ptrdiff_t bytes = smaller_size(depth * PANEL_WIDTH, b_end - next) * 4;
+    if (bytes > 0) {
+        pass->ahead = (const char *)next;
+        pass->ahead_step = smaller_size(bytes / (tiles * depth), 128);
+    }
+}
+
+static void run_pass(const matrix_product *job, panel_pass *pass, ptrdiff_t rows, bool last) {
+    look_ahead(pass, job->b_end, rows);
+    pass->clamp = last && !(job->low == -INFINITY && job->high == INFINITY);
+    if (!last || !job->epilogue) {
+        multiply_rows(pass, rows);
+        return;
+    }
+    for (; rows > 0; rows -= STRIP_ROWS) {
+        float *strip = pass->walk.c + pass->walk.c_at;
+        multiply_rows(pass, smaller_size(rows, STRIP_ROWS));
+        occ_finish_tile(job->epilogue, strip, smaller_size(rows, STRIP_ROWS), pass->columns);
+    }
+}
+
+/* A panel too deep for the cache takes several passes, none of which spans two runs. */
+static void run_deep_panel(const matrix_product *job, panel_pass *pass, ptrdiff_t rows) {
+    const row_window *whole = &job->window;
+    const row_walk start = pass->walk;
+    const ptrdiff_t taps = whole->taps_y * whole->taps_x;
+    const ptrdiff_t passes = pieces_of(whole->depth, PASS_FLOATS / PANEL_WIDTH);
+    for (ptrdiff_t tap = 0; tap < taps; tap++) {
+        for (ptrdiff_t i = 0; i < passes; i++) {
+            const index_range run = share_of(whole->depth, VF_LANES, i, passes);
+            pass->walk = start;
+            pass->walk.a += tap / whole->taps_x * whole->tap_y_step +
+                            tap % whole->taps_x * whole->tap_x_step + run.first;
+            pass->window = single_run(run.end - run.first);
+            run_pass(job, pass, rows, tap == taps - 1 && i == passes - 1);
+            pass->walk.a = start.a;
+            pass->b += pass->window.depth * rounded_up(pass->columns, VF_LANES);
+            pass->resume = true;
+        }
+    }
+}
+
+/* Computes the next `rows` rows of `walk`, and moves it past them. */
+static void multiply_block(const matrix_product *job, row_walk *walk, ptrdiff_t rows) {
+    const ptrdiff_t depth = window_floats(&job->window);
+    panel_pass pass;
+    pass.walk = *walk;
+    pass.low = job->low;
+    pass.high = job->high;
+    for (ptrdiff_t first = 0; first < job->columns; first += PANEL_WIDTH) {
+        pass.walk = *walk;
+        pass.walk.c += first;
+        pass.window = job->window;
+        pass.b = job->b + first * depth;
+        pass.bias = job->bias ? job->bias + first : NULL;
+        pass.columns = smaller_size(PANEL_WIDTH, job->columns - first);
+        pass.resume = false;
+        if (depth * PANEL_WIDTH > PASS_FLOATS)
+            run_deep_panel(job, &pass, rows);
+        else
+            run_pass(job, &pass, rows, true);
+    }
+    pass.walk.c = walk->c;
+    *walk = pass.walk;
+}
+
+/* Weights that stay in cache cost nothing to read again, so then C is written strip by strip. */
+static VF_SHARED void multiply(const matrix_product *job) {
+    const bool cached = window_floats(&job->window) * job->columns <= PASS_FLOATS;
+    const ptrdiff_t most = cached && job->columns > PANEL_WIDTH ? 2 * STRIP_ROWS : BLOCK_ROWS;
+    const ptrdiff_t blocks = cached && job->columns <= PANEL_WIDTH ? 1 : pieces_of(job->rows, most);
+    row_walk walk = job->walk;
+    for (ptrdiff_t block = 0; block < blocks; block++) {
+        const index_range rows = share_of(job->rows, STRIP_ROWS, block, blocks);
+        if (rows.first < rows.end)
+            multiply_block(job, &walk, rows.end - rows.first);
+    }
+}
+
+typedef struct {
+    index_range rows, columns;
+} work_share;
+
+/* Threads share out whichever operand is larger, so that each reads only its part of it. `units`
+ * are what the rows are shared by, such as an image's lines. */
+static work_share share_work(ptrdiff_t units, ptrdiff_t rows, ptrdiff_t columns, ptrdiff_t part,
+                             ptrdiff_t parts) {
+    const ptrdiff_t panels = pieces_of(columns, PANEL_WIDTH);
+    if (columns > rows && (panels % parts == 0 || panels > 4 * parts))
+        return (work_share){{0, units}, share_of(columns, PANEL_WIDTH, part, parts)};
+    return (work_share){share_of(units, 1, part, parts), {0, columns}};
+}
+
+static void keep_columns(matrix_product *job, index_range columns) {
+    const ptrdiff_t depth = window_floats(&job->window);
+    job->b_end = job->b + rounded_up(columns.end, VF_LANES) * depth;
+    job->b += columns.first * depth;
+    job->bias = job->bias ? job->bias + columns.first : NULL;
+    job->walk.c += columns.first;
+    job->columns = columns.end - columns.first;
+}
+
+/* See gemm_shape. `b` is from pack_panels, and `bias` may be NULL. */
+static void gemm(float *c, const float *a, const float *b, const float *bias,
+                 const gemm_shape *shape, const occ_epilogue *epilogue, ptrdiff_t part,
+                 ptrdiff_t parts) {
+    const work_share share = share_work(shape->rows, shape->rows, shape->columns, part, parts);
+    const index_range rows = share.rows;
+    if (rows.first == rows.end)
+        return;
+    matrix_product job = {.walk = even_rows(a + rows.first * shape->a_step, shape->a_step,
+                                            c + rows.first * shape->columns, shape->columns),
+                          .window = single_run(shape->depth),
+                          .rows = rows.end - rows.first,
+                          .b = b,
+                          .bias = bias,
+                          .low = shape->low,
+                          .high = shape->high,
+                          .epilogue = epilogue};
+    keep_columns(&job, share.columns);
+    multiply(&job);
+}
+
+#endif

@@ -1,0 +1,71 @@
+/* One row times packed weights, at the speed of the memory that holds them. */
+#ifndef ONNXCC_CPU_GEMV_C
+#define ONNXCC_CPU_GEMV_C
+
+#include "gemm.c"
+
+/* A panel is read at this many places at once, which keeps more loads and sums in flight. */
+#define GEMV_STREAMS 4
+
+static VF_TEMPLATE void gemv_panel(float *c, const float *a, const float *b, const float *bias,
+                                   const gemm_shape *shape, ptrdiff_t columns, int vectors) {
+    const ptrdiff_t length = shape->depth / GEMV_STREAMS, width = (ptrdiff_t)vectors * VF_LANES;
+    vf sums[GEMV_STREAMS][PANEL_VECTORS];
+    VF_UNROLL
+    for (int i = 0; i < GEMV_STREAMS * vectors; i++)
+        sums[i / vectors][i % vectors] = vf_splat(0);
+    for (ptrdiff_t k = 0; k < length; k++) {
+        VF_UNROLL
+        for (int s = 0; s < GEMV_STREAMS; s++)
+            add_outer_product(&sums[s], &a, s * length + k, b + (s * length + k) * width, 1,
+                              vectors);
+    }
+    for (ptrdiff_t k = length * GEMV_STREAMS; k < shape->depth; k++)
+        add_outer_product(sums, &a, k, b + k * width, 1, vectors);
+    VF_UNROLL
+    for (int v = 0; v < vectors; v++) {
+        vf sum = vf_add(vf_add(sums[0][v], sums[1][v]), vf_add(sums[2][v], sums[3][v]));
+        if (bias)
+            sum = vf_add(sum, load_column_vector(bias, v, vectors, columns));
+        store_column_vector(c, vf_clamp(sum, shape->low, shape->high), v, vectors, columns);
+    }
+}
+
+static VF_SHARED void gemv_columns(float *c, const float *a, const float *b, const float *bias,
+                                   const gemm_shape *shape, index_range range) {
+    for (ptrdiff_t first = range.first; first < range.end; first += PANEL_WIDTH) {
+        const ptrdiff_t columns = smaller_size(PANEL_WIDTH, range.end - first);
+        const float *panel = b + first * shape->depth, *start = bias ? bias + first : NULL;
+        if (columns > PANEL_WIDTH - VF_LANES)
+            gemv_panel(c + first, a, panel, start, shape, columns, PANEL_VECTORS);
+        else if (columns <= VF_LANES)
+            gemv_panel(c + first, a, panel, start, shape, columns, 1);
+        else if (PANEL_VECTORS > 2 && columns <= PANEL_WIDTH / 2)
+            gemv_panel(c + first, a, panel, start, shape, columns, PANEL_VECTORS / 2);
+        else if (PANEL_VECTORS > 2)
+            gemv_panel(c + first, a, panel, start, shape, columns, PANEL_VECTORS - 1);
+    }
+}
+
+/* As gemm, for exactly one row. */
+static void gemv(float *c, const float *a, const float *b, const float *bias,
+                 const gemm_shape *shape, const occ_epilogue *epilogue, ptrdiff_t part,
+                 ptrdiff_t parts) {
+    const index_range range = share_of(shape->columns, PANEL_WIDTH, part, parts);
+    if (range.first == range.end)
+        return;
+    gemv_columns(c, a, b, bias, shape, range);
+    occ_finish_tile(epilogue, c + range.first, 1, range.end - range.first);
+}
+
+/* For a number of rows that only the run will tell. */
+static void gemm_or_gemv(float *c, const float *a, const float *b, const float *bias,
+                         const gemm_shape *shape, const occ_epilogue *epilogue, ptrdiff_t part,
+                         ptrdiff_t parts) {
+    if (shape->rows == 1)
+        gemv(c, a, b, bias, shape, epilogue, part, parts);
+    else
+        gemm(c, a, b, bias, shape, epilogue, part, parts);
+}
+
+#endif

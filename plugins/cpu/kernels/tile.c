@@ -1,0 +1,178 @@
+/* The innermost loops of every matrix product: a few rows by a few vectors, held in registers. */
+#ifndef ONNXCC_CPU_TILE_C
+#define ONNXCC_CPU_TILE_C
+
+#include <math.h>
+
+#include "shapes.h"
+#include "vec.h"
+
+/* A tile's sums take three quarters of the registers at most. */
+#define PANEL_VECTORS (VF_REGISTERS / 8)
+#define PANEL_WIDTH ((ptrdiff_t)PANEL_VECTORS * VF_LANES)
+#define TILE_ROWS(vectors) ((vectors) == PANEL_VECTORS ? 6 : 8)
+
+/* A walk down the rows of A and C together. They come in lines, as an image's pixels do. */
+typedef struct {
+    const float *a;
+    float *c;
+    ptrdiff_t a_at, c_at; /* the next row */
+    ptrdiff_t a_step, c_step;
+    ptrdiff_t line, left;     /* rows in a line, and in the rest of this one; 0: a single line */
+    ptrdiff_t a_skip, c_skip; /* further steps from one line to the next */
+} row_walk;
+
+/* Each row of A is a grid of runs of `depth` floats: a convolution's window, or just one run. */
+typedef struct {
+    ptrdiff_t depth, taps_y, taps_x, tap_y_step, tap_x_step;
+} row_window;
+
+/* A pass of one panel of B over the rows of A. */
+typedef struct {
+    row_walk walk;
+    row_window window;
+    const float *b, *bias;
+    ptrdiff_t columns;
+    bool resume; /* whether C holds sums to go on from */
+    bool clamp;
+    float low, high;
+    const char *ahead; /* the weights that come next, which are fetched meanwhile */
+    ptrdiff_t ahead_step;
+} panel_pass;
+
+/* Rows past `count` repeat the last one, so that tiles need no further cases. */
+static VF_TEMPLATE void take_rows(row_walk *walk, const float *a[], float *c[], int rows,
+                                  ptrdiff_t count) {
+    ptrdiff_t a_at = walk->a_at, c_at = walk->c_at, left = walk->left;
+    VF_UNROLL
+    for (int r = 0; r < rows; r++) {
+        if (r > 0 && r >= count) {
+            a[r] = a[r - 1], c[r] = c[r - 1];
+            continue;
+        }
+        a[r] = walk->a + a_at, c[r] = walk->c + c_at;
+        a_at += walk->a_step, c_at += walk->c_step;
+        if (--left == 0)
+            a_at += walk->a_skip, c_at += walk->c_skip, left = walk->line;
+    }
+    walk->a_at = a_at, walk->c_at = c_at, walk->left = left;
+}
+
+/* Vector `v` of a row of `vectors` vectors and `columns` floats. */
+static VF_TEMPLATE vf load_column_vector(const float *row, ptrdiff_t v, int vectors,
+                                         ptrdiff_t columns) {
+    const ptrdiff_t at = v * VF_LANES;
+    return v < vectors - 1 ? vf_load(row + at) : vf_load_n(row + at, columns - at);
+}
+
+static VF_TEMPLATE void store_column_vector(float *row, vf x, ptrdiff_t v, int vectors,
+                                            ptrdiff_t columns) {
+    const ptrdiff_t at = v * VF_LANES;
+    if (v < vectors - 1)
+        vf_store(row + at, x);
+    else
+        vf_store_n(row + at, x, columns - at);
+}
+
+static VF_TEMPLATE void start_tile(vf sums[][PANEL_VECTORS], const panel_pass *pass,
+                                   float *const c[], int rows, int vectors) {
+    if (pass->resume) {
+        VF_UNROLL
+        for (int i = 0; i < rows * vectors; i++)
+            sums[i / vectors][i % vectors] =
+                load_column_vector(c[i / vectors], i % vectors, vectors, pass->columns);
+        return;
+    }
+    VF_UNROLL
+    for (int v = 0; v < vectors; v++) {
+        const vf bias =
+            pass->bias ? load_column_vector(pass->bias, v, vectors, pass->columns) : vf_splat(0);
+        VF_UNROLL
+        for (int r = 0; r < rows; r++)
+            sums[r][v] = bias;
+    }
+}
+
+static VF_TEMPLATE void add_outer_product(vf sums[][PANEL_VECTORS], const float *const a[],
+                                          ptrdiff_t k, const float *b, int rows, int vectors) {
+    vf weights[PANEL_VECTORS];
+    VF_UNROLL
+    for (ptrdiff_t v = 0; v < vectors; v++)
+        weights[v] = vf_load(b + v * VF_LANES);
+    VF_UNROLL
+    for (int r = 0; r < rows; r++) {
+        const vf x = vf_splat(a[r][k]);
+        VF_UNROLL
+        for (int v = 0; v < vectors; v++)
+            sums[r][v] = vf_fma(x, weights[v], sums[r][v]);
+    }
+}
+
+static VF_TEMPLATE void store_tile(vf sums[][PANEL_VECTORS], const panel_pass *pass,
+                                   float *const c[], int rows, int vectors) {
+    const ptrdiff_t columns = pass->columns;
+    if (pass->clamp) {
+        VF_UNROLL
+        for (int i = 0; i < rows * vectors; i++)
+            sums[i / vectors][i % vectors] =
+                vf_clamp(sums[i / vectors][i % vectors], pass->low, pass->high);
+    }
+    VF_UNROLL
+    for (int i = 0; i < rows * vectors; i++)
+        store_column_vector(c[i / vectors], sums[i / vectors][i % vectors], i % vectors, vectors,
+                            columns);
+}
+
+/* Computes the next `count` rows, which is at most `rows`. */
+static VF_TEMPLATE void multiply_tile(panel_pass *pass, ptrdiff_t count, int rows, int vectors) {
+    const row_window *window = &pass->window;
+    const float *a[8], *b = pass->b;
+    float *c[8];
+    vf sums[8][PANEL_VECTORS];
+    take_rows(&pass->walk, a, c, rows, count);
+    start_tile(sums, pass, c, rows, vectors);
+
+    const char *ahead = pass->ahead;
+    const ptrdiff_t ahead_step = pass->ahead_step;
+    for (ptrdiff_t y = 0; y < window->taps_y; y++) {
+        for (ptrdiff_t x = 0; x < window->taps_x; x++) {
+            const ptrdiff_t first = y * window->tap_y_step + x * window->tap_x_step;
+            const ptrdiff_t end = first + window->depth;
+            for (ptrdiff_t k = first; k < end; k++, b += (ptrdiff_t)vectors * VF_LANES) {
+                add_outer_product(sums, a, k, b, rows, vectors);
+                if (vectors == PANEL_VECTORS) {
+                    VF_PREFETCH(ahead);
+                    ahead += ahead_step;
+                }
+            }
+        }
+    }
+    pass->ahead = ahead;
+    store_tile(sums, pass, c, rows, vectors);
+}
+
+/* Lower tiles take the rows that are left over. */
+static VF_TEMPLATE void multiply_tiles(panel_pass *pass, ptrdiff_t count, int vectors) {
+    while (count > 4) {
+        multiply_tile(pass, count, TILE_ROWS(vectors), vectors);
+        count -= TILE_ROWS(vectors);
+    }
+    if (count > 2)
+        multiply_tile(pass, count, 4, vectors);
+    else if (count > 0)
+        multiply_tile(pass, count, 2, vectors);
+}
+
+/* Computes the next `count` rows of a pass. */
+static VF_SHARED void multiply_rows(panel_pass *pass, ptrdiff_t count) {
+    if (pass->columns > PANEL_WIDTH - VF_LANES)
+        multiply_tiles(pass, count, PANEL_VECTORS);
+    else if (pass->columns <= VF_LANES)
+        multiply_tiles(pass, count, 1);
+    else if (PANEL_VECTORS > 2 && pass->columns <= PANEL_WIDTH / 2)
+        multiply_tiles(pass, count, PANEL_VECTORS / 2);
+    else if (PANEL_VECTORS > 2)
+        multiply_tiles(pass, count, PANEL_VECTORS - 1);
+}
+
+#endif

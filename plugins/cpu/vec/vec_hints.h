@@ -1,0 +1,24 @@
+/* Hints that keep tiles in registers and kernels small. Results do not depend on them. */
+
+/* A function that is specialised on its constant arguments; one that exists once, whatever its
+ * arguments; and a loop over a tile. */
+#if defined(__clang__) && defined(__OPTIMIZE__)
+#define VF_TEMPLATE inline __attribute__((always_inline))
+#define VF_SHARED __attribute__((noinline))
+#define VF_UNROLL _Pragma("clang loop unroll(full)")
+#elif defined(__GNUC__) && __GNUC__ >= 8 && defined(__OPTIMIZE__)
+#define VF_TEMPLATE inline __attribute__((always_inline))
+#define VF_SHARED __attribute__((noinline, noclone))
+#define VF_UNROLL _Pragma("GCC unroll 32")
+#else
+#define VF_TEMPLATE inline
+#define VF_SHARED
+#define VF_UNROLL
+#endif
+
+/* Fetches into L2. A macro, because gcc drops calls of a function that does nothing else. */
+#if defined(__GNUC__)
+#define VF_PREFETCH(address) __builtin_prefetch(address, 0, 2)
+#else
+#define VF_PREFETCH(address) (void)(address)
+#endif
