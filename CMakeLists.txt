@@ -24,4 +24,10 @@ if(ONNXCC_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+include(GNUInstallDirs)
+include(cmake/OnnxccPlugin.cmake)
+set(ONNXCC_PLUGIN_FOLDER ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/onnxcc/plugins)
+
 add_subdirectory(core)
+add_subdirectory(ops)
+add_subdirectory(plugins)

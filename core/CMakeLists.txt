@@ -13,8 +13,17 @@ add_custom_command(
   DEPENDS read/onnx.proto
   VERBATIM)
 
+file(GLOB embed_sources CONFIGURE_DEPENDS embed/*.c)
+add_executable(onnxcc-embed ${embed_sources} base/context.c base/hash.c base/list.c base/map.c
+               base/output.c base/text.c ctext/names.c ctext/split.c ctext/tokens.c read/file.c)
+add_executable(onnxcc::embed ALIAS onnxcc-embed)
+set_target_properties(onnxcc-embed PROPERTIES EXPORT_NAME embed
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+target_include_directories(onnxcc-embed PRIVATE ${PROJECT_SOURCE_DIR}/include .)
+target_compile_definitions(onnxcc-embed PRIVATE _GNU_SOURCE)
+
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
-list(FILTER core_sources EXCLUDE REGEX "^(cli|embed|runtime)/")
+list(FILTER core_sources EXCLUDE REGEX "^(cli|embed|runtime|run/harness)/")
 
 # The unit tests link these objects directly, to reach what the library hides.
 add_library(onnxcc_objects OBJECT ${core_sources} ${generated}/onnx.pb-c.c)
@@ -22,7 +31,13 @@ target_include_directories(onnxcc_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .
 target_compile_definitions(onnxcc_objects PUBLIC _GNU_SOURCE ONNXCC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(onnxcc_objects PUBLIC PkgConfig::PROTOBUF_C ${LTDL_LIBRARY} ${CMAKE_DL_LIBS} m)
 
+file(GLOB runtime_headers CONFIGURE_DEPENDS runtime/*.h)
+onnxcc_embed(onnxcc_objects LIST ${generated}/runtime_sources.c ${runtime_headers}
+             ${PROJECT_SOURCE_DIR}/include/onnxcc/epilogue.h)
+
 add_library(libonnxcc SHARED)
-set_target_properties(libonnxcc PROPERTIES OUTPUT_NAME onnxcc SOVERSION 0)
-target_include_directories(libonnxcc PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(libonnxcc PRIVATE onnxcc_objects)
+add_library(onnxcc::onnxcc ALIAS libonnxcc)
+set_target_properties(libonnxcc PROPERTIES OUTPUT_NAME onnxcc EXPORT_NAME onnxcc SOVERSION 0)
+target_include_directories(libonnxcc PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(libonnxcc PRIVATE $<BUILD_INTERFACE:onnxcc_objects>)
+target_sources(libonnxcc PRIVATE $<TARGET_OBJECTS:onnxcc_objects>)

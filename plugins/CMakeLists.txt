@@ -1,0 +1,5 @@
+file(GLOB build_files CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(build_file IN LISTS build_files)
+  get_filename_component(folder ${build_file} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
