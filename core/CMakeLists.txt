@@ -34,6 +34,7 @@ target_link_libraries(onnxcc_objects PUBLIC PkgConfig::PROTOBUF_C ${LTDL_LIBRARY
 file(GLOB runtime_headers CONFIGURE_DEPENDS runtime/*.h)
 onnxcc_embed(onnxcc_objects LIST ${generated}/runtime_sources.c ${runtime_headers}
              ${PROJECT_SOURCE_DIR}/include/onnxcc/epilogue.h)
+onnxcc_embed_kernels(onnxcc_objects PRIVATE SOURCES_AS_TEXT run/harness/harness.c)
 
 add_library(libonnxcc SHARED)
 add_library(onnxcc::onnxcc ALIAS libonnxcc)
@@ -41,3 +42,7 @@ set_target_properties(libonnxcc PROPERTIES OUTPUT_NAME onnxcc EXPORT_NAME onnxcc
 target_include_directories(libonnxcc PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(libonnxcc PRIVATE $<BUILD_INTERFACE:onnxcc_objects>)
 target_sources(libonnxcc PRIVATE $<TARGET_OBJECTS:onnxcc_objects>)
+
+add_executable(onnxcc cli/main.c cli/console.c base/nearest.c)
+target_include_directories(onnxcc PRIVATE .)
+target_link_libraries(onnxcc PRIVATE libonnxcc)

@@ -22,7 +22,7 @@ static const mixup mixups[] = {
     {0, "\x28\xb5\x2f\xfd", "a zstd file", "unpack it with unzstd"},
     {0, "\x89HDF\r\n", "an HDF5 file, as Keras saves", "convert it with tf2onnx"},
     {0, "GGUF", "a GGUF file", "export the original model to ONNX"},
-    {0, "\x93NUMPY", "a NumPy array", "an array's file name must end in .npy"},
+    {0, "\x93NUMPY", "a NumPy array", "give arrays to 'onnxcc run' with --inputs"},
     {4, "TFL3", "a TensorFlow Lite (TFLite) model", "convert it with tf2onnx"},
     {4, "ORTM", "an ONNX Runtime .ort file", "use the .onnx file that it was made from"},
 };

@@ -4,8 +4,8 @@
 
 #include "base/list.h"
 #include "base/map.h"
+#include "read/data_file.h"
 #include "read/file.h"
-#include "read/read.h"
 
 struct model_bytes {
     file_contents own;
@@ -29,8 +29,11 @@ OCC_NORETURN void refuse_tensor(const tensor_place *place, const char *pattern, 
 /* Checks the type and the dimensions, and leaves out the elements. */
 tensor_data tensor_outline(const tensor_place *place, int64_t type, size_t rank,
                            const int64_t *dims);
-/* "float[2,3]" */
-const char *show_outline(context *ctx, const tensor_data *tensor);
+/* Refuses a NUL, naming the element's position. */
+const char *as_c_string(const tensor_place *place, byte_span bytes, size_t position);
+/* C's bool must be 0 or 1, whatever the file holds. */
+const void *as_bools(context *ctx, const uint8_t *bytes, size_t count);
+tensor_data read_npy(model_file *file);
 /* Exactly `size` bytes, from the file that the tensor's external_data names. */
 byte_span external_bytes(const tensor_place *place, const Onnx__TensorProto *tensor, size_t size);
 

@@ -75,15 +75,22 @@ static void require_count(const tensor_place *place, const tensor_data *tensor, 
         found);
 }
 
+const char *as_c_string(const tensor_place *place, byte_span bytes, size_t position) {
+    const char *string = duplicate(place->file->ctx, bytes.at, bytes.size);
+    if (strlen(string) != bytes.size)
+        refuse_tensor(place, "has a NUL byte in string %zu, which a C string cannot hold",
+                      position);
+    return string;
+}
+
 static const void *read_strings(const tensor_place *place, const Onnx__TensorProto *proto,
                                 const tensor_data *tensor) {
     context *ctx = place->file->ctx;
     require_count(place, tensor, "string_data", proto->n_string_data, tensor->count);
     const char **strings = NEW_ARRAY(ctx, const char *, tensor->count);
     for (size_t i = 0; i < tensor->count; i++) {
-        strings[i] = duplicate(ctx, proto->string_data[i].data, proto->string_data[i].len);
-        if (strlen(strings[i]) != proto->string_data[i].len)
-            refuse_tensor(place, "has a NUL byte in string %zu, which a C string cannot hold", i);
+        byte_span string = {proto->string_data[i].data, proto->string_data[i].len};
+        strings[i] = as_c_string(place, string, i);
     }
     return strings;
 }
@@ -149,8 +156,7 @@ static const void *read_numbers(const tensor_place *place, const Onnx__TensorPro
     return raw.at;
 }
 
-/* C's bool must be 0 or 1, whatever the file holds. */
-static const void *as_bools(context *ctx, const uint8_t *bytes, size_t count) {
+const void *as_bools(context *ctx, const uint8_t *bytes, size_t count) {
     size_t valid = 0;
     while (valid < count && bytes[valid] <= 1)
         valid++;

@@ -63,6 +63,10 @@ ProtobufCWireType wire_type_of(ProtobufCType type) {
     }
 }
 
+uint32_t field_number(const ProtobufCMessageDescriptor *schema, const char *name) {
+    return protobuf_c_message_descriptor_get_field_by_name(schema, name)->id;
+}
+
 void put_varint(text *out, uint64_t value) {
     uint8_t bytes[10];
     size_t count = 0;

@@ -20,6 +20,8 @@ wire_status take_varint(byte_span *rest, uint64_t *value);
 wire_status take_field(byte_span *rest, wire_field *field);
 /* Of one value, outside a packed list. */
 ProtobufCWireType wire_type_of(ProtobufCType type);
+/* `name` is one of the schema's fields. */
+uint32_t field_number(const ProtobufCMessageDescriptor *schema, const char *name);
 
 void put_tag(text *out, uint32_t number, ProtobufCWireType type);
 void put_varint(text *out, uint64_t value);

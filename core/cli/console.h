@@ -1,0 +1,13 @@
+/* What the program prints. */
+#ifndef ONNXCC_CONSOLE_H
+#define ONNXCC_CONSOLE_H
+
+#include <onnxcc/onnxcc.h>
+
+void print_help(void);
+/* The report to stdout and the messages to stderr. Gives `status` back. */
+onnxcc_status print_results(const onnxcc_job *job, onnxcc_status status);
+/* Gives `status` back. */
+onnxcc_status complain(onnxcc_status status, const char *pattern, ...) OCC_PRINTF(2, 3);
+
+#endif

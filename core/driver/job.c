@@ -1,0 +1,178 @@
+/* The library's entry points. Each action has a context of its own, which ends with it. */
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver/compile.h"
+#include "driver/settings.h"
+#include "run/run.h"
+#include "run/scratch.h"
+
+#pragma weak compile_model
+
+struct onnxcc_job {
+    settings chosen;
+    locale_t c_locale; /* so that the host's decimal comma cannot reach generated code */
+    const char *report;
+};
+
+typedef struct call {
+    onnxcc_job *job;
+    void (*action)(struct call *);
+    const char *arguments[3];
+    context *work;
+    onnxcc_status failure; /* what it means if the action fails now */
+    const char *report;
+} call;
+
+const char *onnxcc_version(void) {
+    return ONNXCC_VERSION;
+}
+
+onnxcc_job *onnxcc_new(void) {
+    onnxcc_job *job = calloc(1, sizeof *job);
+    if (!job)
+        return NULL;
+    job->chosen = (settings){.ctx = context_new(), .compile.threads = 1};
+    job->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (job->chosen.ctx && job->c_locale)
+        return job;
+    onnxcc_free(job);
+    return NULL;
+}
+
+void onnxcc_free(onnxcc_job *job) {
+    if (!job)
+        return;
+    if (job->c_locale)
+        freelocale(job->c_locale);
+    context_free(job->chosen.ctx);
+    free(job);
+}
+
+static void start_action(void *argument) {
+    call *current = argument;
+    current->action(current);
+}
+
+static void keep_results(void *argument) {
+    const call *current = argument;
+    context *ctx = current->job->chosen.ctx;
+    if (!current->work)
+        fail(ctx, "out of memory");
+    for (size_t i = 0; i < diagnostic_count(current->work); i++) {
+        diagnostic each = diagnostic_at(current->work, i);
+        (each.is_error ? report : warn)(ctx, "%s", each.message);
+    }
+    if (current->report && *current->report) {
+        bool ends_line = current->report[strlen(current->report) - 1] == '\n';
+        current->job->report = format(ctx, "%s%s", current->report, ends_line ? "" : "\n");
+    }
+}
+
+static void forget_results(onnxcc_job *job) {
+    keep_diagnostics(job->chosen.ctx, 0);
+    job->report = NULL;
+}
+
+static onnxcc_status perform(call current) {
+    forget_results(current.job);
+    locale_t host_locale = uselocale(current.job->c_locale);
+    current.work = context_new();
+    current.failure = ONNXCC_REFUSED;
+    bool succeeded = current.work && attempt(current.work, start_action, &current);
+    succeeded &= attempt(current.job->chosen.ctx, keep_results, &current);
+    context_free(current.work);
+    uselocale(host_locale);
+    return succeeded ? ONNXCC_DONE : current.failure;
+}
+
+static OCC_NORETURN void misuse(call *current, const char *message) {
+    current->failure = ONNXCC_MISUSED;
+    fail(current->work, "%s", message);
+}
+
+static void set_option(call *current) {
+    apply_option(&current->job->chosen, current->arguments[0], current->arguments[1]);
+}
+
+onnxcc_status onnxcc_set(onnxcc_job *job, const char *option, const char *value) {
+    forget_results(job);
+    call current = {job, set_option, .arguments = {option, value}};
+    return attempt(job->chosen.ctx, start_action, &current) ? ONNXCC_DONE : ONNXCC_MISUSED;
+}
+
+static registry *load_chosen_plugins(const call *current) {
+    const settings *chosen = &current->job->chosen;
+    return load_plugins(current->work, chosen->plugin_folders.at, chosen->plugin_folders.count,
+                        chosen->skip_installed_plugins);
+}
+
+static bool names_c_file(const char *path) {
+    const char *name = basename(path), *extension = strrchr(name, '.');
+    return extension && extension > name && !strcmp(extension, ".c");
+}
+
+static const char *compile_to(const call *current, const char *source) {
+    compile_options options = current->job->chosen.compile;
+    options.model_path = current->arguments[0];
+    options.output_path = source;
+    return compile_model(current->work, load_chosen_plugins(current),
+                         duplicate(current->work, &options, sizeof options));
+}
+
+static void compile(call *current) {
+    const char *source = current->arguments[1];
+    if (!names_c_file(source))
+        misuse(current, format(current->work, "the output must be named NAME.c, not '%s'",
+                               printable(current->work, source)));
+    current->report = compile_to(current, source);
+}
+
+onnxcc_status onnxcc_compile(onnxcc_job *job, const char *model, const char *source) {
+    return perform((call){job, compile, .arguments = {model, source}});
+}
+
+static void list(call *current) {
+    const settings *chosen = &current->job->chosen;
+    text listing = {.ctx = current->work};
+    list_operators(load_chosen_plugins(current), chosen->domain, chosen->opset, chosen->json,
+                   &listing);
+    current->report = text_string(&listing);
+}
+
+onnxcc_status onnxcc_list_operators(onnxcc_job *job) {
+    return perform((call){job, .action = list});
+}
+
+static void run(call *current) {
+    context *ctx = current->work;
+    const char *source = current->arguments[0], *option = current->job->chosen.model_option;
+    if (names_c_file(source) && option)
+        misuse(current, format(ctx, "%s needs a model, but %s is already compiled", option,
+                               printable(ctx, source)));
+    const scratch *folder = make_scratch(ctx);
+    if (!names_c_file(source)) {
+        source = scratch_path(folder, "model.c");
+        compile_to(current, source);
+    }
+    current->report = run_source(folder, source, current->arguments[1], current->arguments[2]);
+}
+
+onnxcc_status onnxcc_run(onnxcc_job *job, const char *model_or_source, const char *inputs,
+                         const char *outputs) {
+    return perform((call){job, run, .arguments = {model_or_source, inputs, outputs}});
+}
+
+const char *onnxcc_report(const onnxcc_job *job) {
+    return job->report ? job->report : "";
+}
+
+size_t onnxcc_message_count(const onnxcc_job *job) {
+    return diagnostic_count(job->chosen.ctx);
+}
+
+onnxcc_message onnxcc_message_at(const onnxcc_job *job, size_t position) {
+    diagnostic each = diagnostic_at(job->chosen.ctx, position);
+    return (onnxcc_message){each.is_error, each.message};
+}

@@ -1,0 +1,208 @@
+#include "driver/settings.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/nearest.h"
+#include "base/text.h"
+
+enum { MOST_THREADS = 1024 };
+
+/* Each setter gives NULL, or what the option takes if `value` is not that. */
+typedef const char *setter(settings *chosen, char *value);
+
+/* Takes a number from 0 to LARGEST_DIM off the front of `*rest`. */
+static bool take_count(char **rest, int64_t *count) {
+    if (!isdigit((unsigned char)**rest))
+        return false;
+    errno = 0;
+    *count = strtoll(*rest, rest, 10);
+    return !errno && *count <= LARGEST_DIM;
+}
+
+/* Ends the name at the last '=', since a model's names may hold any character. NULL if none. */
+static char *split_off_value(char *assignment) {
+    char *equals = strrchr(assignment, '=');
+    if (!equals || equals == assignment)
+        return NULL;
+    *equals = '\0';
+    return equals + 1;
+}
+
+static void refuse_repeat(settings *chosen, const char *earlier, const char *name) {
+    if (!strcmp(earlier, name))
+        fail(chosen->ctx, "'%s' is given a value twice", printable(chosen->ctx, name));
+}
+
+static const char *set_dim(settings *chosen, char *value) {
+    static const char form[] = "NAME=N or NAME=LOW..HIGH, with numbers from 0 to 2147483647";
+    dim_option dim = {.name = value};
+    char *rest = split_off_value(value);
+    if (!rest || !take_count(&rest, &dim.low))
+        return form;
+    dim.high = dim.low;
+    if (!strncmp(rest, "..", 2)) {
+        rest += 2;
+        if (!take_count(&rest, &dim.high))
+            return form;
+    }
+    if (*rest)
+        return form;
+    if (dim.high < dim.low)
+        return "the lower bound first";
+    EACH (earlier, chosen->compile.dims)
+        refuse_repeat(chosen, earlier->name, dim.name);
+    PUSH(chosen->ctx, chosen->compile.dims, dim);
+    return NULL;
+}
+
+static const char *set_input_shape(settings *chosen, char *value) {
+    static const char form[] = "INPUT=1x3x224x224, with at most 16 numbers from 0 to 2147483647";
+    shape_option shape = {.input = value};
+    char *rest = split_off_value(value);
+    if (!rest)
+        return form;
+    while (*rest) {
+        bool is_separated = !shape.rank || strchr("xX,", *rest++);
+        if (!is_separated || shape.rank == OCC_MAX_RANK ||
+            !take_count(&rest, &shape.dims[shape.rank++]))
+            return form;
+    }
+    EACH (earlier, chosen->compile.input_shapes)
+        refuse_repeat(chosen, earlier->input, shape.input);
+    PUSH(chosen->ctx, chosen->compile.input_shapes, shape);
+    return NULL;
+}
+
+static const char *set_constant(settings *chosen, char *value) {
+    const_option constant = {.input = value, .values = split_off_value(value)};
+    if (!constant.values || !*constant.values)
+        return "INPUT=VALUE or INPUT=VALUE,VALUE,...";
+    EACH (earlier, chosen->compile.constants)
+        refuse_repeat(chosen, earlier->input, constant.input);
+    PUSH(chosen->ctx, chosen->compile.constants, constant);
+    return NULL;
+}
+
+static const char *set_name(settings *chosen, char *value) {
+    bool is_identifier = *value && !isdigit((unsigned char)*value);
+    for (const char *c = value; *c; c++)
+        is_identifier &= isalnum((unsigned char)*c) || *c == '_';
+    if (!is_identifier)
+        return "a C identifier";
+    chosen->compile.name = value;
+    return NULL;
+}
+
+static const char *set_weights(settings *chosen, char *value) {
+    static const char *const modes[] = {"auto", "source", "embed", "external"};
+    for (weights_mode mode = WEIGHTS_AUTO; mode <= WEIGHTS_EXTERNAL; mode++) {
+        if (!strcmp(value, modes[mode])) {
+            chosen->compile.weights = mode;
+            return NULL;
+        }
+    }
+    return "auto, source, embed or external";
+}
+
+static const char *set_threads(settings *chosen, char *value) {
+    int64_t count;
+    if (!take_count(&value, &count) || *value || count < 1 || count > MOST_THREADS)
+        return "a number from 1 to 1024";
+    chosen->compile.threads = (int)count;
+    return NULL;
+}
+
+static const char *set_opset(settings *chosen, char *value) {
+    int64_t opset;
+    if (!take_count(&value, &opset) || *value || opset < 1)
+        return "a number from 1 up";
+    chosen->opset = opset;
+    return NULL;
+}
+
+static const char *add_plugin_folder(settings *chosen, char *value) {
+    if (!*value)
+        return "a folder";
+    PUSH(chosen->ctx, chosen->plugin_folders, value);
+    return NULL;
+}
+
+typedef struct {
+    onnxcc_option shown;
+    setter *set;   /* or else: */
+    size_t offset; /* of the string that takes the value, or of the bool that a switch sets */
+} option_rule;
+
+#define MEMBER(name) .offset = offsetof(settings, name)
+
+static const option_rule rules[] = {
+    {{"--name", "NAME", "prefix of every external symbol (default: the output's stem)",
+      ONNXCC_FOR_MODELS},
+     .set = set_name},
+    {{"--dim", "NAME=N[..M]", "fix a named dimension, or bound it and leave it to run time",
+      ONNXCC_FOR_MODELS},
+     .set = set_dim},
+    {{"--input-shape", "INPUT=AxBxC", "fix an input's whole shape", ONNXCC_FOR_MODELS},
+     .set = set_input_shape},
+    {{"--const", "INPUT=V[,V...]", "make an input a constant", ONNXCC_FOR_MODELS},
+     .set = set_constant},
+    {{"--target", "TARGET", "generic (default: portable C99), native, or a CPU such as avx2",
+      ONNXCC_FOR_MODELS},
+     MEMBER(compile.target)},
+    {{"--threads", "N", "split heavy loops with OpenMP (default: 1, without it)",
+      ONNXCC_FOR_MODELS},
+     .set = set_threads},
+    {{"--weights", "MODE", "auto (default: by size), source, embed or external", ONNXCC_FOR_MODELS},
+     .set = set_weights},
+    {{"-O0", NULL, "no fusion and no reuse of buffers", ONNXCC_FOR_MODELS},
+     MEMBER(compile.unoptimised)},
+    {{"--plugin-dir", "DIR", "load plugins from DIR, ahead of all others; repeatable",
+      ONNXCC_FOR_PLUGINS},
+     .set = add_plugin_folder},
+    {{"--no-default-plugins", NULL, "do not load the installed plugins", ONNXCC_FOR_PLUGINS},
+     MEMBER(skip_installed_plugins)},
+    {{"--opset", "N", "only the operators of this opset", ONNXCC_FOR_LISTING}, .set = set_opset},
+    {{"--domain", "DOMAIN", "only the operators of this domain", ONNXCC_FOR_LISTING},
+     MEMBER(domain)},
+    {{"--json", NULL, "print JSON", ONNXCC_FOR_LISTING}, MEMBER(json)},
+};
+
+const onnxcc_option *onnxcc_option_at(size_t position) {
+    return position < COUNT_OF(rules) ? &rules[position].shown : NULL;
+}
+
+static const option_rule *rule_named(context *ctx, const char *option) {
+    nearest match = {.typed = option};
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (!strcmp(rules[i].shown.name, option))
+            return &rules[i];
+        consider_name(&match, rules[i].shown.name);
+    }
+    fail(ctx, "unknown option '%s'%s", printable(ctx, option),
+         match.best ? format(ctx, "; did you mean '%s'?", match.best) : "");
+}
+
+void apply_option(settings *chosen, const char *option, const char *value) {
+    context *ctx = chosen->ctx;
+    const option_rule *rule = rule_named(ctx, option);
+    if (value && !rule->shown.value)
+        fail(ctx, "%s takes no value", option);
+    if (!value && rule->shown.value)
+        fail(ctx, "%s needs a value: %s %s", option, option, rule->shown.value);
+
+    void *member = (char *)chosen + rule->offset;
+    if (!value) {
+        *(bool *)member = true;
+    } else if (!rule->set) {
+        *(const char **)member = format(ctx, "%s", value);
+    } else {
+        const char *form = rule->set(chosen, format(ctx, "%s", value));
+        if (form)
+            fail(ctx, "%s takes %s, not '%s'", option, form, printable(ctx, value));
+    }
+    if (rule->shown.group == ONNXCC_FOR_MODELS)
+        chosen->model_option = rule->shown.name;
+}

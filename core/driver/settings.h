@@ -1,0 +1,23 @@
+/* Everything that options can set, and the table that reads them. */
+#ifndef ONNXCC_SETTINGS_H
+#define ONNXCC_SETTINGS_H
+
+#include <onnxcc/onnxcc.h>
+
+#include "base/options.h"
+
+typedef struct {
+    context *ctx;
+    compile_options compile;
+    const char *model_option; /* one that was given of those that need a model, or NULL */
+    LIST(const char *) plugin_folders;
+    bool skip_installed_plugins;
+    const char *domain; /* for the listing */
+    int64_t opset;
+    bool json;
+} settings;
+
+/* Fails on an unknown option or a malformed value. */
+void apply_option(settings *chosen, const char *option, const char *value);
+
+#endif

@@ -1,0 +1,194 @@
+/* The main program that `onnxcc run` builds. Before it come the model's header and MODEL(name),
+ * which adds the model's prefix. It talks to exchange.c through files of 64-bit numbers and of
+ * blocks, each a size and that many bytes.
+ *
+ *     program REPLY                    describes the model
+ *     program REPLY REQUEST [WEIGHTS]  runs it
+ *
+ * Each buffer is a block of exactly its size from malloc, so that a sanitizer sees any overrun.
+ */
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STRING_TYPE = 8, CAPACITY_PASSED = 3, JUNK = 0xA5, HIGHEST_RANK = 64 };
+#define LARGEST_CAPACITY ((size_t)1 << 28)
+
+static const MODEL(description) * model;
+static FILE *request, *reply;
+
+static void stop(const char *reason) {
+    (void)fprintf(stderr, "%s\n", reason);
+    _Exit(1);
+}
+
+static void *junk(size_t size) {
+    void *block = malloc(size);
+    if (!block && size)
+        stop("out of memory");
+    return size ? memset(block, JUNK, size) : block;
+}
+
+static void get(FILE *file, void *bytes, size_t size) {
+    if (size && (!file || fread(bytes, 1, size, file) != size))
+        stop("cannot read its inputs");
+}
+
+static size_t get_number(void) {
+    int64_t number;
+    get(request, &number, sizeof number);
+    return (size_t)number;
+}
+
+static void *get_block(void) {
+    size_t size = get_number();
+    void *block = junk(size);
+    get(request, block, size);
+    return block;
+}
+
+/* Errors show when the file is closed. */
+static void put_number(int64_t number) {
+    (void)fwrite(&number, sizeof number, 1, reply);
+}
+
+static void put_block(const void *bytes, size_t size) {
+    put_number((int64_t)size);
+    if (size)
+        (void)fwrite(bytes, 1, size, reply);
+}
+
+static void put_string(const char *string) {
+    put_block(string, strlen(string) + 1);
+}
+
+static void put_interface(void) {
+    put_number((int64_t)model->weights_bytes);
+    put_number(model->dim_count);
+    for (int i = 0; i < model->dim_count; i++) {
+        put_string(model->dims[i].name);
+        put_number((int64_t)model->dims[i].min);
+        put_number((int64_t)model->dims[i].max);
+    }
+    put_number(model->input_count);
+    put_number(model->output_count);
+    for (int i = 0; i < model->input_count + model->output_count; i++) {
+        put_string(model->tensors[i].name);
+        put_number(model->tensors[i].type);
+        put_number(model->tensors[i].rank);
+        for (int axis = 0; axis < model->tensors[i].rank; axis++)
+            put_number(model->tensors[i].shape[axis]);
+    }
+}
+
+static void *get_input(const size_t *dims, int tensor) {
+    if (model->tensors[tensor].type != STRING_TYPE)
+        return get_block();
+    size_t count = MODEL(count_v)(dims, tensor);
+    char **strings = junk(count * sizeof *strings);
+    for (size_t i = 0; i < count; i++)
+        strings[i] = get_block();
+    return strings;
+}
+
+static size_t bytes_of(int tensor, size_t count, size_t bits) {
+    bits = model->tensors[tensor].type == STRING_TYPE ? 8 * sizeof(char *) : bits;
+    if (count > SIZE_MAX / 256)
+        stop("out of memory");
+    return (count * bits + 7) / 8;
+}
+
+static void put_output(const size_t *dims, int tensor, const void *elements, size_t bits) {
+    size_t shape[HIGHEST_RANK], count = 1;
+    MODEL(shape_v)(dims, tensor, shape);
+    for (int axis = 0; axis < model->tensors[tensor].rank; axis++) {
+        put_number((int64_t)shape[axis]);
+        count *= shape[axis];
+    }
+    if (model->tensors[tensor].type != STRING_TYPE)
+        put_block(elements, bytes_of(tensor, count, bits));
+    else
+        for (size_t i = 0; i < count; i++)
+            put_string(((const char *const *)elements)[i]);
+}
+
+/* False if no result has passed its capacity. */
+static int grow_capacities(size_t *dims) {
+    int has_grown = 0;
+    for (int i = 0; i < model->dim_count; i++) {
+        int limit = model->dims[i].capacity;
+        if (model->dims[i].kind != 1 || limit < 0)
+            continue;
+        size_t needed = dims[i], now = dims[limit] ? dims[limit] : model->dims[limit].fallback;
+        size_t most = model->dims[limit].max;
+        most = most && most < LARGEST_CAPACITY ? most : LARGEST_CAPACITY;
+        dims[i] = 0;
+        if (needed <= now)
+            continue;
+        if (needed > most)
+            stop("a size that depends on data passes its limit, which is at most 2^28");
+        dims[limit] = needed > 2 * now ? needed : 2 * now < most ? 2 * now : most;
+        has_grown = 1;
+    }
+    return has_grown;
+}
+
+/* Outputs may point into the workspace, so they are written before it goes. */
+static int try_once(const void *weights, size_t *dims, void **tensors, const size_t *bits) {
+    const int first = model->input_count, end = first + model->output_count;
+    size_t workspace_size = MODEL(workspace_bytes_v)(dims);
+    if (!workspace_size)
+        stop("the inputs' dimensions are out of range or disagree");
+    void *workspace = junk(workspace_size);
+    for (int i = first; i < end; i++)
+        tensors[i] = junk(bytes_of(i, MODEL(count_v)(dims, i), bits[i - first]));
+    int status = MODEL(run_v)(workspace, weights, dims, tensors);
+    for (int i = first; i < end && !status; i++)
+        put_output(dims, i, tensors[i], bits[i - first]);
+    for (int i = first; i < end; i++)
+        free(tensors[i]);
+    free(workspace);
+    return status;
+}
+
+static void *get_weights(const char *path) {
+    void *weights;
+    if (posix_memalign(&weights, 64, model->weights_bytes))
+        stop("out of memory");
+    get(fopen(path, "rb"), weights, model->weights_bytes);
+    return weights;
+}
+
+static void serve(const void *weights) {
+    size_t *dims = junk((size_t)model->dim_count * sizeof *dims);
+    size_t *bits = junk((size_t)model->output_count * sizeof *bits);
+    void **tensors = junk((size_t)(model->input_count + model->output_count) * sizeof *tensors);
+    for (int i = 0; i < model->dim_count; i++)
+        dims[i] = get_number();
+    for (int i = 0; i < model->output_count; i++)
+        bits[i] = get_number();
+    for (int i = 0; i < model->input_count; i++)
+        tensors[i] = get_input(dims, i);
+    int status;
+    do
+        status = try_once(weights, dims, tensors, bits);
+    while (status == CAPACITY_PASSED && grow_capacities(dims));
+    if (status)
+        stop(MODEL(status_string)(status));
+}
+
+int main(int argc, char **argv) {
+    model = MODEL(describe)();
+    reply = argc > 1 ? fopen(argv[1], "wb") : NULL;
+    request = argc > 2 ? fopen(argv[2], "rb") : NULL;
+    if (!reply)
+        stop("cannot write its outputs");
+    if (argc > 2)
+        serve(argc > 3 ? get_weights(argv[3]) : NULL);
+    else
+        put_interface();
+    if (ferror(reply) || fclose(reply))
+        stop("cannot write its outputs");
+    _Exit(0); /* the inputs are left to the system, and need no leak report */
+}

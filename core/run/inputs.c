@@ -1,0 +1,107 @@
+#include "run/inputs.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+input_files read_inputs(context *ctx, const char *folder) {
+    input_files given = {.folder = folder};
+    if (!folder)
+        return given;
+    const char *shown = printable(ctx, folder);
+    if (access(format(ctx, "%s/.", folder), F_OK))
+        fail(ctx, "cannot open the folder %s: %s", shown, strerror(errno));
+    for (size_t i = 0;; i++) {
+        const char *pb = format(ctx, "%s/input_%zu.pb", folder, i);
+        const char *npy = format(ctx, "%s/input_%zu.npy", folder, i);
+        bool has_pb = !access(pb, F_OK), has_npy = !access(npy, F_OK);
+        if (has_pb && has_npy)
+            fail(ctx, "%s has both input_%zu.pb and input_%zu.npy; remove one", shown, i, i);
+        if (!has_pb && !has_npy)
+            return given;
+        PUSH(ctx, given.files, read_data_file(ctx, has_pb ? pb : npy));
+    }
+}
+
+/* "'x' float[batch,3]" */
+static const char *show_input(context *ctx, const interface *model, const tensor_info *input) {
+    text out = {.ctx = ctx};
+    text_printf(&out, "'%s' %s[", printable(ctx, input->name), occ_type_name(input->outline.type));
+    for (int axis = 0; axis < input->outline.rank; axis++) {
+        int64_t size = input->outline.dims[axis];
+        text_printf(&out, "%s%s", axis ? "," : "",
+                    size < 0 ? printable(ctx, model->dims[-1 - size].name)
+                             : format(ctx, "%lld", (long long)size));
+    }
+    text_add_char(&out, ']');
+    return text_string(&out);
+}
+
+/* Files go by number. Only where there are too many, as after --const, do they go by name. */
+static const data_file *file_for(context *ctx, const input_files *given, const interface *model,
+                                 size_t position) {
+    const tensor_info *input = &model->inputs[position];
+    if (!given->folder)
+        fail(ctx, "the model has the input %s: give --inputs DIR", show_input(ctx, model, input));
+    const char *shown = printable(ctx, given->folder);
+    if (position >= given->files.count)
+        fail(ctx, "%s has no input_%zu.pb or input_%zu.npy, for the input %s", shown, position,
+             position, show_input(ctx, model, input));
+    if (given->files.count <= model->input_count)
+        return &given->files.at[position];
+    EACH (file, given->files)
+        if (!strcmp(file->name, input->name))
+            return file;
+    fail(ctx, "%s has %zu input files, but the model has %s", shown, given->files.count,
+         plural(ctx, (int64_t)model->input_count, "input", "inputs"));
+}
+
+typedef struct {
+    context *ctx;
+    const interface *model;
+    int64_t *dims;
+    const data_file **setters; /* of each dimension, or NULL */
+} binder;
+
+/* NULL, or the reason why `size` does not suit the dimension. */
+static const char *bind_dim(binder *b, size_t which, int64_t size, const data_file *file) {
+    const dim_info *dim = &b->model->dims[which];
+    const char *name = printable(b->ctx, dim->name);
+    if (b->setters[which] && b->dims[which] != size)
+        return format(b->ctx, ", and %s is %lld in %s", name, (long long)b->dims[which],
+                      printable(b->ctx, b->setters[which]->path));
+    if ((uint64_t)size < dim->min || (uint64_t)size > dim->max)
+        return format(b->ctx, ", with %s in %llu..%llu", name, (unsigned long long)dim->min,
+                      (unsigned long long)dim->max);
+    b->dims[which] = size;
+    b->setters[which] = file;
+    return NULL;
+}
+
+static void bind_file(binder *b, const tensor_info *input, const data_file *file) {
+    const tensor_data *wanted = &input->outline, *found = &file->tensor;
+    const char *mismatch = found->type != wanted->type || found->rank != wanted->rank ? "" : NULL;
+    for (int axis = 0; !mismatch && axis < wanted->rank; axis++) {
+        if (wanted->dims[axis] < 0)
+            mismatch = bind_dim(b, (size_t)(-1 - wanted->dims[axis]), found->dims[axis], file);
+        else if (wanted->dims[axis] != found->dims[axis])
+            mismatch = "";
+    }
+    if (mismatch)
+        fail(b->ctx, "%s is %s, but the model's input is %s%s", printable(b->ctx, file->path),
+             show_outline(b->ctx, found), show_input(b->ctx, b->model, input), mismatch);
+}
+
+bound_inputs bind_inputs(context *ctx, const input_files *given, const interface *model) {
+    tensor_data *tensors = NEW_ARRAY(ctx, tensor_data, model->input_count);
+    binder b = {ctx, model, NEW_ARRAY(ctx, int64_t, model->dim_count),
+                NEW_ARRAY(ctx, const data_file *, model->dim_count)};
+    for (size_t i = 0; i < model->input_count; i++) {
+        const data_file *file = file_for(ctx, given, model, i);
+        bind_file(&b, &model->inputs[i], file);
+        tensors[i] = file->tensor;
+    }
+    return (bound_inputs){tensors, b.dims};
+}

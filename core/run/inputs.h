@@ -1,0 +1,21 @@
+/* A folder of input files, checked against a model's interface. */
+#ifndef ONNXCC_RUN_INPUTS_H
+#define ONNXCC_RUN_INPUTS_H
+
+#include "read/data_file.h"
+#include "run/exchange.h"
+
+typedef struct {
+    const char *folder; /* NULL if none was given */
+    LIST(data_file) files;
+} input_files;
+
+typedef struct {
+    const tensor_data *tensors; /* one for each of the model's inputs */
+    const int64_t *dims;        /* one for each of its dimensions: 0 where no input sets it */
+} bound_inputs;
+
+input_files read_inputs(context *ctx, const char *folder);
+bound_inputs bind_inputs(context *ctx, const input_files *given, const interface *model);
+
+#endif

@@ -1,0 +1,10 @@
+/* Builds NAME.c with the harness. */
+#ifndef ONNXCC_PROGRAM_H
+#define ONNXCC_PROGRAM_H
+
+#include "run/scratch.h"
+
+/* Gives the program's path. `stem` is the absolute path of NAME.c, less ".c". */
+const char *build_program(const scratch *folder, const char *stem);
+
+#endif

@@ -1,0 +1,70 @@
+/* What the onnxcc program does, as a library. Nothing here prints, exits or keeps global state.
+ *
+ *     onnxcc_job *job = onnxcc_new();
+ *     if (onnxcc_set(job, "--dim", "batch=1") || onnxcc_compile(job, "net.onnx", "out/net.c"))
+ *         for (size_t i = 0; i < onnxcc_message_count(job); i++)
+ *             puts(onnxcc_message_at(job, i).text);
+ *     onnxcc_free(job);
+ *
+ * Plugins are loaded by libltdl, which has no locks: make these calls from one thread at a time.
+ */
+#ifndef ONNXCC_ONNXCC_H
+#define ONNXCC_ONNXCC_H
+
+#include <onnxcc/types.h>
+
+/* Options, and the results of the latest call. */
+typedef struct onnxcc_job onnxcc_job;
+
+/* These are also the program's exit statuses. */
+typedef enum {
+    ONNXCC_DONE,
+    ONNXCC_REFUSED, /* a model, a plugin or a data file; no file has been changed */
+    ONNXCC_MISUSED  /* an option or an argument makes no sense, whatever the model */
+} onnxcc_status;
+
+OCC_API const char *onnxcc_version(void);
+/* NULL when out of memory. */
+OCC_API onnxcc_job *onnxcc_new(void);
+OCC_API void onnxcc_free(onnxcc_job *job);
+
+/* Options -------------------------------------------------------------------------------------- */
+
+/* `option` is spelled as on the command line. `value` is copied, and is NULL for a switch. */
+OCC_API onnxcc_status onnxcc_set(onnxcc_job *job, const char *option, const char *value);
+
+typedef enum { ONNXCC_FOR_MODELS, ONNXCC_FOR_PLUGINS, ONNXCC_FOR_LISTING } onnxcc_option_group;
+
+typedef struct {
+    const char *name;
+    const char *value; /* a placeholder such as "NAME=N"; NULL for a switch */
+    const char *about;
+    onnxcc_option_group group;
+} onnxcc_option;
+
+/* NULL past the last. */
+OCC_API const onnxcc_option *onnxcc_option_at(size_t position);
+
+/* Actions -------------------------------------------------------------------------------------- */
+
+/* Writes `source`, which ends in ".c", with its header and any weights file beside it. */
+OCC_API onnxcc_status onnxcc_compile(onnxcc_job *job, const char *model, const char *source);
+OCC_API onnxcc_status onnxcc_list_operators(onnxcc_job *job);
+/* Builds a model, or a NAME.c written earlier, into a program and runs that on the input_N.pb or
+ * input_N.npy in the folder `inputs`, which is NULL if there are none. Writes output_N.pb. */
+OCC_API onnxcc_status onnxcc_run(onnxcc_job *job, const char *model_or_source, const char *inputs,
+                                 const char *outputs);
+
+/* Results, which last until the next option or action ------------------------------------------ */
+
+typedef struct {
+    bool is_error;    /* or else a warning */
+    const char *text; /* may go on over more lines, such as one that starts with "hint: " */
+} onnxcc_message;
+
+/* The summary or the listing; "" if there is none. */
+OCC_API const char *onnxcc_report(const onnxcc_job *job);
+OCC_API size_t onnxcc_message_count(const onnxcc_job *job);
+OCC_API onnxcc_message onnxcc_message_at(const onnxcc_job *job, size_t position);
+
+#endif
