@@ -1,4 +1,3 @@
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET GLOBAL libprotobuf-c)
 find_program(PROTOC_C protoc-c REQUIRED)
 find_library(LTDL_LIBRARY ltdl REQUIRED)

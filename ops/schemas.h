@@ -6,9 +6,11 @@
 #include <onnxcc/plugin.h>
 
 /* clang-format off */
+#ifndef OCC_SCHEMA /* a test defines its own, to visit them all */
 #define OCC_SCHEMA(variable, domain, name, newest_opset, ...) \
     static const occ_schema variable __attribute__((unused)) = \
         {domain, name, NULL, (const occ_version[]){__VA_ARGS__, {0, NULL}}, newest_opset}
+#endif
 #define OCC_ONNX(name, ...) OCC_SCHEMA(onnx_##name, "", #name, 29, __VA_ARGS__)
 #define OCC_ML(name, ...) OCC_SCHEMA(ml_##name, "ai.onnx.ml", #name, 5, __VA_ARGS__)
 #define OCC_PREVIEW(name, ...) OCC_SCHEMA(preview_##name, "ai.onnx.preview", #name, 1, __VA_ARGS__)

@@ -88,7 +88,11 @@ def spell_operator(versions: list[OpSchema]) -> str:
         if signature != previous:
             rows.append(f"    {{{schema.since_version}, {signature}}}")
         previous = signature
-    return f"OCC_{PREFIXES[versions[0].domain].upper()}({versions[0].name},\n" + ",\n".join(rows) + ");"
+    return (
+        f"OCC_{PREFIXES[versions[0].domain].upper()}({versions[0].name},\n"
+        + ",\n".join(rows)
+        + ");"
+    )
 
 
 def name_type_lists(body: str) -> tuple[list[str], str]:
@@ -96,15 +100,21 @@ def name_type_lists(body: str) -> tuple[list[str], str]:
     uses = Counter(LIST.findall(body))
     shared = [names for names, count in uses.most_common() if count > 1 and names.count("|") > 1]
     macros = {names: f"OCC_TYPES_{number}" for number, names in enumerate(shared, 1)}
-    body = LIST.sub(lambda found: f'" {macros[found[1]]} "' if found[1] in macros else found[1], body)
-    return [f'#define {macro} "{names}"' for names, macro in macros.items()], body.replace(' ""}', "}")
+    body = LIST.sub(
+        lambda found: f'" {macros[found[1]]} "' if found[1] in macros else found[1], body
+    )
+    return [f'#define {macro} "{names}"' for names, macro in macros.items()], body.replace(
+        ' ""}', "}"
+    )
 
 
 def generate() -> str:
     operators = defaultdict(list)
     for schema in sorted(onnx.defs.get_all_schemas_with_history(), key=lambda s: s.since_version):
         operators[schema.domain, schema.name].append(schema)
-    macros, body = name_type_lists("\n".join(spell_operator(operators[key]) for key in sorted(operators)))
+    macros, body = name_type_lists(
+        "\n".join(spell_operator(operators[key]) for key in sorted(operators))
+    )
     newest = onnx.defs.C.schema_version_map()
     domains = [
         f"#define OCC_{prefix.upper()}(name, ...) "
@@ -120,9 +130,11 @@ def generate() -> str:
         "#include <onnxcc/plugin.h>",
         "",
         "/* clang-format off */",
+        "#ifndef OCC_SCHEMA /* a test defines its own, to visit them all */",
         "#define OCC_SCHEMA(variable, domain, name, newest_opset, ...) \\",
         "    static const occ_schema variable __attribute__((unused)) = \\",
         "        {domain, name, NULL, (const occ_version[]){__VA_ARGS__, {0, NULL}}, newest_opset}",
+        "#endif",
         *domains,
         "",
         *macros,

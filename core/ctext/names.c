@@ -90,7 +90,7 @@ static bool declares(const piece *user, const token *name, piece_kind kind) {
         return kind == PIECE_FUNCTION
                    ? token_is_one_of(name + 1, "= ; , ) [")
                    : before->end == name->start && token_is_one_of(before - 1, TYPE_WORDS);
-    if (token_is(name + 1, "="))
+    if (token_is(name + 1, "=") || (token_is(before, ",") && token_is(name + 1, ";")))
         return true;
     return (is_plain_name(before) || token_is_one_of(before, TYPE_WORDS)) &&
            token_is_one_of(name + 1, "; , ) [");
@@ -114,6 +114,8 @@ bool refers_to_top_level(const piece *user, const token *name, piece_kind kind) 
         return name > user->names.at[0] && !is_macro_parameter(user, name);
     if (kind == PIECE_MACRO || token_is(name + 1, "("))
         return true;
+    if (user->kind == PIECE_TYPE && kind == PIECE_FUNCTION)
+        return false;
     if (kind == PIECE_TYPE)
         return user->kind != PIECE_TYPE || !declares(user, name, PIECE_FUNCTION);
     for (const token *t = user->tokens.first; t <= name; t++)

@@ -61,8 +61,20 @@ const char *scratch_path(const scratch *folder, const char *name) {
     return format(folder->ctx, "%s/%s", folder->path, name);
 }
 
+/* So that a compiler's own temporary files go with the folder. */
+static char *const *environment_for(const scratch *folder) {
+    LIST(char *) variables = {0};
+    PUSH(folder->ctx, variables, format(folder->ctx, "TMPDIR=%s", folder->path));
+    for (char **each = environ; each && *each; each++)
+        if (strncmp(*each, "TMPDIR=", strlen("TMPDIR=")) != 0)
+            PUSH(folder->ctx, variables, *each);
+    PUSH(folder->ctx, variables, NULL);
+    return variables.at;
+}
+
 /* Gives 0 or an errno. */
 static int spawn(const scratch *folder, char *const command[], const char *log, pid_t *child) {
+    char *const *environment = environment_for(folder);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -76,7 +88,7 @@ static int spawn(const scratch *folder, char *const command[], const char *log, 
     posix_spawnattr_setsigmask(&attributes, &folder->mask_before);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
 
-    int error = posix_spawnp(child, command[0], &actions, &attributes, command, environ);
+    int error = posix_spawnp(child, command[0], &actions, &attributes, command, environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;

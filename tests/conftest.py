@@ -1,0 +1,14 @@
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[None]:
+    """Every test runs in an empty folder, so the helpers need no paths."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("ONNXCC_PLUGIN_PATH", raising=False)
+    yield

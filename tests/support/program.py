@@ -1,0 +1,106 @@
+"""Runs the onnxcc program, and the code that it writes."""
+
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import numpy_helper
+
+from .models import Array
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("ONNXCC_BUILD", ROOT / "build")).resolve()
+SANITIZE = os.environ.get("ONNXCC_SANITIZE") == "ON"
+
+STRICT_FLAGS = "-std=c99 -Wall -Wextra -Werror"
+SANITIZER_FLAGS = "-g -fsanitize=address,undefined -fno-sanitize-recover=all" if SANITIZE else ""
+# A finding must not look like a refusal, whose status is 1.
+SANITIZER_OPTIONS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
+SECONDS = 300
+
+Inputs = Mapping[str, Array] | Iterable[Array]
+
+
+def onnxcc(
+    *arguments: object, status: int | None = 0, **environment: str
+) -> subprocess.CompletedProcess[str]:
+    """Runs the program, and asserts its exit status unless that is None."""
+    done = subprocess.run(
+        [BUILD / "bin/onnxcc", *map(str, arguments)],
+        env={**os.environ, **SANITIZER_OPTIONS, **environment},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=SECONDS,
+        check=False,
+    )
+    assert status in (None, done.returncode), f"exit status {done.returncode}: {done.stderr}"
+    return done
+
+
+def fresh_folder(prefix: str) -> Path:
+    return Path(tempfile.mkdtemp(prefix=f"{prefix}-", dir="."))
+
+
+def save_inputs(inputs: Inputs) -> Path:
+    folder = fresh_folder("inputs")
+    for i, x in enumerate(inputs.values() if isinstance(inputs, Mapping) else inputs):
+        onnx.save_tensor(numpy_helper.from_array(np.asarray(x)), folder / f"input_{i}.pb")
+    return folder
+
+
+def load_outputs(folder: Path) -> list[Array]:
+    paths = [folder / f"output_{i}.pb" for i, _ in enumerate(folder.glob("output_*.pb"))]
+    return [numpy_helper.to_array(onnx.load_tensor(path)) for path in paths]
+
+
+@dataclass
+class Compiled:
+    """NAME.c, and the files beside it."""
+
+    path: Path
+    summary: str = ""
+
+    @property
+    def source(self) -> str:
+        return self.path.read_text()
+
+    @property
+    def header(self) -> str:
+        return self.path.with_suffix(".h").read_text()
+
+    def flags(self, optimise: str = "-O1") -> str:
+        target = re.search(r'#define \w+_CFLAGS "(.*)"', self.header)
+        return f"{STRICT_FLAGS} {SANITIZER_FLAGS} {optimise} {target[1] if target else ''}"
+
+    def run(self, inputs: Inputs = ()) -> list[Array]:
+        """Builds it strictly, and runs it on inputs in the graph's order."""
+        outputs = fresh_folder("outputs")
+        arguments = ["--inputs", save_inputs(inputs), "--outputs", outputs]
+        onnxcc("run", self.path, *arguments, CFLAGS=self.flags())
+        return load_outputs(outputs)
+
+    def run_error(self, inputs: Inputs) -> str:
+        """What is said of a run that must fail."""
+        arguments = ["--inputs", save_inputs(inputs), "--outputs", fresh_folder("outputs")]
+        return onnxcc("run", self.path, *arguments, status=1, CFLAGS=self.flags()).stderr
+
+
+def save_model(model: onnx.ModelProto | Path) -> Path:
+    if isinstance(model, Path):
+        return model
+    path = fresh_folder("model") / "model.onnx"
+    path.write_bytes(model.SerializeToString())
+    return path
+
+
+def compile_model(model: onnx.ModelProto | Path, *options: object) -> Compiled:
+    source = fresh_folder("code") / "model.c"
+    return Compiled(source, onnxcc(save_model(model), "-o", source, *options).stdout)
