@@ -8,6 +8,8 @@ target_include_directories(unit_support PUBLIC unit ${PROJECT_SOURCE_DIR}/ops)
 target_link_libraries(unit_support PUBLIC onnxcc_objects PkgConfig::CHECK)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*_test.c)
+list(FILTER unit_tests EXCLUDE REGEX "^unit/cpu/") # built once for each back end
+add_subdirectory(unit/cpu)
 foreach(source IN LISTS unit_tests)
   string(REGEX REPLACE "_test\\.c$" "" name ${source})
   string(MAKE_C_IDENTIFIER ${name} target)

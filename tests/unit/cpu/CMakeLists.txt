@@ -1,9 +1,7 @@
 # The kernels, built once for each back end. One that this CPU cannot run is reported as skipped.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
 function(add_kernel_tests back_end)
-  set(name unit_cpu_${back_end})
+  set(name unit/cpu/${back_end})
   set(cpu ${PROJECT_SOURCE_DIR}/plugins/cpu)
   set(suites attention_test.c conv_test.c gemm_test.c vec_test.c)
   add_library(${name}_suites OBJECT ${suites})
@@ -13,8 +11,8 @@ function(add_kernel_tests back_end)
   target_link_libraries(${name}_suites PUBLIC PkgConfig::CHECK m)
   add_executable(${name} main.c fixtures.c)
   target_link_libraries(${name} PRIVATE ${name}_suites)
-  add_test(NAME unit.cpu.${back_end} COMMAND ${name} ${back_end})
-  set_tests_properties(unit.cpu.${back_end} PROPERTIES SKIP_RETURN_CODE 77 LABELS unit)
+  add_test(NAME unit/cpu/${back_end} COMMAND ${name} ${back_end})
+  set_tests_properties(unit/cpu/${back_end} PROPERTIES SKIP_RETURN_CODE 77 LABELS unit)
 endfunction()
 
 add_kernel_tests(portable_8 -DVF_LANES=8 -DVF_REGISTERS=16)
