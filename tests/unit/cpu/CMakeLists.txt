@@ -1,7 +1,7 @@
 # The kernels, built once for each back end. One that this CPU cannot run is reported as skipped.
 
 function(add_kernel_tests back_end)
-  set(name unit/cpu/${back_end})
+  set(name unit_cpu_${back_end})
   set(cpu ${PROJECT_SOURCE_DIR}/plugins/cpu)
   set(suites attention_test.c conv_test.c gemm_test.c vec_test.c)
   add_library(${name}_suites OBJECT ${suites})
