@@ -1,4 +1,4 @@
-/* Written by scripts/generate_schemas.py from the schemas of ONNX 1.24.0 (Apache-2.0).
+/* Written by scripts/generate_schemas.py from ONNX 1.24.0 (Apache-2.0).
  * Do not edit. Each entry defines an occ_schema such as onnx_Relu or ml_ZipMap. */
 #ifndef ONNXCC_OPS_SCHEMAS_H
 #define ONNXCC_OPS_SCHEMAS_H

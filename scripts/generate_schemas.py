@@ -49,7 +49,7 @@ def spell_value(value: object) -> str:
 
 
 def spell_attribute(attribute: OpSchema.Attribute) -> str:
-    kind = attribute.type.name.lower()
+    kind = str(attribute.type).removeprefix("AttrType.").lower()
     if attribute.default_value.type:
         default = onnx.helper.get_attribute_value(attribute.default_value)
         return f"{attribute.name}: {kind} = {spell_value(default)}"
@@ -122,7 +122,7 @@ def generate() -> str:
         for domain, prefix in PREFIXES.items()
     ]
     lines = [
-        f"/* Written by scripts/generate_schemas.py from the schemas of ONNX {onnx.__version__} (Apache-2.0).",
+        f"/* Written by scripts/generate_schemas.py from ONNX {onnx.__version__} (Apache-2.0).",
         " * Do not edit. Each entry defines an occ_schema such as onnx_Relu or ml_ZipMap. */",
         "#ifndef ONNXCC_OPS_SCHEMAS_H",
         "#define ONNXCC_OPS_SCHEMAS_H",

@@ -24,6 +24,10 @@ foreach(source IN LISTS unit_tests)
   set_tests_properties(${name} PROPERTIES LABELS "unit;quick" ENVIRONMENT CK_TIMEOUT_MULTIPLIER=10)
 endforeach()
 
+add_executable(read_probe read/probe.c)
+target_link_libraries(read_probe PRIVATE onnxcc_objects)
+set_target_properties(read_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 if(NOT ONNXCC_PYTHON)
   message(STATUS "ONNXCC_PYTHON is not set, so only the unit tests will run")
   return()
@@ -42,6 +46,6 @@ list(REMOVE_DUPLICATES folders)
 foreach(folder IN LISTS folders)
   add_python_test(${folder} -m pytest -n auto ${folder})
 endforeach()
-set_tests_properties(cli PROPERTIES LABELS quick)
+set_tests_properties(cli read PROPERTIES LABELS quick)
 
 add_python_test(conformance -m conformance --every ${ONNXCC_CONFORMANCE_EVERY})

@@ -5,6 +5,7 @@
 #include "read/mixups.h"
 #include "read/model_bytes.h"
 #include "read/prescan.h"
+#include "read/text/forms.h"
 
 enum { FIRST_IR_WITH_OPSETS = 3, CHECKSUM_BLOCK_BYTES = 4 << 20 };
 
@@ -28,6 +29,8 @@ model_file *read_model(context *ctx, const char *path) {
     const char *shown = printable(ctx, path);
     byte_span bytes = file->bytes->own.bytes;
     refuse_mixups(ctx, shown, bytes);
+    if (is_text(bytes))
+        bytes = text_to_wire(ctx, shown, bytes);
     file->proto = unpack_checked(ctx, shown, bytes, &onnx__model_proto__descriptor);
     require_whole(ctx, shown, file->proto);
     return file;

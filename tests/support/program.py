@@ -27,12 +27,12 @@ SECONDS = 300
 Inputs = Mapping[str, Array] | Iterable[Array]
 
 
-def onnxcc(
+def execute(
     *arguments: object, status: int | None = 0, **environment: str
 ) -> subprocess.CompletedProcess[str]:
-    """Runs the program, and asserts its exit status unless that is None."""
+    """Runs a program, and asserts its exit status unless that is None."""
     done = subprocess.run(
-        [BUILD / "bin/onnxcc", *map(str, arguments)],
+        list(map(str, arguments)),
         env={**os.environ, **SANITIZER_OPTIONS, **environment},
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -43,6 +43,12 @@ def onnxcc(
     )
     assert status in (None, done.returncode), f"exit status {done.returncode}: {done.stderr}"
     return done
+
+
+def onnxcc(
+    *arguments: object, status: int | None = 0, **environment: str
+) -> subprocess.CompletedProcess[str]:
+    return execute(BUILD / "bin/onnxcc", *arguments, status=status, **environment)
 
 
 def fresh_folder(prefix: str) -> Path:

@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What the scripts share. They source this, which also takes them to the project's root.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Installs those of the named Debian or Ubuntu packages that are missing.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This system has no apt-get. Make sure that it has the likes of: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    echo "Installing ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}"
+}
+
+# Those that a build needs, and any others that are named.
+install_build_packages() {
+    install_packages gcc libc6-dev cmake ninja-build pkg-config libltdl-dev libprotobuf-c-dev \
+        protobuf-c-compiler "$@"
+}
+
+# build_in FOLDER [CMAKE OPTION]...
+build_in() {
+    # A folder that is already configured keeps its generator.
+    CMAKE_GENERATOR=Ninja cmake --log-level=WARNING -B "$@"
+    cmake --build "$1" --parallel "$(nproc)"
+}
+
+venv=$PWD/build/venv
+
+make_venv() {
+    cmp -s tests/requirements.txt "$venv/requirements.txt" && return
+    python3 -c 'import ensurepip' 2>/dev/null || install_packages python3 python3-venv
+    python3 -m venv --clear "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check -r tests/requirements.txt
+    cp tests/requirements.txt "$venv/"
+}
+
+# build_with_tests FOLDER [CMAKE OPTION]...
+build_with_tests() {
+    install_build_packages check
+    make_venv
+    build_in "$@" -DONNXCC_TESTS=ON -DONNXCC_PYTHON="$venv/bin/python"
+}
