@@ -107,6 +107,21 @@ static void identify(prelude *all, entity *subject) {
 
 static void keep(prelude *all, entity *subject);
 
+static void use_file(prelude *all, const scope *home, source_file *file);
+
+/* A header that is not among the sources stands for the shared ones, and for what they include. */
+static void use_header(prelude *all, const scope *home, const char *header) {
+    EACH (file, home->files) {
+        if (!strcmp(basename((*file)->source->name), basename(header))) {
+            use_file(all, home, *file);
+            return;
+        }
+    }
+    EACH (shared, all->shared)
+        EACH (file, (*shared)->files)
+            use_file(all, *shared, *file);
+}
+
 /* A file that is used at all keeps its includes and its nameless directives. */
 static void use_file(prelude *all, const scope *home, source_file *file) {
     if (file->is_used)
@@ -114,13 +129,10 @@ static void use_file(prelude *all, const scope *home, source_file *file) {
     file->is_used = true;
     EACH (each, file->parts) {
         const piece *code = (*each)->piece;
-        if (code->kind == PIECE_LOCAL_INCLUDE) {
-            EACH (other, home->files)
-                if (!strcmp(basename((*other)->source->name), basename(code->header)))
-                    use_file(all, home, *other);
-        } else if (!code->names.count) {
+        if (code->kind == PIECE_LOCAL_INCLUDE)
+            use_header(all, home, code->header);
+        else if (!code->names.count)
             keep(all, (*each)->owner);
-        }
     }
 }
 

@@ -26,7 +26,7 @@ static void move_to(printer *p, const part *next) {
     const piece *last = p->previous ? p->previous->piece : NULL, *code = next->piece;
     const branch *common = branch_kept_open(p->open, code->under);
     change_branch(p->out, p->open, common);
-    bool is_run = last && last->kind == code->kind &&
+    bool is_run = last && last->kind == code->kind && last->under == code->under &&
                   (code->header || (is_one_line(last) && is_one_line(code)));
     if (last && !is_run && (!common || common == code->under))
         text_add_char(p->out, '\n');

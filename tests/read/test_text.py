@@ -62,6 +62,11 @@ def test_json(style):
     assert read_text(json_format.MessageToJson(MODEL, **{style: True})) == MODEL
 
 
+def test_json_whole_numbers():
+    assert read_text('{"irVersion": 10.0}').ir_version == 10
+    assert "a whole number" in read_error(b'{"irVersion": 10.05}')
+
+
 SAVED_AS = {
     "plain": str.encode,
     "notepad": lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),

@@ -79,6 +79,8 @@ static int64_t take_integer(reader *r, ProtobufCType type) {
         is_unsigned ? !is_negative : type == PROTOBUF_C_TYPE_INT64 || value == (int32_t)value;
     if (errno == ERANGE || !fits)
         refuse_here(r, "this number is out of its field's range");
+    if (r->syntax == JSON && end > r->at && *end == '.')
+        end += 1 + strspn(end + 1, "0"); /* JSON has one kind of number, so 1.0 is whole */
     end_number(r, end, "a whole number");
     return value;
 }

@@ -27,7 +27,7 @@ void refuse_here(reader *r, const char *pattern, ...) {
 void refuse_unexpected(reader *r, const char *wanted) {
     if (!peek(r))
         refuse_here(r, "expected %s, but the text ends: the file may be truncated", wanted);
-    const char *found = duplicate(r->ctx, r->at, 1 + strcspn(r->at + 1, " \t\r\n,:{}[]()<>"));
+    const char *found = duplicate(r->ctx, r->at, 1 + strcspn(r->at + 1, " \t\r\n\",:{}[]()<>"));
     refuse_here(r, "expected %s, but found '%s'", wanted, printable(r->ctx, found));
 }
 

@@ -121,6 +121,13 @@ START_TEST(shared_definitions_keep_their_names_and_come_in_order_of_use) {
                                    "int z_2(void) { return 3; }\n");
 }
 
+START_TEST(a_provided_header_brings_the_shared_includes) {
+    prelude *all = prelude_new(ctx);
+    prelude_share(all, SOURCES(SOURCE("vec_any.h", "#include <stdbool.h>\nint unused;\n")));
+    prelude_use(all, SOURCES(SOURCE("k.c", "#include \"vec.h\"\nbool f;\n")), "f");
+    ck_assert_str_eq(printed(all), "#include <stdbool.h>\n\nbool f;\n");
+}
+
 START_TEST(the_runtime_has_the_epilogue) {
     prelude *all = prelude_new(ctx);
     prelude_share(all, runtime_sources);
@@ -146,6 +153,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, mutual_recursion_keeps_its_prototype);
     tcase_add_test(tests, identical_definitions_come_once_and_others_are_renamed);
     tcase_add_test(tests, shared_definitions_keep_their_names_and_come_in_order_of_use);
+    tcase_add_test(tests, a_provided_header_brings_the_shared_includes);
     tcase_add_test(tests, the_runtime_has_the_epilogue);
     tcase_add_test(tests, a_missing_name_is_an_error);
 }
