@@ -53,6 +53,12 @@ void text_free(text *out) {
     *out = (text){.ctx = out->ctx};
 }
 
+const char *text_finish(text *out) {
+    const char *copy = duplicate(out->ctx, out->bytes, out->length);
+    text_free(out);
+    return copy;
+}
+
 const char *printable(context *ctx, const char *string) {
     text out = {.ctx = ctx};
     for (const unsigned char *c = (const unsigned char *)string; *c; c++) {
@@ -66,7 +72,5 @@ const char *printable(context *ctx, const char *string) {
         else
             text_add_char(&out, (char)*c);
     }
-    const char *shown = duplicate(ctx, out.bytes, out.length);
-    text_free(&out);
-    return shown;
+    return text_finish(&out);
 }

@@ -16,6 +16,8 @@ void text_add_char(text *out, char character);
 void text_printf(text *out, const char *pattern, ...) OCC_PRINTF(2, 3);
 /* Valid until the text grows. */
 const char *text_string(const text *out);
+/* Frees the text, and gives a copy that lasts. */
+const char *text_finish(text *out);
 void text_free(text *out);
 
 /* Text from a file, made safe to show on a terminal: control bytes as \xNN, and a long one cut. */

@@ -52,6 +52,10 @@ size_t packed_bytes(occ_type type, size_t count) {
     return count / 8 * bits + (count % 8 * bits + 7) / 8;
 }
 
+bool is_complex(occ_type type) {
+    return type == OCC_COMPLEX64 || type == OCC_COMPLEX128;
+}
+
 bool is_packed(occ_type type) {
     return facts_of(type)->bits < 8;
 }

@@ -21,6 +21,7 @@ const type_facts *facts_of(occ_type type);
 size_t element_bytes(occ_type type);
 /* Of a tensor in a file or at the interface, where types below a byte are packed. */
 size_t packed_bytes(occ_type type, size_t count);
+bool is_complex(occ_type type);
 /* Below a byte. */
 bool is_packed(occ_type type);
 /* A float that is stored in fewer than 32 bits, and computed as float. */

@@ -8,8 +8,6 @@
 #include "run/run.h"
 #include "run/scratch.h"
 
-#pragma weak compile_model
-
 struct onnxcc_job {
     settings chosen;
     locale_t c_locale; /* so that the host's decimal comma cannot reach generated code */

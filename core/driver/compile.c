@@ -1,0 +1,44 @@
+#include "driver/compile.h"
+
+#include <string.h>
+
+#include "base/nearest.h"
+#include "emit/emit.h"
+#include "optimise/optimise.h"
+#include "resolve/resolve.h"
+#include "survey/survey.h"
+
+static const occ_target *find_target(const registry *plugins, const char *name) {
+    static const occ_target plain = {.name = "generic", .about = "portable C99", .lanes = 1};
+    nearest match = {.typed = name};
+    text known = {.ctx = plugins->ctx};
+    EACH (each, plugins->targets) {
+        if (!strcmp((*each)->name, name))
+            return *each;
+        consider_name(&match, (*each)->name);
+        text_printf(&known, "%s%s", known.length ? ", " : "", (*each)->name);
+    }
+    if (!strcmp(name, plain.name))
+        return &plain;
+    if (match.best)
+        fail(plugins->ctx, "no plugin provides the target '%s'\nhint: did you mean '%s'?",
+             printable(plugins->ctx, name), match.best);
+    fail(plugins->ctx, "no plugin provides the target '%s'\nhint: the targets are: %s",
+         printable(plugins->ctx, name), known.length ? text_string(&known) : plain.name);
+}
+
+const char *compile_model(context *ctx, registry *plugins, const compile_options *options) {
+    const occ_target *target = find_target(plugins, options->target ? options->target : "generic");
+    if (target->choose)
+        target = find_target(plugins, target->choose());
+
+    model_file *file = read_model(ctx, options->model_path);
+    const occ_graph *graph = import_model(file);
+    survey_model(plugins, options->model_path, graph);
+    program blank = {
+        .ctx = ctx, .options = options, .file = file, .plugins = plugins, .target = target};
+    program *resolved = resolve_model(&blank, graph);
+    optimise(resolved);
+    plan layout = make_plan(resolved);
+    return emit_program(resolved, &layout);
+}

@@ -1,0 +1,115 @@
+#include <string.h>
+
+#include "ctext/runtime.h"
+#include "emit/emitter.h"
+
+const char *sibling_path(const emitter *self, const char *extension) {
+    const char *path = self->owner->options->output_path;
+    return format(self->ctx, "%.*s%s", (int)strlen(path) - 1, path, extension);
+}
+
+const char *banner(const emitter *self, const char *extension) {
+    return format(self->ctx, "%s.%s: written by onnxcc %s from %s, for target %s.",
+                  comment_text(self->ctx, self->stem), extension, ONNXCC_VERSION,
+                  comment_text(self->ctx, basename(self->owner->options->model_path)),
+                  self->owner->target->name);
+}
+
+static emitter new_emitter(program *owner, const plan *layout) {
+    context *ctx = owner->ctx;
+    const char *file_name = basename(owner->options->output_path);
+    emitter self = {.ctx = ctx, .owner = owner, .layout = layout, .helpers = prelude_new(ctx)};
+    self.weight_definitions.ctx = self.functions.ctx = ctx;
+    self.stem = duplicate(ctx, file_name, strlen(file_name) - strlen(".c"));
+    if (strpbrk(self.stem, "\"\\\r\n") || strstr(self.stem, "??"))
+        fail(ctx,
+             "C cannot include a file named '%s.h'\nhint: leave quotes, backslashes and question "
+             "marks out of the output's name",
+             printable(ctx, self.stem));
+    self.prefix =
+        owner->options->name ? owner->options->name : clean_identifier(ctx, self.stem, true);
+    self.macro_prefix = upper_case(ctx, self.prefix);
+    self.checksum = format(ctx, "%016llx", (unsigned long long)model_checksum(owner->file));
+    prelude_share(self.helpers, runtime_sources);
+    if (owner->target->sources)
+        prelude_share(self.helpers, owner->target->sources);
+    return self;
+}
+
+static void write_text(output_file *file, const text *content) {
+    write_output(file, text_string(content), content->length);
+}
+
+static output_file *write_source(emitter *self) {
+    text head = {.ctx = self->ctx}, tail = {.ctx = self->ctx};
+    print_size_functions(self, &tail);
+    print_run(self, &tail);
+    print_description(self, &tail);
+    prelude_use_mentioned(self->helpers, text_string(&self->functions));
+    prelude_use_mentioned(self->helpers, text_string(&tail));
+    EACH (weight, self->layout->weights)
+        prelude_use_mentioned(self->helpers, facts_of((*weight)->type)->stored);
+
+    text_printf(&head, "/* %s */\n#include \"%s.h\"\n\n#include <math.h>\n#include <string.h>\n",
+                banner(self, "c"), self->stem);
+    prelude_print(self->helpers, &head);
+    output_file *file = begin_output(self->ctx, sibling_path(self, "c"));
+    write_text(file, &head);
+    write_text(file, &self->weight_definitions);
+    write_text(file, &self->functions);
+    write_text(file, &tail);
+    return file;
+}
+
+static const char *show_bytes(context *ctx, double bytes) {
+    if (bytes < 10000)
+        return plural(ctx, (int64_t)bytes, "byte", "bytes");
+    return format(ctx, "%.0f bytes (%.1f %s)", bytes, bytes / (bytes < 0x1p20 ? 0x1p10 : 0x1p20),
+                  bytes < 0x1p20 ? "KiB" : "MiB");
+}
+
+static const char *summarise(const emitter *self) {
+    enum { MOST_PORTS = 6 };
+    static const char *const places[] = {"", "in the C source", "embedded by the assembler",
+                                         "external: pass them to each run"};
+    context *ctx = self->ctx;
+    text out = {.ctx = ctx};
+    text_printf(&out, "wrote %s, %s", sibling_path(self, "c"), sibling_path(self, "h"));
+    if (self->blob_file)
+        text_printf(&out, ", %s", sibling_path(self, "bin"));
+    text_printf(&out, " for target %s\n", self->owner->target->name);
+    for (size_t i = 0, inputs = self->owner->inputs.count; i < port_count(self->owner); i++) {
+        size_t rank = i < inputs ? i : i - inputs,
+               count = i < inputs ? inputs : self->owner->outputs.count;
+        const char *label = i < inputs ? "input" : "output";
+        if (rank < MOST_PORTS)
+            text_printf(&out, "  %-10s %s: %s\n", label, name_of(self, port_at(self->owner, i)),
+                        port_summary(self, i));
+        else if (rank == MOST_PORTS)
+            text_printf(&out, "  %-10s and %zu more\n", label, count - rank);
+    }
+    text_printf(&out, "  weights    %s, %s\n", show_bytes(ctx, (double)self->weight_bytes),
+                places[self->weights]);
+    if (self->layout->most_bytes < 0)
+        text_printf(&out, "  workspace  %s_workspace_bytes(&dims)\n", self->prefix);
+    else
+        text_printf(&out, "  workspace  %s%s\n",
+                    self->layout->workspace_bytes->kind == EXPR_CONSTANT ? "" : "at most ",
+                    show_bytes(ctx, (double)self->layout->most_bytes));
+    return text_string(&out);
+}
+
+const char *emit_program(program *owner, const plan *layout) {
+    emitter self = new_emitter(owner, layout);
+    name_interface(&self);
+    write_weights(&self);
+    output_file *source = write_source(&self);
+
+    text declarations = {.ctx = self.ctx};
+    print_header(&self, &declarations);
+    output_file *header = begin_output(self.ctx, sibling_path(&self, "h"));
+    write_text(header, &declarations);
+    const char *summary = summarise(&self);
+    commit_outputs((output_file *[]){self.blob_file, header, source}, 3);
+    return summary;
+}

@@ -1,0 +1,10 @@
+/* Step 7: writes NAME.c, NAME.h and perhaps NAME.bin. */
+#ifndef ONNXCC_EMIT_H
+#define ONNXCC_EMIT_H
+
+#include "plan/plan.h"
+
+/* Gives the summary for the user. */
+const char *emit_program(program *owner, const plan *layout);
+
+#endif

@@ -1,0 +1,222 @@
+/* NAME.h, which is also the generated code's manual. */
+#include <string.h>
+
+#include "emit/emitter.h"
+
+static const char *proto_text(const emitter *file, ProtobufCBinaryData bytes) {
+    return comment_text(file->ctx,
+                        duplicate(file->ctx, bytes.data, bytes.len < 1024 ? bytes.len : 1024));
+}
+
+static void print_options(const emitter *file, text *out) {
+    static const char *const modes[] = {"auto", "source", "embed", "external"};
+    const compile_options *options = file->owner->options;
+    text_printf(out, " * Options:   --target %s --weights %s", file->owner->target->name,
+                modes[file->weights]);
+    if (options->threads > 1)
+        text_printf(out, " --threads %d", options->threads);
+    text_add(out, options->unoptimised ? " -O0" : "");
+    EACH (dim, options->dims) {
+        text_printf(out, " --dim %s=%lld", comment_text(file->ctx, dim->name), (long long)dim->low);
+        if (dim->high != dim->low)
+            text_printf(out, "..%lld", (long long)dim->high);
+    }
+    EACH (shape, options->input_shapes) {
+        text_printf(out, " --input-shape %s=", comment_text(file->ctx, shape->input));
+        for (int axis = 0; axis < shape->rank; axis++)
+            text_printf(out, "%s%lld", axis ? "x" : "", (long long)shape->dims[axis]);
+    }
+    EACH (constant, options->constants)
+        text_printf(out, " --const %s=%s", comment_text(file->ctx, constant->input),
+                    comment_text(file->ctx, constant->values));
+    text_add(out, "\n");
+}
+
+static void print_origin(const emitter *file, text *out) {
+    enum { MOST_PROPERTIES = 32 };
+    const Onnx__ModelProto *model = file->owner->file->proto;
+    text_printf(out, " * Model:     '%s'\n * Checksum:  %s\n", proto_text(file, model->graph->name),
+                file->checksum);
+    if (model->producer_name.len)
+        text_printf(out, " * Producer:  %s %s\n", proto_text(file, model->producer_name),
+                    proto_text(file, model->producer_version));
+    if (model->doc_string.len)
+        text_printf(out, " * About:     %s\n", proto_text(file, model->doc_string));
+    for (size_t i = 0; i < model->n_metadata_props && i < MOST_PROPERTIES; i++)
+        text_printf(out, " * Metadata:  %s = %s\n", proto_text(file, model->metadata_props[i]->key),
+                    proto_text(file, model->metadata_props[i]->value));
+    print_options(file, out);
+    const char *flags = file->owner->target->compiler_flags;
+    text_printf(out, " * Build:     cc -O2%s%s%s -I DIR -c FILE.c, and link with -lm\n",
+                flags ? " " : "", flags ? flags : "", file->uses_threads ? " -fopenmp" : "");
+}
+
+static void print_example_workspace(const emitter *file, text *out) {
+    if (file->fields.count == 0) {
+        text_printf(out, " *     static %s_workspace workspace;\n", file->prefix);
+        return;
+    }
+    text settings = {.ctx = file->ctx};
+    EACH (size, file->fields)
+        if ((*size)->kind == SYMBOL_INPUT)
+            text_printf(&settings, "%s.%s = %lld", settings.length ? ", " : "",
+                        field_of(file, *size), (*size)->low > 1 ? (long long)(*size)->low : 1);
+    text_printf(out,
+                " *     %1$s_dims dims = {%2$s};\n *     void *workspace = "
+                "malloc(%1$s_workspace_bytes(&dims));\n",
+                file->prefix, settings.length ? text_string(&settings) : "0");
+}
+
+static void print_example(const emitter *file, text *out) {
+    bool has_dims = file->fields.count > 0;
+    text call = {.ctx = file->ctx};
+    text_printf(&call, "int status = %s_run(%sworkspace%s%s", file->prefix, has_dims ? "" : "&",
+                file->weights == WEIGHTS_EXTERNAL ? ", weights" : "", has_dims ? ", &dims" : "");
+    print_example_workspace(file, out);
+    for (size_t i = 0; i < port_count(file->owner); i++) {
+        const char *name = name_of(file, port_at(file->owner, i)), *type = port_type(file, i);
+        const char *twice = is_complex(port_at(file->owner, i)->type) ? "2 * " : "";
+        text_printf(&call, ", %s", name);
+        if (i >= file->owner->inputs.count && has_dims)
+            text_printf(out, " *     %s%s = malloc(%s%s_%s_count(&dims) * sizeof *%s);\n", type,
+                        name, twice, file->prefix, name, name);
+        else if (i >= file->owner->inputs.count)
+            text_printf(out, " *     static %.*s%s[%s%s_%s_COUNT];\n", (int)strlen(type) - 1, type,
+                        name, twice, file->macro_prefix, upper_case(file->ctx, name));
+    }
+    text_printf(out, " *     %s);\n *     if (status) puts(%s_status_string(status));\n",
+                text_string(&call), file->prefix);
+}
+
+static void print_dims(const emitter *file, text *out) {
+    text_add(out, "\ntypedef struct {\n");
+    EACH (each, file->fields) {
+        const symbol *size = *each;
+        text_printf(out, "    size_t %s; /* ", field_of(file, size));
+        if (size->kind == SYMBOL_INPUT)
+            text_printf(out, "from %lld to %lld */\n", (long long)size->low, (long long)size->high);
+        else if (size->kind == SYMBOL_CAPACITY)
+            text_printf(out, "its capacity; 0 stands for %lld */\n", (long long)size->likely);
+        else
+            text_printf(out, "set by the run%s */\n",
+                        size->capacity ? ", even if it passes its capacity" : "");
+    }
+    text_printf(out, "} %s_dims;\n", file->prefix);
+}
+
+static const char *form_of(occ_type type) {
+    if (is_packed(type))
+        return ", packed from the lowest bits up; the count is of bytes";
+    return is_narrow_float(type) ? ", as its bits"
+           : is_complex(type)    ? "; the count is of pairs"
+                                 : "";
+}
+
+static void print_ports(const emitter *file, text *out) {
+    for (size_t i = 0; i < port_count(file->owner); i++) {
+        const port *each = port_at(file->owner, i);
+        const char *name = name_of(file, each);
+        const occ_expr *count = file->layout->port_counts[i];
+        text_printf(out, "\n/* %s '%s': %s%s */\n",
+                    i < file->owner->inputs.count ? "Input" : "Output",
+                    comment_text(file->ctx, each->name),
+                    comment_text(file->ctx, port_summary(file, i)), form_of(each->type));
+        if (count->kind == EXPR_CONSTANT)
+            text_printf(out, "#define %s_%s_COUNT %lld\n", file->macro_prefix,
+                        upper_case(file->ctx, name), (long long)count->low);
+        if (file->fields.count > 0)
+            text_printf(out, "size_t %1$s_%2$s_count(const %1$s_dims *dims);\n", file->prefix,
+                        name);
+    }
+}
+
+static void print_workspace(const emitter *file, text *out) {
+    text_add(out, "\n/* The workspace is any block aligned as malloc aligns. It need not be "
+                  "cleared or kept. */\n");
+    if (file->fields.count > 0)
+        text_printf(out,
+                    "/* 0 if the dimensions are not valid. A workspace serves all smaller "
+                    "dimensions too. */\n"
+                    "size_t %1$s_workspace_bytes(const %1$s_dims *dims);\n",
+                    file->prefix);
+    if (file->layout->most_bytes >= 0)
+        text_printf(
+            out,
+            "#define %1$s_WORKSPACE_BYTES %2$lld\ntypedef union {\n    unsigned char "
+            "bytes[%1$s_WORKSPACE_BYTES];\n"
+            "    double aligned_for_double;\n    int64_t aligned_for_int64;\n} %3$s_workspace;\n",
+            file->macro_prefix, (long long)file->layout->most_bytes, file->prefix);
+    if (file->weights == WEIGHTS_EXTERNAL)
+        text_printf(out,
+                    "\n/* The weights are the bytes of %s.bin, aligned as malloc aligns, or better "
+                    "to 64. */\n#define %s_WEIGHTS_BYTES %zu\n",
+                    comment_text(file->ctx, file->stem), file->macro_prefix, file->blob_bytes);
+}
+
+static void print_binding_api(const emitter *file, text *out) {
+    text_printf(
+        out,
+        "\n/* For bindings: the same as data, with tensors numbered from the inputs on, and with "
+        "the\n"
+        " * run-time dimensions as an array. */\n"
+        "typedef struct {\n"
+        "    const char *name;\n"
+        "    int type; /* as ONNX numbers them */\n"
+        "    int rank;\n"
+        "    const ptrdiff_t *shape; /* a size; -1 - k for dimension k; PTRDIFF_MIN if computed "
+        "*/\n"
+        "} %1$s_tensor_info;\n\n"
+        "typedef struct {\n"
+        "    const char *name;\n"
+        "    int kind; /* 0: set by the caller; 1: set by the run; 2: a capacity */\n"
+        "    size_t min, max;\n"
+        "    size_t fallback; /* what a capacity of 0 stands for */\n"
+        "    int capacity;    /* the dimension that limits this one, or -1 */\n"
+        "} %1$s_dim_info;\n\n"
+        "typedef struct {\n"
+        "    const char *name, *checksum;\n"
+        "    int input_count, output_count;\n"
+        "    const %1$s_tensor_info *tensors;\n"
+        "    int dim_count;\n"
+        "    const %1$s_dim_info *dims;\n"
+        "    size_t weights_bytes; /* 0 unless the caller passes the weights */\n"
+        "} %1$s_description;\n\n"
+        "const %1$s_description *%1$s_describe(void);\n"
+        "size_t %1$s_workspace_bytes_v(const size_t *dims);\n"
+        "size_t %1$s_count_v(const size_t *dims, int tensor);\n"
+        "void %1$s_shape_v(const size_t *dims, int tensor, size_t *shape); /* after a run */\n"
+        "int %1$s_run_v(void *workspace, const void *weights, size_t *dims, void *const "
+        "tensors[]);\n",
+        file->prefix);
+}
+
+void print_header(emitter *file, text *out) {
+    const char *macro = file->macro_prefix, *flags = file->owner->target->compiler_flags;
+    text_printf(out, "/* %s\n *\n", banner(file, "h"));
+    print_origin(file, out);
+    text_add(out,
+             " *\n * Tensors are flat and row-major, and must not overlap. For example:\n *\n");
+    print_example(file, out);
+    text_printf(out,
+                " */\n#ifndef ONNXCC_%1$s_H\n#define ONNXCC_%1$s_H\n\n#include "
+                "<stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n\n"
+                "#ifdef __cplusplus\nextern \"C\" {\n#endif\n",
+                macro);
+    if (flags)
+        text_printf(out, "\n#define %s_CFLAGS \"%s\"\n", macro, flags);
+    if (file->uses_threads)
+        text_printf(out, "\n#define %s_NEEDS_OPENMP 1\n", macro);
+    text_add(out, "\nenum {\n");
+    for (int i = 0; i < STATUS_COUNT; i++)
+        text_printf(out, "    %s_%s%s /* %s */\n", macro, statuses[i].name,
+                    i + 1 < STATUS_COUNT ? "," : "", statuses[i].meaning);
+    text_printf(out, "};\nconst char *%s_status_string(int status);\n", file->prefix);
+    if (file->fields.count > 0)
+        print_dims(file, out);
+    print_ports(file, out);
+    print_workspace(file, out);
+    text_printf(out, "\n/* Gives a status. Calls with separate workspaces may run at once. */\n%s",
+                wrap_line(file->ctx, format(file->ctx, "%s;", run_signature(file)), 0));
+    print_binding_api(file, out);
+    text_add(out, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
+}

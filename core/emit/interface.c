@@ -1,0 +1,113 @@
+/* The names and types by which the caller knows tensors and dimensions. */
+#include <string.h>
+
+#include "emit/emitter.h"
+
+const char *name_of(const emitter *self, const void *named) {
+    return map_get_pointer(&self->names, named);
+}
+
+const char *field_of(const emitter *self, const symbol *size) {
+    return map_get_pointer(&self->field_names, size);
+}
+
+static void add_field(emitter *self, map *used, symbol *size, const char *wanted) {
+    const char *name = identifier_from(self->ctx, wanted, true), *unique = name;
+    for (int n = 2; map_get(used, unique); n++)
+        unique = format(self->ctx, "%s_%d", name, n);
+    map_put(self->ctx, used, unique, size);
+    map_put_pointer(self->ctx, &self->field_names, size, unique);
+    PUSH(self->ctx, self->fields, size);
+}
+
+/* Keeps clear of loops' variables and steps' parameters (i, j, k, i3, x0, y), and of the names in
+ * the functions for bindings. */
+static void name_variable(emitter *self, const symbol *size, const char *wanted) {
+    const char *name = identifier_from(self->ctx, wanted, false);
+    bool is_short = strchr("ijkxy", name[0]) && strspn(name + 1, "0123456789") == strlen(name + 1);
+    if (is_short || strstr(" fields shape tensor values ", format(self->ctx, " %s ", name)))
+        name = format(self->ctx, "%s_size", name);
+    map_put_pointer(self->ctx, &self->names, size, claim_name(self, name));
+}
+
+static void name_symbols(emitter *self) {
+    map used = {0};
+    EACH (each, self->owner->symbols) {
+        symbol *size = *each;
+        bool is_live = size->kind == SYMBOL_DATA && size->live_in == self->owner->liveness;
+        if (size->kind != SYMBOL_INPUT && !is_live && !size->capacity)
+            continue;
+        const char *wanted = size->name ? size->name : "size";
+        name_variable(self, size, wanted);
+        if (size->kind == SYMBOL_INPUT || size->is_result || size->capacity)
+            add_field(self, &used, size, wanted);
+        self->writes_dims |= size->is_result || size->capacity;
+        if (size->capacity) {
+            wanted = format(self->ctx, "max_%s", field_of(self, size));
+            name_variable(self, size->capacity, wanted);
+            add_field(self, &used, size->capacity, wanted);
+        }
+    }
+}
+
+static void reserve_own_names(emitter *self) {
+    static const char *const endings[] = {"run",           "run_v",           "dims",
+                                          "workspace",     "workspace_bytes", "workspace_bytes_v",
+                                          "count_v",       "shape_v",         "describe",
+                                          "description",   "tensor_info",     "dim_info",
+                                          "status_string", "weights",         "weights_start",
+                                          "accepts"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        const char *name = format(self->ctx, "%s_%s", self->prefix, endings[i]);
+        map_put(self->ctx, &self->taken, name, name);
+    }
+}
+
+static bool see_kernel(visitor *self, occ_expr *x) {
+    if (x->kind == EXPR_APPLY)
+        prelude_use(self->state, x->kernel->sources, x->kernel->function);
+    return true;
+}
+
+void name_interface(emitter *self) {
+    /* Kernels keep their names, so they come first. */
+    EACH (each, self->layout->steps) {
+        if ((*each)->kernel)
+            prelude_use(self->helpers, (*each)->kernel->sources, (*each)->kernel->function);
+        visit_step(&(visitor){see_kernel, self->helpers, 0}, *each);
+    }
+    reserve_own_names(self);
+    for (size_t i = 0; i < port_count(self->owner); i++) {
+        const port *each = port_at(self->owner, i);
+        map_put_pointer(self->ctx, &self->names, each, claim_name(self, each->name));
+    }
+    name_symbols(self);
+}
+
+const char *port_type(const emitter *self, size_t position) {
+    occ_type type = port_at(self->owner, position)->value->type;
+    bool is_input = position < self->owner->inputs.count;
+    if (type == OCC_STRING)
+        return is_input ? "const char *const *" : "const char **";
+    type = type == OCC_COMPLEX64 ? OCC_FLOAT : type == OCC_COMPLEX128 ? OCC_DOUBLE : type;
+    return format(self->ctx, "%s%s *", is_input ? "const " : "", facts_of(type)->stored);
+}
+
+const char *port_summary(const emitter *self, size_t position) {
+    const port *each = port_at(self->owner, position);
+    return format(self->ctx, "%s%s", occ_type_name(each->type),
+                  show_shape(self->owner, each->shape));
+}
+
+const char *run_signature(const emitter *self) {
+    text out = {.ctx = self->ctx};
+    text_printf(&out, "int %s_run(void *workspace", self->prefix);
+    if (self->weights == WEIGHTS_EXTERNAL)
+        text_printf(&out, ", const void *%s_weights", self->prefix);
+    if (self->fields.count > 0)
+        text_printf(&out, ", %s%s_dims *dims", self->writes_dims ? "" : "const ", self->prefix);
+    for (size_t i = 0; i < port_count(self->owner); i++)
+        text_printf(&out, ", %s%s", port_type(self, i), name_of(self, port_at(self->owner, i)));
+    text_add(&out, ")");
+    return text_finish(&out);
+}

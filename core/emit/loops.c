@@ -1,0 +1,160 @@
+/* The loops of assignments and reductions. */
+#include "emit/printer.h"
+
+/* Turns below which threads cost more than they save. */
+enum { PARALLEL_WORK = 1 << 15 };
+
+static void hoist_parts(printer *self, occ_expr *x, bool is_certain, map *seen) {
+    if (x->count == 0 || variable_for(self, x, false) || map_get_pointer(&seen[is_certain], x))
+        return;
+    map_put_pointer(self->ctx, &seen[is_certain], x, x);
+    if (!is_trivial(x) && is_available(self, x) && (is_certain || !(x->flags & HAS_HAZARD))) {
+        (void)simple_text(self, x);
+        return;
+    }
+    for (int i = 0; i < x->count; i++) {
+        bool may_be_skipped =
+            i > 0 && (x->kind == EXPR_SELECT ||
+                      (x->kind == EXPR_REDUCE && extent_of(x->operands[0])->low <= 0));
+        hoist_parts(self, x->operands[i], is_certain && !may_be_skipped, seen);
+    }
+}
+
+void hoist(printer *self, occ_expr *x, bool is_certain) {
+    map seen[2] = {0};
+    hoist_parts(self, x, is_certain, seen);
+    map_free(self->ctx, &seen[0]);
+    map_free(self->ctx, &seen[1]);
+}
+
+const char *enter_loop(printer *self, occ_expr *index) {
+    int depth = self->loop_depth++;
+    const char *name =
+        depth < 3 ? format(self->ctx, "%c", "ijk"[depth]) : format(self->ctx, "i%d", depth);
+    open_block(self);
+    self->current->open_indices |= index_set(self, index);
+    return declare(self, index, false, NULL, (code){name, BINDS_TIGHTEST}).text;
+}
+
+void leave_loop(printer *self, const char *head) {
+    close_block_under(self, head);
+    self->loop_depth--;
+}
+
+loop bounds_of(printer *self, loop range) {
+    if (!range.end) {
+        occ_expr *extent = extent_of(range.index);
+        range.end = is_trivial(extent) ? scalar_text(self, extent) : simple_text(self, extent);
+    }
+    if (range.is_parallel) {
+        line(self, "#pragma omp parallel for num_threads(%d)", self->file->owner->options->threads);
+        self->file->uses_threads = true;
+    }
+    return range;
+}
+
+const char *open_loop(printer *self, loop range) {
+    range = bounds_of(self, range);
+    const char *i = enter_loop(self, range.index);
+    return format(self->ctx, "for (ptrdiff_t %s = %s; %s < %s; %s++)", i,
+                  range.begin ? range.begin : "0", i, range.end, i);
+}
+
+/* Reductions of one kind that nest share one total, unless nesting keeps a float sum accurate. */
+static bool continues_in(const occ_expr *outer, const occ_expr *inner) {
+    enum { SHORT = 32 };
+    return inner->kind == EXPR_REDUCE && inner->op == outer->op &&
+           (outer->op != OCC_ADD || !occ_is_float(outer->type) || inner->operands[0]->high < SHORT);
+}
+
+void print_reduction_loops(printer *self, occ_expr *x, const char *total,
+                           void (*accumulate)(printer *, occ_expr *, const char *)) {
+    occ_expr *element = x->operands[1];
+    hoist(self, element, extent_of(x->operands[0])->low > 0);
+    const char *head = open_loop(self, (loop){.index = x->operands[0]});
+    bool stands_alone = self->vector.index ? !depends_on(self, element, self->vector.index)
+                                           : reduces_lanes(self, element);
+    if (continues_in(x, element) && !stands_alone &&
+        !variable_for(self, element, self->vector.index != NULL))
+        print_reduction_loops(self, element, total, accumulate);
+    else
+        accumulate(self, x, total);
+    leave_loop(self, head);
+}
+
+static void accumulate_scalar(printer *self, occ_expr *x, const char *total) {
+    bool reads_once = occ_is_float(x->type) && (x->op == OCC_ADD || x->op == OCC_MUL);
+    line(self, "%s;",
+         accumulation(self, x, total,
+                      (reads_once ? scalar_text : simple_text)(self, x->operands[1])));
+}
+
+code reduction_code(printer *self, occ_expr *x) {
+    if (reduces_lanes(self, x))
+        return lane_reduction_code(self, x);
+    hoist(self, x->operands[1], extent_of(x->operands[0])->low > 0);
+    const char *total = new_variable_name(self);
+    line(self, "%s %s = %s;", facts_of(x->type)->computed, total,
+         scalar_text(self, reduction_identity(x->op, x)));
+    print_reduction_loops(self, x, total, accumulate_scalar);
+    return declare(self, x, false, NULL, (code){total, BINDS_TIGHTEST});
+}
+
+static bool stores_vectors(printer *self, step *assignment, occ_expr *index) {
+    occ_expr *slope, *rest;
+    return assignment->expr->type == OCC_FLOAT && !reads_own_result(self, assignment->expr) &&
+           split_linear(assignment->target.at[0], index, &slope, &rest) && occ_is(slope, 1) &&
+           !depends_on(self, rest, index) && suits_vectors(self, assignment->expr, index, false);
+}
+
+static void print_loops(printer *self, step *assignment, const loop ranges[], int depth) {
+    if (depth == assignment->loop_count) {
+        const char *value = stored_text(self, assignment->expr);
+        line(self, "%s = %s;",
+             element_text(self, assignment->target.value, assignment->target.at[0]), value);
+        return;
+    }
+    loop range = ranges[depth];
+    if (range.index->kind != EXPR_INDEX) {
+        print_loops(self, assignment, ranges, depth + 1);
+        return;
+    }
+    bool is_certain = true;
+    for (int i = depth; i < assignment->loop_count; i++)
+        is_certain = is_certain && ranges[i].is_never_empty;
+    hoist(self, assignment->expr, is_certain);
+    hoist(self, assignment->target.at[0], is_certain);
+    if (depth == assignment->loop_count - 1 && stores_vectors(self, assignment, range.index)) {
+        print_vector_loop(self, range, print_vector_store, assignment);
+        return;
+    }
+    const char *head = open_loop(self, range);
+    print_loops(self, assignment, ranges, depth + 1);
+    leave_loop(self, head);
+}
+
+void print_assignment(printer *self, step *assignment, const loop *given) {
+    loop ranges[OCC_MAX_RANK] = {0};
+    occ_expr *is_empty = bool_expr(self->file->owner, false);
+    unsigned flags = assignment->expr->flags | assignment->target.at[0]->flags;
+    for (int i = 0; i < assignment->loop_count; i++) {
+        occ_expr *extent = extent_of(assignment->loops[i]);
+        bool is_guarded = !given && !(extent->flags & HAS_INDEX) && flags & HAS_HAZARD;
+        ranges[i] = given ? given[i] : (loop){.index = assignment->loops[i]};
+        ranges[i].is_never_empty = given || is_guarded || extent->low > 0;
+        if (is_guarded)
+            is_empty = occ_or(is_empty, occ_less(extent, occ_like(extent, 1)));
+    }
+    self->can_fail = flags & HAS_CHECK;
+    ranges[0].is_parallel = !given && !self->can_fail && self->file->owner->options->threads > 1 &&
+                            assignment->target.value->formula == assignment &&
+                            estimate_work(assignment) >= PARALLEL_WORK;
+    count_uses(self, assignment->expr);
+    count_uses(self, assignment->target.at[0]);
+    /* What is hoisted may rely on there being something to do. */
+    if (!occ_is(is_empty, 0)) {
+        line(self, "if (%s)", scalar_text(self, is_empty));
+        line(self, self->can_fail ? "    return %s_OK;" : "    return;", self->file->macro_prefix);
+    }
+    print_loops(self, assignment, ranges, 0);
+}

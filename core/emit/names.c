@@ -1,0 +1,131 @@
+/* Text from a model, made safe to stand in C as a name, a comment or a string. */
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "emit/emitter.h"
+
+enum { LONGEST_NAME = 48 };
+
+/* Keywords of C and C++, macros of common headers, and names that the generated code uses. */
+static const char reserved[] =
+    " alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char class "
+    "co_await co_return co_yield compl complex concept const const_cast consteval constexpr "
+    "constinit continue decltype default delete do double dynamic_cast else enum errno explicit "
+    "export extern false far float for friend goto i386 if imaginary inline int interface linux "
+    "long mutable namespace near new noexcept noreturn not not_eq nullptr offsetof operator or "
+    "or_eq private protected public register reinterpret_cast requires restrict return short "
+    "signed sizeof small static static_assert static_cast stderr stdin stdout struct switch "
+    "template this thread_local throw true try typedef typeid typename typeof union unix unsigned "
+    "using virtual void volatile while xor xor_eq BUFSIZ DOMAIN EOF I IN INFINITY NAN NULL OUT "
+    "OVERFLOW UNDERFLOW fpclassify isfinite isgreater isinf isless isnan isnormal signbit "
+    "math_errhandling memcmp memcpy memset strcmp dims memory status weights workspace operands "
+    "tile rows columns epilogue first_row first_column with ";
+
+static const char math_functions[] =
+    " acos acosh asin asinh atan atanh ceil copysign cos cosh erf exp expm1 fabs floor fmod log "
+    "log1p pow rint sin sinh sqrt tan tanh ";
+
+static bool is_listed(const char *list, const char *name, size_t length) {
+    char word[LONGEST_NAME + 8];
+    (void)snprintf(word, sizeof word, " %.*s ", (int)length, name);
+    return strstr(list, word) != NULL;
+}
+
+static bool ends_with(const char *name, const char *ending) {
+    return strlen(name) >= strlen(ending) && !strcmp(name + strlen(name) - strlen(ending), ending);
+}
+
+static bool is_reserved(const char *name) {
+    size_t length = strlen(name);
+    return is_listed(reserved, name, length) || is_listed(math_functions, name, length) ||
+           (name[length - 1] == 'f' && is_listed(math_functions, name, length - 1)) ||
+           ends_with(name, "_t") || ends_with(name, "_MAX") || ends_with(name, "_MIN") ||
+           !strncmp(name, "M_", 2) || !strncmp(name, "FP_", 3) || !strncmp(name, "HUGE_", 5);
+}
+
+const char *clean_identifier(context *ctx, const char *name, bool keep_case) {
+    char clean[LONGEST_NAME + 1];
+    size_t length = 0, total = strlen(name);
+    /* A long path is told from its like by its end. */
+    for (const char *c = name + (total > LONGEST_NAME - 2 ? total - (LONGEST_NAME - 2) : 0); *c;
+         c++) {
+        bool is_plain = (unsigned char)*c < 0x80 && isalnum((unsigned char)*c);
+        if (is_plain && length == 0 && isdigit((unsigned char)*c))
+            clean[length++] = 't';
+        if (is_plain)
+            clean[length++] = (char)(keep_case ? *c : tolower((unsigned char)*c));
+        else if (length > 0 && clean[length - 1] != '_')
+            clean[length++] = '_';
+    }
+    length -= length > 0 && clean[length - 1] == '_';
+    return length ? duplicate(ctx, clean, length) : "unnamed";
+}
+
+const char *identifier_from(context *ctx, const char *name, bool keep_case) {
+    const char *clean = clean_identifier(ctx, name, keep_case);
+    return is_reserved(clean) ? format(ctx, "%s_", clean) : clean;
+}
+
+/* Variables are v0, v1, ... */
+static bool is_free(emitter *self, const char *name) {
+    bool is_variable =
+        name[0] == 'v' && name[1] && strspn(name + 1, "0123456789") == strlen(name + 1);
+    return !is_variable && !map_get(&self->taken, name) && !prelude_takes(self->helpers, name);
+}
+
+const char *numbered_name(emitter *self, const char *stem) {
+    int *count = map_get(&self->name_counts, stem);
+    if (!count)
+        map_put(self->ctx, &self->name_counts, stem, count = NEW(self->ctx, int));
+    const char *name;
+    do
+        name = format(self->ctx, "%s%s%d", stem, ends_with(stem, "_") ? "" : "_", ++*count);
+    while (!is_free(self, name));
+    map_put(self->ctx, &self->taken, name, name);
+    return name;
+}
+
+const char *claim_name(emitter *self, const char *wanted) {
+    const char *name = identifier_from(self->ctx, wanted, false);
+    if (!is_free(self, name))
+        return numbered_name(self, name);
+    map_put(self->ctx, &self->taken, name, name);
+    return name;
+}
+
+const char *upper_case(context *ctx, const char *name) {
+    char *upper = duplicate(ctx, name, strlen(name));
+    for (char *c = upper; *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    return upper;
+}
+
+const char *comment_text(context *ctx, const char *anything) {
+    text out = {.ctx = ctx};
+    char previous = ' ';
+    for (const char *c = printable(ctx, anything); *c; previous = *c++) {
+        if ((*c == '/' && previous == '*') || (*c == '*' && previous == '/') ||
+            (*c == '?' && previous == '?'))
+            text_add_char(&out, ' ');
+        /* Compilers reject some characters, such as those that turn text around, even here. */
+        if ((unsigned char)*c >= 0x80)
+            text_printf(&out, "\\x%02x", (unsigned char)*c);
+        else
+            text_add_char(&out, *c);
+    }
+    return text_finish(&out);
+}
+
+const char *string_literal(context *ctx, const char *anything) {
+    text out = {.ctx = ctx};
+    text_add_char(&out, '"');
+    for (const unsigned char *c = (const unsigned char *)anything; *c; c++) {
+        if (*c < ' ' || *c >= 0x7F)
+            text_printf(&out, "\\%03o", *c);
+        else
+            text_printf(&out, strchr("\"\\?", *c) ? "\\%c" : "%c", *c);
+    }
+    text_add_char(&out, '"');
+    return text_finish(&out);
+}

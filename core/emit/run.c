@@ -1,0 +1,141 @@
+/* NAME_run: the model's steps in order. */
+#include "emit/printer.h"
+
+typedef struct {
+    printer out;
+    bool uses_status;
+} runner;
+
+static void print_region(runner *self, const region *within);
+
+static const char *remark(const printer *self, const step *each) {
+    const char *names = step_names(self->ctx, each);
+    return *names ? format(self->ctx, " /* %s */", names) : "";
+}
+
+static void print_call(runner *self, step *each) {
+    printer *out = &self->out;
+    step_call call = call_for_step(out, each);
+    line(out, "%s%s;%s", call.can_fail ? "status = " : "", call.text, remark(out, each));
+    if (call.can_fail) {
+        self->uses_status = true;
+        line(out, "if (status)");
+        line(out, "    return status;");
+    }
+}
+
+static void print_size(printer *out, const step *each) {
+    const emitter *file = out->file;
+    const char *value = momentary_text(out, each->expr),
+               *name = scalar_text(out, each->symbol->expr);
+    line(out, "%s = %s;%s", name, value, remark(out, each));
+    if (field_of(file, each->symbol))
+        line(out, "dims->%s = (size_t)%s;", field_of(file, each->symbol), name);
+    else
+        line(out, "(void)%s;", name);
+    if (each->symbol->capacity && !occ_is(each->expr, 0)) {
+        line(out, "if (%s > %s)", name, scalar_text(out, each->symbol->capacity->expr));
+        line(out, "    return %s_BAD_CAPACITY;", file->macro_prefix);
+    }
+}
+
+static void print_test(printer *out, const step *each) {
+    if (occ_is(each->expr, 1))
+        return;
+    line(out, "if (%s)%s", momentary_text(out, occ_not(each->expr)), remark(out, each));
+    if (each->kind == STEP_EXIT)
+        line(out, "    break;");
+    else
+        line(out, "    return %s_%s;", out->file->macro_prefix, statuses[each->status].name);
+}
+
+static void print_branch(runner *self, const step *each) {
+    printer *out = &self->out;
+    line(out, "if (%s) {%s", momentary_text(out, each->expr), remark(out, each));
+    for (int i = 0; i < 2; i++) {
+        open_block(out);
+        print_region(self, each->regions[i]);
+        const char *lines = close_block(out);
+        text_add(&out->current->lines, lines);
+        line(out, i ? "}" : "} else {");
+    }
+}
+
+static void print_region(runner *self, const region *within) {
+    printer *out = &self->out;
+    EACH_STEP (each, within) {
+        out->file->owner->current_node = each->node;
+        switch (each->kind) {
+        case STEP_ASSIGN:
+        case STEP_CALL: print_call(self, each); break;
+        case STEP_SIZE: print_size(out, each); break;
+        case STEP_REQUIRE:
+        case STEP_EXIT: print_test(out, each); break;
+        case STEP_BRANCH: print_branch(self, each); break;
+        case STEP_REPEAT:
+            open_block(out);
+            print_region(self, each->regions[0]);
+            close_block_under(out, "for (;;)");
+        }
+    }
+}
+
+/* Offsets share their comparisons, and those come first, so that every branch can use them. */
+static void print_offsets(printer *out) {
+    value_list buffers = {0};
+    EACH (each, out->file->layout->steps) {
+        add_read(*each, &buffers);
+        add_written(*each, &buffers);
+    }
+    EACH (buffer, buffers)
+        if ((*buffer)->position)
+            count_uses(out, (*buffer)->position);
+    EACH (buffer, buffers)
+        if ((*buffer)->position)
+            hoist(out, (*buffer)->position, true);
+}
+
+static void print_opening(printer *out, const runner *body) {
+    const emitter *file = out->file;
+    if (file->fields.count > 0) {
+        line(out, "if (!%s_accepts(dims))", file->prefix);
+        line(out, "    return %s_BAD_DIMS;", file->macro_prefix);
+    }
+    if (file->has_blob) {
+        line(out, "const unsigned char *const weights = (const unsigned char *)%s%s_weights;",
+             file->weights == WEIGHTS_SOURCE ? "&" : "", file->prefix);
+        line(out, "if (%s%s)", file->weights == WEIGHTS_EXTERNAL ? "!weights || " : "",
+             weights_differ(file));
+        line(out, "    return %s_BAD_WEIGHTS;", file->macro_prefix);
+    }
+    if (!body->out.uses_memory)
+        line(out, "(void)workspace;");
+    else if (file->layout->aligns_workspace)
+        line(out,
+             "unsigned char *const memory = (unsigned char *)workspace + (0 - "
+             "(uintptr_t)workspace) %% %d;",
+             file->layout->alignment);
+    else
+        line(out, "unsigned char *const memory = (unsigned char *)workspace;");
+    for (size_t i = 0; i < port_count(file->owner); i++)
+        if (!map_get_pointer(&body->out.pointers, port_at(file->owner, i)))
+            line(out, "(void)%s;", name_of(file, port_at(file->owner, i)));
+    if (body->uses_status)
+        line(out, "int status;");
+}
+
+void print_run(emitter *file, text *out) {
+    runner body = {new_printer(file), false};
+    body.out.is_run = true;
+    print_offsets(&body.out);
+    print_region(&body, &file->owner->top);
+    file->owner->current_node = NULL;
+    line(&body.out, "return %s_OK;", file->macro_prefix);
+    read_dims(&body.out);
+
+    printer opening = new_printer(file);
+    print_opening(&opening, &body);
+    text_printf(out, "\n%s%s\n%s}\n",
+                wrap_line(file->ctx, format(file->ctx, "%s {", run_signature(file)), 0),
+                close_block(&opening), close_block(&body.out));
+}

@@ -1,0 +1,80 @@
+/* The functions that check the caller's dimensions, and say how much room they need. */
+#include "emit/printer.h"
+
+void read_dims(printer *self) {
+    const char *lines = close_block(self);
+    open_block(self);
+    EACH (each, self->symbols) {
+        const symbol *size = *each;
+        const char *name = name_of(self->file, size), *field = field_of(self->file, size);
+        if (size->kind == SYMBOL_CAPACITY)
+            line(self, "const ptrdiff_t %s = dims->%s ? (ptrdiff_t)dims->%s : %lld;", name, field,
+                 field, (long long)size->likely);
+        else if (size->kind == SYMBOL_INPUT || !self->is_run)
+            line(self, "const ptrdiff_t %s = (ptrdiff_t)dims->%s;", name, field);
+        else
+            line(self, "ptrdiff_t %s = 0;", name);
+    }
+    text_add(&self->current->lines, lines);
+}
+
+static void print_ranges(printer *self) {
+    EACH (each, self->file->fields) {
+        const symbol *size = *each;
+        const char *field = field_of(self->file, size);
+        if (size->kind == SYMBOL_DATA)
+            continue;
+        const char *most = size->high < LARGEST_DIM
+                               ? format(self->ctx, "%lld", (long long)size->high)
+                               : "OCC_LARGEST_SIZE";
+        if (size->kind == SYMBOL_INPUT && size->low > 0)
+            line(self, "if (dims->%s < %lld || dims->%s > %s)", field, (long long)size->low, field,
+                 most);
+        else
+            line(self, "if (dims->%s > %s)", field, most);
+        line(self, "    return false;");
+    }
+}
+
+static void print_accepts(emitter *file, text *out) {
+    printer ranges = new_printer(file), self = new_printer(file);
+    print_ranges(&ranges);
+    EACH (condition, file->owner->conditions)
+        count_uses(&self, *condition);
+    if (file->layout->rough_bytes) {
+        count_uses(&self, file->layout->rough_bytes);
+        line(&self, "if (!occ_fits(%s))", scalar_text(&self, file->layout->rough_bytes));
+        line(&self, "    return false;");
+    }
+    EACH (condition, file->owner->conditions) {
+        line(&self, "if (%s)", scalar_text(&self, occ_not(*condition)));
+        line(&self, "    return false;");
+    }
+    read_dims(&self);
+    const char *checks = close_block(&ranges);
+    text_printf(out, "\nstatic bool %s_accepts(const %s_dims *dims) {\n%s%s    return true;\n}\n",
+                file->prefix, file->prefix, *checks ? checks : "    (void)dims;\n",
+                close_block(&self));
+}
+
+static void print_size_function(emitter *file, text *out, const char *name, occ_expr *size) {
+    printer self = new_printer(file);
+    count_uses(&self, size);
+    line(&self, "return (size_t)%s;", operand(file->ctx, scalar_code(&self, size), BINDS_UNARY));
+    read_dims(&self);
+    text_printf(out,
+                "\nsize_t %1$s_%2$s(const %1$s_dims *dims) {\n    if (!%1$s_accepts(dims))\n       "
+                " return 0;\n%3$s}\n",
+                file->prefix, name, close_block(&self));
+}
+
+void print_size_functions(emitter *file, text *out) {
+    if (file->fields.count == 0)
+        return;
+    print_accepts(file, out);
+    print_size_function(file, out, "workspace_bytes", file->layout->workspace_bytes);
+    for (size_t i = 0; i < port_count(file->owner); i++) {
+        const char *name = format(file->ctx, "%s_count", name_of(file, port_at(file->owner, i)));
+        print_size_function(file, out, name, file->layout->port_counts[i]);
+    }
+}

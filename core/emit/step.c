@@ -1,0 +1,250 @@
+/* A function for each assignment or kernel call. Steps that print alike share one. */
+#include <string.h>
+
+#include "emit/printer.h"
+
+/* Stands for a function's name until its text is known to be new. Literals never hold it raw. */
+#define OWN_NAME "\001"
+enum { MOST_NAMED = 4, MOST_LISTED = 8 };
+
+typedef LIST(const occ_node *) node_list;
+
+/* The model's own nodes behind a step, first to last, once each. */
+static node_list nodes_of(context *ctx, const step *each) {
+    node_list nodes = {0};
+    size_t count = each->absorbed.count;
+    for (size_t i = 0; i <= count && nodes.count <= MOST_LISTED; i++) {
+        bool is_own = i == (each->kind == STEP_CALL ? 0 : count);
+        const occ_node *node =
+            is_own ? each->node : each->absorbed.at[count - i - (each->kind != STEP_CALL)];
+        while (!node->output_names && node->parent)
+            node = node->parent;
+        bool is_listed = !node->op_type;
+        EACH (earlier, nodes)
+            is_listed |= *earlier == node;
+        if (!is_listed)
+            PUSH(ctx, nodes, node);
+    }
+    return nodes;
+}
+
+const char *step_names(context *ctx, const step *each) {
+    node_list nodes = nodes_of(ctx, each);
+    const char *names = "";
+    for (size_t i = 0; i < nodes.count && i < MOST_LISTED; i++) {
+        const occ_node *node = nodes.at[i];
+        const char *name = node->name           ? node->name
+                           : node->output_count ? node->output_names[0]
+                                                : "";
+        names = format(ctx, "%s%s'%s'", names, i ? ", " : "", comment_text(ctx, name));
+    }
+    return nodes.count > MOST_LISTED ? format(ctx, "%s, ...", names) : names;
+}
+
+static const char *operator_list(context *ctx, const step *each, size_t most,
+                                 const char *separator) {
+    node_list nodes = nodes_of(ctx, each);
+    const char *list = nodes.count ? "" : "Copy";
+    for (size_t i = 0; i < nodes.count && i < most; i++)
+        list = format(ctx, "%s%s%s", list, i ? separator : "", nodes.at[i]->op_type);
+    return list;
+}
+
+/* `pattern` for each parameter, with its type in place of T and its name in place of N. */
+static const char *list_parameters(const printer *body, const char *pattern, const char *separator,
+                                   const char *qualifier) {
+    text list = {.ctx = body->ctx};
+    for (size_t i = 0; i < body->buffers.count + body->symbols.count; i++) {
+        const occ_value *buffer = i < body->buffers.count ? body->buffers.at[i] : NULL;
+        const char *name = buffer ? map_get_pointer(&body->pointers, buffer)
+                                  : name_of(body->file, body->symbols.at[i - body->buffers.count]);
+        const char *type = buffer ? format(body->ctx, "%s%s *%s", *name == 'y' ? "" : "const ",
+                                           facts_of(buffer->type)->stored, qualifier)
+                                  : "ptrdiff_t ";
+        text_add(&list, i ? separator : "");
+        for (const char *c = pattern; *c; c++)
+            text_add(&list, *c == 'T' ? type : *c == 'N' ? name : (char[]){*c, '\0'});
+    }
+    return text_finish(&list);
+}
+
+/* What `caller` passes for each of `body`'s parameters. */
+static const char *list_arguments(printer *caller, const printer *body) {
+    text list = {.ctx = body->ctx};
+    EACH (buffer, body->buffers)
+        text_printf(&list, "%s%s", list.length ? ", " : "", address_text(caller, *buffer, NULL));
+    EACH (size, body->symbols)
+        text_printf(&list, ", %s", scalar_text(caller, (*size)->expr));
+    return text_finish(&list);
+}
+
+static const char *define_function(emitter *file, const step *each, const char *definition) {
+    const char *name = map_get(&file->function_names, definition);
+    if (name)
+        return name;
+    name = numbered_name(
+        file, identifier_from(file->ctx, operator_list(file->ctx, each, MOST_NAMED, "_"), false));
+    map_put(file->ctx, &file->function_names, definition, name);
+    const occ_value *result = each->epilogue ? each->epilogue->target.value : each->target.value;
+    text_printf(&file->functions, "\n/* %s%s%s */\n",
+                comment_text(file->ctx, operator_list(file->ctx, each, MOST_LISTED, ", ")),
+                result ? " -> " : "", result ? comment_text(file->ctx, show_type(result)) : "");
+    for (const char *rest = definition; *rest;) {
+        size_t length = strcspn(rest, OWN_NAME);
+        text_add_bytes(&file->functions, rest, length);
+        text_add(&file->functions, rest[length] ? name : "");
+        rest += length + (rest[length] != '\0');
+    }
+    return name;
+}
+
+/* Gives the epilogue's definition, and leaves in `body` the statements that set it up. */
+static const char *print_epilogue(printer *body, const step *call, occ_expr *columns) {
+    context *ctx = body->ctx;
+    step *finish = call->epilogue;
+    printer inner = new_printer(body->file);
+    add_parameter(&inner, finish->target.value, "y");
+    const char *width = operand(ctx, scalar_code(&inner, columns), BINDS_UNARY);
+    line(&inner, "const ptrdiff_t first_row = (tile - y) / %s, first_column = (tile - y) %% %s;",
+         width, width);
+    loop ranges[] = {
+        {.index = finish->loops[0], .begin = "first_row", .end = "first_row + rows"},
+        {.index = finish->loops[1], .begin = "first_column", .end = "first_column + columns"}};
+    for (int i = 0; i < 2; i++)
+        if (ranges[i].index->kind != EXPR_INDEX)
+            line(&inner, "(void)%s, (void)%s;", ranges[i].begin, i ? "columns" : "rows");
+    print_assignment(&inner, finish, ranges);
+    const char *lines = close_block(&inner);
+
+    line(body, "const " OWN_NAME "_operands operands = {%s};", list_arguments(body, &inner));
+    line(body, "const occ_epilogue epilogue = {" OWN_NAME "_finish, &operands};");
+    return format(
+        ctx,
+        "typedef struct {\n%s\n} " OWN_NAME "_operands;\n\n"
+        "static void " OWN_NAME
+        "_finish(const void *operands, float *tile, ptrdiff_t rows, ptrdiff_t columns) {\n"
+        "    const " OWN_NAME "_operands *with = (const " OWN_NAME
+        "_operands *)operands;\n%s\n%s}\n\n",
+        list_parameters(&inner, "    TN;", "\n", ""),
+        list_parameters(&inner, "    TN = with->N;", "\n", "restrict "), lines);
+}
+
+static const char *record_text(printer *self, const occ_kernel *kernel, const occ_arg *arg) {
+    const char *items = "";
+    for (int i = 0; i < arg->count; i++) {
+        const char *member = arg->members ? format(self->ctx, ".%s = ", arg->members[i].name) : "";
+        items = format(self->ctx, "%s%s%s%s", items, i ? ", " : "", member,
+                       scalar_text(self, arg->numbers[i]));
+    }
+    if (arg->kind == ARG_SIZES)
+        return format(self->ctx, "(const ptrdiff_t[]){%s}", items);
+    return format(self->ctx, "&(const %s){%s}",
+                  prelude_use(self->file->helpers, kernel->sources, arg->struct_type), items);
+}
+
+static bool is_epilogue_of(const step *call, const occ_arg *arg) {
+    return arg && arg->kind == ARG_EPILOGUE && call->epilogue &&
+           arg->place.value == call->epilogue->target.value;
+}
+
+static const char *argument_text(printer *self, const step *call, const occ_arg *arg) {
+    if (!arg || arg->kind == ARG_EPILOGUE)
+        return is_epilogue_of(call, arg) ? "&epilogue" : "NULL";
+    if (arg->kind == ARG_READ || arg->kind == ARG_WRITE)
+        return address_text(self, arg->place.value, arg->place.at[0]);
+    return arg->kind == ARG_NUMBER ? scalar_text(self, arg->numbers[0])
+                                   : record_text(self, call->kernel, arg);
+}
+
+static const char *kernel_call_text(printer *self, const step *call) {
+    const char *arguments = "";
+    for (int i = 0; i < call->arg_count; i++)
+        arguments = format(self->ctx, "%s%s%s", arguments, i ? ", " : "",
+                           argument_text(self, call, call->args[i]));
+    return format(self->ctx, "%s(%s)",
+                  prelude_use(self->file->helpers, call->kernel->sources, call->kernel->function),
+                  arguments);
+}
+
+static void print_call_loops(printer *self, const step *call, int depth) {
+    if (depth < call->loop_count) {
+        occ_expr *index = call->loops[depth];
+        loop range = {.index = index,
+                      .is_parallel =
+                          index == self->file->owner->worker && !kernel_can_fail(call->kernel)};
+        const char *head = index->kind == EXPR_INDEX ? open_loop(self, range) : NULL;
+        print_call_loops(self, call, depth + 1);
+        if (head)
+            leave_loop(self, head);
+    } else if (kernel_can_fail(call->kernel)) {
+        line(self, "const int status = %s;", kernel_call_text(self, call));
+        line(self, "if (status)");
+        line(self, "    return status;");
+        self->can_fail = true;
+    } else {
+        line(self, "%s;", kernel_call_text(self, call));
+    }
+}
+
+static bool see_use(visitor *self, occ_expr *x) {
+    count_uses(self->state, x);
+    return false;
+}
+
+/* Gives the definitions that must come before the step's function. */
+static const char *print_call(printer *body, step *call) {
+    value_list results = {0};
+    add_written(call, &results);
+    EACH (result, results)
+        if (!map_get_pointer(&body->pointers, *result))
+            add_parameter(body, *result,
+                          body->buffers.count ? format(body->ctx, "y%zu", body->buffers.count)
+                                              : "y");
+    const char *preamble = "";
+    for (int i = 0; i < call->arg_count; i++)
+        if (is_epilogue_of(call, call->args[i]))
+            preamble = print_epilogue(body, call, call->args[i]->numbers[0]);
+    step bare = *call;
+    bare.epilogue = NULL;
+    visit_step(&(visitor){see_use, body, 0}, &bare);
+    print_call_loops(body, call, 0);
+    return preamble;
+}
+
+/* Anything more would add to the run function's frame, which must stay small. */
+static bool is_plain_call(const step *each) {
+    bool is_plain = each->kind == STEP_CALL && !each->epilogue;
+    for (int i = 0; is_plain && i < each->loop_count; i++)
+        is_plain = each->loops[i]->kind != EXPR_INDEX;
+    for (int i = 0; is_plain && i < each->arg_count; i++) {
+        const occ_arg *arg = each->args[i];
+        const occ_expr *x = !arg ? NULL : arg->count ? arg->numbers[0] : arg->place.at[0];
+        is_plain = !arg || (arg->kind != ARG_SIZES && arg->kind != ARG_STRUCT && is_trivial(x) &&
+                            x->depth <= 2 && !occ_reads_data(x));
+    }
+    return is_plain;
+}
+
+step_call call_for_step(printer *run, step *each) {
+    context *ctx = run->ctx;
+    if (is_plain_call(each))
+        return (step_call){kernel_call_text(run, each), kernel_can_fail(each->kernel)};
+    printer body = new_printer(run->file);
+    const char *preamble = "";
+    if (each->kind == STEP_CALL) {
+        preamble = print_call(&body, each);
+    } else {
+        body.written = each->target.value;
+        add_parameter(&body, each->target.value, "y");
+        print_assignment(&body, each, NULL);
+    }
+    if (body.can_fail)
+        line(&body, "return %s_OK;", run->file->macro_prefix);
+    const char *lines = close_block(&body);
+    const char *head = format(ctx, "OCC_STEP %s " OWN_NAME "(%s) {", body.can_fail ? "int" : "void",
+                              list_parameters(&body, "TN", ", ", "restrict "));
+    const char *name = define_function(
+        run->file, each, format(ctx, "%s%s%s}\n", preamble, wrap_line(ctx, head, 0), lines));
+    map_free(ctx, &body.pointers);
+    return (step_call){format(ctx, "%s(%s)", name, list_arguments(run, &body)), body.can_fail};
+}

@@ -1,0 +1,222 @@
+/* Float formulas printed with the target's vector functions. One loop's turns become the lanes;
+ * whatever does not depend on that loop stays scalar. */
+#include "emit/printer.h"
+
+/* Fewer turns than this are not worth a vector, or adding up its lanes. */
+enum { FEWEST_LANES = 3, FEWEST_TO_REDUCE = 8 };
+
+static const char *function_for(printer *self, const occ_expr *x) {
+    const char *family = x->operands[0]->type == OCC_BOOL ? "vm" : "vf";
+    if ((x->op == OCC_MIN || x->op == OCC_MAX) && x->operands[1]->kind == EXPR_CONSTANT)
+        return x->op == OCC_MIN ? "vf_at_most" : "vf_at_least";
+    return format(self->ctx, "%s_%s", family, facts_of_op(x->op)->name);
+}
+
+/* How far a load moves from lane to lane, or NULL if not evenly. */
+static occ_expr *lane_stride(printer *self, const occ_expr *load, occ_expr *index) {
+    occ_expr *slope, *rest;
+    bool is_even = split_linear(load->operands[0], index, &slope, &rest) &&
+                   !depends_on(self, slope, index) && !depends_on(self, rest, index);
+    return is_even ? slope : NULL;
+}
+
+typedef struct {
+    occ_expr *index;
+    map accepted[2];
+} trial;
+
+static bool accepts(printer *self, trial *state, occ_expr *x, bool needs_adjacent);
+
+static bool accepts_part(printer *self, trial *state, occ_expr *x, bool needs_adjacent) {
+    occ_expr *const *in = x->operands, *stride;
+    switch (x->kind) {
+    case EXPR_ELEMENT:
+        stride = lane_stride(self, x, state->index);
+        return x->type == OCC_FLOAT && stride && (!needs_adjacent || stride->high <= 1);
+    case EXPR_REDUCE:
+        return x->type == OCC_FLOAT && !depends_on(self, extent_of(in[0]), state->index) &&
+               accepts(self, state, in[1],
+                       needs_adjacent || extent_of(in[0])->estimate >= FEWEST_TO_REDUCE);
+    case EXPR_SELECT: /* where lanes differ, both sides are evaluated */
+        if (depends_on(self, in[0], state->index) && (in[1]->flags | in[2]->flags) & HAS_HAZARD)
+            return false;
+        break;
+    case EXPR_UNARY:
+    case EXPR_BINARY:
+        if (!prelude_shares(self->file->helpers, function_for(self, x)))
+            return false;
+        break;
+    default: return false;
+    }
+    for (int i = 0; i < x->count; i++)
+        if (!accepts(self, state, in[i], needs_adjacent))
+            return false;
+    return true;
+}
+
+static bool accepts(printer *self, trial *state, occ_expr *x, bool needs_adjacent) {
+    if (x->type != OCC_FLOAT && x->type != OCC_BOOL)
+        return false;
+    if (!depends_on(self, x, state->index) || map_get_pointer(&state->accepted[needs_adjacent], x))
+        return true;
+    map_put_pointer(self->ctx, &state->accepted[needs_adjacent], x, x);
+    return accepts_part(self, state, x, needs_adjacent);
+}
+
+bool suits_vectors(printer *self, occ_expr *x, occ_expr *index, bool is_reduction) {
+    if (!self->file->owner->target->vector_formulas || x->type != OCC_FLOAT ||
+        extent_of(index)->estimate < (is_reduction ? FEWEST_TO_REDUCE : FEWEST_LANES))
+        return false;
+    trial state = {.index = index};
+    bool suits = accepts(self, &state, x, is_reduction);
+    map_free(self->ctx, &state.accepted[0]);
+    map_free(self->ctx, &state.accepted[1]);
+    return suits;
+}
+
+static code load_code(printer *self, occ_expr *x) {
+    occ_expr *stride = lane_stride(self, x, self->vector.index);
+    const char *address = address_text(self, x->value, x->operands[0]), *count = self->vector.count;
+    if (!occ_is(stride, 1))
+        return make_code(self, BINDS_TIGHTEST, "vf_gather(%s, %s, %s)", address,
+                         scalar_text(self, stride), count ? count : "VF_LANES");
+    return count ? make_code(self, BINDS_TIGHTEST, "vf_load_n(%s, %s)", address, count)
+                 : make_code(self, BINDS_TIGHTEST, "vf_load(%s)", address);
+}
+
+static code call_code(printer *self, const char *function, const occ_expr *x) {
+    const char *call = format(self->ctx, "%s(", function);
+    for (int i = 0; i < x->count; i++)
+        call = format(self->ctx, "%s%s%s", call, i ? ", " : "",
+                      vector_code(self, x->operands[i]).text);
+    return make_code(self, BINDS_TIGHTEST, "%s)", call);
+}
+
+static void accumulate(printer *self, occ_expr *x, const char *total) {
+    line(self, "%s = vf_%s(%s, %s);", total, facts_of_op(x->op)->name, total,
+         vector_code(self, x->operands[1]).text);
+}
+
+static const char *start_total(printer *self, occ_expr *x) {
+    hoist(self, x->operands[1], extent_of(x->operands[0])->low > 0);
+    const char *total = new_variable_name(self);
+    line(self, "vf %s = vf_splat(%s);", total, scalar_text(self, reduction_identity(x->op, x)));
+    return total;
+}
+
+/* Works out, before a reduction's loop, the reductions within it that do not depend on it. */
+static void hoist_reductions(printer *self, occ_expr *x, map *seen) {
+    if (!(x->flags & HAS_REDUCE) || !depends_on(self, x, self->vector.index) ||
+        map_get_pointer(seen, x))
+        return;
+    map_put_pointer(self->ctx, seen, x, x);
+    if (x->kind == EXPR_REDUCE && is_available(self, x) && !(x->flags & HAS_HAZARD))
+        (void)vector_code(self, x);
+    else
+        for (int i = 0; i < x->count; i++)
+            hoist_reductions(self, x->operands[i], seen);
+}
+
+static code fresh_code(printer *self, occ_expr *x, const char *c_type) {
+    occ_expr *const *in = x->operands;
+    const char *total;
+    switch (x->kind) {
+    case EXPR_ELEMENT: return load_code(self, x);
+    case EXPR_REDUCE:
+        hoist_reductions(self, in[1], &(map){0});
+        print_reduction_loops(self, x, total = start_total(self, x), accumulate);
+        return declare(self, x, true, NULL, (code){total, BINDS_TIGHTEST});
+    case EXPR_SELECT:
+        if (!depends_on(self, in[0], self->vector.index))
+            return lazy_choice(self, x, c_type, vector_code);
+        if (x->type == OCC_FLOAT)
+            return call_code(self, "vf_select", x);
+        return vector_code(self, occ_or(occ_and(in[0], in[1]), occ_and(occ_not(in[0]), in[2])));
+    default: return call_code(self, function_for(self, x), x);
+    }
+}
+
+code vector_code(printer *self, occ_expr *x) {
+    const char *c_type = x->type == OCC_BOOL ? "vm" : "vf", *name = variable_for(self, x, true);
+    if (!depends_on(self, x, self->vector.index))
+        return make_code(self, BINDS_TIGHTEST, "%s_splat(%s)", c_type, scalar_text(self, x));
+    if (name)
+        return (code){name, BINDS_TIGHTEST};
+    code value = fresh_code(self, x, c_type);
+    return is_shared(self, x) && !variable_for(self, x, true)
+               ? declare(self, x, true, c_type, value)
+               : value;
+}
+
+void print_vector_loop(printer *self, loop range, void (*body)(printer *, void *), void *argument) {
+    int width = self->file->owner->target->lanes;
+    occ_expr *extent = extent_of(range.index);
+    bool has_whole = range.begin || extent->high >= width;
+    bool has_rest = range.begin || !occ_is(occ_mod(extent, occ_like(extent, width)), 0);
+    range.is_parallel = range.is_parallel && has_whole;
+    range = bounds_of(self, range);
+    lanes outside = self->vector;
+    if (has_whole) {
+        const char *i = enter_loop(self, range.index);
+        self->vector = (lanes){range.index, NULL};
+        body(self, argument);
+        leave_loop(self,
+                   format(self->ctx, "for (ptrdiff_t %s = %s; %s <= %s - VF_LANES; %s += VF_LANES)",
+                          i, range.begin ? range.begin : "0", i, range.end, i));
+    }
+    if (has_rest) {
+        bool is_fixed = !range.begin && extent->kind == EXPR_CONSTANT;
+        const char *count = is_fixed ? format(self->ctx, "%d", (int)(extent->low % width))
+                                     : new_variable_name(self);
+        if (!is_fixed)
+            line(self, "const ptrdiff_t %s = (%s%s%s) %% VF_LANES;", count, range.end,
+                 range.begin ? " - " : "", range.begin ? range.begin : "");
+        const char *i = enter_loop(self, range.index);
+        line(self, "const ptrdiff_t %s = %s - %s;", i, range.end, count);
+        self->vector = (lanes){range.index, count};
+        body(self, argument);
+        leave_loop(self, is_fixed ? "" : format(self->ctx, "if (%s > 0)", count));
+    }
+    self->vector = outside;
+}
+
+void print_vector_store(printer *self, void *assignment) {
+    const step *store = assignment;
+    const char *value = vector_code(self, store->expr).text;
+    const char *address = address_text(self, store->target.value, store->target.at[0]);
+    if (self->vector.count)
+        line(self, "vf_store_n(%s, %s, %s);", address, value, self->vector.count);
+    else
+        line(self, "vf_store(%s, %s);", address, value);
+}
+
+typedef struct {
+    occ_expr *reduction;
+    const char *total;
+} lane_reduction;
+
+static void accumulate_lanes(printer *self, void *argument) {
+    const lane_reduction *each = argument;
+    occ_expr *x = each->reduction;
+    const char *next = vector_code(self, x->operands[1]).text;
+    if (self->vector.count)
+        next = format(self->ctx, "vf_select(vm_first(%s), %s, vf_splat(%s))", self->vector.count,
+                      next, scalar_text(self, reduction_identity(x->op, x)));
+    line(self, "%s = vf_%s(%s, %s);", each->total, facts_of_op(x->op)->name, each->total, next);
+}
+
+bool reduces_lanes(printer *self, occ_expr *x) {
+    return x->kind == EXPR_REDUCE && x->op != OCC_MUL &&
+           depends_on(self, x->operands[1], x->operands[0]) &&
+           suits_vectors(self, x->operands[1], x->operands[0], true);
+}
+
+code lane_reduction_code(printer *self, occ_expr *x) {
+    lane_reduction each = {x, start_total(self, x)};
+    print_vector_loop(self, (loop){.index = x->operands[0]}, accumulate_lanes, &each);
+    const char *across = x->op == OCC_ADD   ? "vf_sum"
+                         : x->op == OCC_MAX ? "vf_largest"
+                                            : "vf_smallest";
+    return declare(self, x, false, "float",
+                   make_code(self, BINDS_TIGHTEST, "%s(%s)", across, each.total));
+}

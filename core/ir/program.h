@@ -1,0 +1,322 @@
+/* A model as the compiler works on it: values, the nodes that define them, and the steps that
+ * compute them. Nodes are for fusions and messages; steps are what becomes C. */
+#ifndef ONNXCC_PROGRAM_H
+#define ONNXCC_PROGRAM_H
+
+#include "base/options.h"
+#include "ir/expr.h"
+#include "read/read.h"
+#include "registry/registry.h"
+
+typedef struct step step;
+typedef struct region region;
+typedef LIST(occ_value *) value_list;
+typedef LIST(step *) step_list;
+
+typedef enum {
+    SYMBOL_INPUT,   /* a dimension that the caller gives */
+    SYMBOL_DATA,    /* a size that the generated code assigns */
+    SYMBOL_CAPACITY /* the caller's limit on one of those */
+} symbol_kind;
+
+struct symbol {
+    symbol_kind kind;
+    const char *name;
+    occ_expr *expr;
+    int64_t low, high;
+    int64_t likely;       /* for a capacity: its default */
+    occ_expr *definition; /* of a data symbol that is assigned in one place */
+    occ_expr *bound;      /* never less than a data symbol; NULL if nothing shows one */
+    symbol *capacity;     /* made once a buffer needs a bound that is missing */
+    int64_t default_capacity;
+    uint32_t live_in;
+    bool is_result; /* a data symbol that the caller gets back */
+    step_list assignments;
+};
+
+typedef enum { STORED_IN_WORKSPACE, STORED_IN_INPUT, STORED_IN_OUTPUT, STORED_IN_WEIGHTS } storage;
+typedef enum { LAYOUT_ANY, LAYOUT_ROWS, LAYOUT_DENSE } layout_need;
+
+struct occ_value {
+    program *program;
+    uint32_t id;
+    const char *name; /* NULL for one that the model does not have */
+    occ_type type;
+    int rank;
+    occ_expr **dims;
+    occ_node *producer;
+    occ_value *replacement; /* what a fusion made of it */
+
+    step_list writers;
+    step *formula; /* the only writer, if that defines each element by itself */
+    bool is_open;  /* it may get more writers */
+    bool is_settling;
+    bool is_variable;    /* written by a branch or a loop */
+    bool is_snapshot;    /* a formula that is neither inlined nor made a view */
+    occ_expr **elements; /* of a small tensor; NULL for each that is only known by loading it */
+    bool has_known_elements;
+
+    bool is_constant;
+    bool may_fail;       /* evaluating it runs a check */
+    const void *data;    /* a constant's elements, if it has them yet; perhaps not aligned */
+    double source_bytes; /* of the stored data that a constant comes from */
+    step_list recipe;    /* a constant's writers as they were, once later passes may change them */
+    double work;         /* that evaluating it takes */
+
+    /* Set by mark_live. */
+    uint32_t live_in;
+    occ_node *only_reader;
+    bool has_other_readers;
+    step_list readers;
+
+    /* Element i is at offset + sum(i * strides) in `base`. Set by choose_layouts and lower_loads.
+     */
+    layout_need need;
+    occ_value *base;
+    occ_expr *offset;
+    occ_expr **strides;
+    storage storage;    /* of a base */
+    int port;           /* which input or output that is */
+    occ_expr *position; /* or its place in the workspace or the weights, in bytes */
+};
+
+struct occ_node {
+    program *program;
+    const char *name; /* NULL if it has none */
+    const char *domain, *op_type;
+    int opset;
+    attribute_list attributes;
+    int input_count, output_count;
+    occ_value **inputs, **outputs;
+    const char *const *output_names; /* "" for one omitted; NULL if a plugin built the node */
+    occ_node *parent;                /* the node that built it, or whose function it is in */
+    struct scope *scope;             /* what its subgraphs can see */
+    bool declined;
+    uint32_t live_in;
+};
+
+/* One element of a value. Once layouts are known, `at` is a single offset into a base. */
+typedef struct {
+    occ_value *value;
+    int rank;
+    occ_expr **at;
+} place;
+
+typedef enum { ARG_NUMBER, ARG_READ, ARG_WRITE, ARG_SIZES, ARG_STRUCT, ARG_EPILOGUE } arg_kind;
+
+struct occ_arg {
+    arg_kind kind;
+    place place;
+    layout_need need;
+    bool is_scratch;
+    int count;
+    occ_expr **numbers; /* for an epilogue: the number of columns */
+    const char *struct_type;
+    size_t struct_size;
+    const occ_member *members;
+};
+
+typedef enum {
+    STEP_ASSIGN,  /* for loops: target = expr */
+    STEP_CALL,    /* for loops: kernel(args) */
+    STEP_SIZE,    /* symbol = expr */
+    STEP_REQUIRE, /* unless expr, return status */
+    STEP_BRANCH,  /* if expr, regions[0], else regions[1] */
+    STEP_REPEAT,  /* regions[0], until an exit */
+    STEP_EXIT     /* unless expr, leave the loop */
+} step_kind;
+
+struct step {
+    step_kind kind;
+    uint32_t id;
+    step *previous, *next;
+    region *region;
+    occ_node *node;
+    LIST(occ_node *) absorbed; /* other nodes whose work it does, last first */
+    uint32_t live_in;
+    step *merged_into;
+
+    int loop_count;
+    occ_expr **loops; /* index variables, outermost first */
+    place target;
+    occ_expr *expr;
+    const occ_kernel *kernel;
+    int arg_count;
+    occ_arg **args; /* NULL passes NULL */
+    step *epilogue; /* an assignment over (row, column) of the call's result */
+    symbol *symbol;
+    occ_status status;
+    region *regions[2];
+};
+
+/* A list of steps, and the scope of the sizes and checks that they settle. */
+struct region {
+    step *first, *last;
+    region *parent;
+    step *owner; /* its branch or loop; set by mark_live */
+    map sizes;   /* by expression: the symbol that holds it */
+    map checks;  /* by condition */
+};
+
+/* Safe against removing the step. */
+#define EACH_STEP(name, within)                                                                    \
+    for (step *name = (within)->first, *name##_after; name && (name##_after = name->next, true);   \
+         name = name##_after)
+
+/* An input or output of the generated function. */
+typedef struct {
+    const char *name;
+    occ_type type;
+    occ_shape shape;
+    occ_value *value; /* bytes, for a type that is packed */
+} port;
+typedef LIST(port) port_list;
+
+typedef struct {
+    occ_expr *product, *bound;
+} product_bound;
+
+struct program {
+    context *ctx;
+    const compile_options *options;
+    model_file *file;
+    registry *plugins;
+    const occ_target *target;
+
+    port_list inputs, outputs;
+    LIST(symbol *) symbols;
+    LIST(occ_node *) nodes;
+    region top;
+    expr_list conditions; /* on the caller's dimensions, checked before anything is written */
+    LIST(product_bound) product_bounds;
+    map broadcasts;   /* sizes that come from broadcasting two that have been checked */
+    occ_expr *worker; /* the index variable that threads share out */
+
+    occ_node *current_node; /* whom to blame */
+    region *current_region; /* where new steps go */
+    value_list open_values;
+    struct resolver *resolver;
+    struct fusion_run *fusing;
+
+    occ_expr **interned;
+    size_t interned_count, interned_capacity;
+    map strings;
+    uint32_t serial;   /* the last id given to a value, step or index */
+    uint64_t walks;    /* over expressions */
+    uint32_t liveness; /* what `live_in` is for all that is live */
+    int proof_budget;
+};
+
+static inline size_t port_count(const program *owner) {
+    return owner->inputs.count + owner->outputs.count;
+}
+
+/* Counts the inputs, then the outputs. */
+static inline port *port_at(const program *owner, size_t position) {
+    size_t inputs = owner->inputs.count;
+    return position < inputs ? &owner->inputs.at[position] : &owner->outputs.at[position - inputs];
+}
+
+/* node.c */
+/* "node 'conv1' (Conv, opset 17)" */
+const char *node_label(const occ_node *node);
+/* Blames the current node, if there is one. */
+OCC_NORETURN void refuse_current(program *owner, const char *pattern, ...) OCC_PRINTF(2, 3);
+
+/* For work that no node of the model does. Its messages start with `label`. */
+occ_node *stand_in_node(program *owner, const char *label);
+
+/* show.c */
+const char *show_shape(program *owner, occ_shape shape);
+/* "float[1,3]" */
+const char *show_type(const occ_value *x);
+
+/* symbol.c */
+symbol *new_symbol(program *owner, symbol_kind kind, const char *name, int64_t low, int64_t high);
+void assign_symbol(occ_node *node, symbol *assigned, occ_expr *size);
+/* The shape with a symbol for each size that loads data, and no size negative. */
+occ_shape settle_shape(occ_node *node, occ_shape shape);
+void add_requirement(occ_node *node, occ_expr *condition, occ_status status);
+
+/* bound.c */
+/* Static, never below `size`, and never smaller for larger dimensions. It may add capacities. */
+occ_expr *upper_bound(occ_expr *size);
+/* The same for the number of elements in a shape. */
+occ_expr *count_bound(program *owner, occ_shape shape);
+/* Whether upper_bound would need no new capacity. */
+bool has_bound(occ_expr *size);
+
+/* value.c */
+/* Row-major, in elements. */
+occ_expr *dense_stride(const occ_value *x, int axis);
+occ_value *new_value(program *owner, occ_type type, occ_shape shape);
+/* Keeps `data` without copying. */
+occ_value *stored_constant(program *owner, occ_type type, occ_shape shape, const void *data);
+/* -1 unless the shape is fixed. */
+int64_t fixed_count(const occ_value *x);
+size_t fixed_bytes(const occ_value *x);
+double estimate_bytes(const occ_value *x);
+occ_value *current_version(const occ_value *x);
+
+/* load.c */
+occ_expr *load_at(occ_value *x, occ_expr *const index[]);
+occ_expr *element_at(occ_value *base, occ_expr *offset, bool is_hazard);
+/* Row-major; -1 unless the index is constant and in range. */
+int64_t fixed_position(const occ_value *x, occ_expr *const index[]);
+/* The element of a formula at another index. */
+occ_expr *formula_at(const occ_value *x, occ_expr *const index[]);
+/* Whether a formula only moves the elements of another value. */
+bool is_move(const occ_value *x);
+
+/* define.c */
+step *add_assignment(occ_node *node, occ_index loops, occ_value *y, occ_index at,
+                     occ_expr *element);
+/* A formula with the same elements. */
+occ_value *copy_of(occ_node *node, occ_value *x);
+/* A copy that is really made, at this point of the program. `shape` equals that of `x` here. */
+occ_value *snapshot_of(occ_node *node, occ_value *x);
+occ_value *snapshot_as(occ_node *node, occ_value *x, occ_shape shape);
+
+/* packing.c: between a type below a byte and the uint8 vector that holds it packed. */
+occ_value *unpacked(occ_node *node, occ_value *bytes, occ_type type, occ_shape shape);
+occ_expr *packed_size(occ_type type, occ_expr *count);
+occ_value *packed(occ_node *node, occ_value *x);
+
+/* settle.c: works out what can be known of a value that has all its writers. */
+void settle_value(occ_value *x);
+/* Those opened since there were `keep`. */
+void settle_open_values(program *owner, size_t keep);
+
+/* interpret.c: runs an assignment whose values all have their `data`; false if a check fails. */
+bool interpret(step *assignment);
+
+/* evaluate.c */
+/* A constant's elements, in a block for heap_free; NULL if a check fails. */
+void *evaluate(occ_value *x);
+/* Gives a constant its `data`. If a check fails, it stops being a constant. */
+bool materialise(occ_value *x);
+
+/* step.c */
+step *add_step(occ_node *node, step_kind kind);
+/* Of an assignment; it is in no region. */
+step *copy_step(const step *assignment);
+void remove_step(step *gone);
+/* `before` may be NULL, for the end. */
+void insert_step(region *into, step *moved, step *before);
+region *new_region(program *owner);
+occ_expr **keep_exprs(program *owner, int count, occ_expr *const exprs[]);
+void set_loops(step *each, occ_index loops);
+place place_at(occ_value *x, occ_index at);
+/* Every expression of a step, but not of the steps within it. */
+void rewrite_step(rewriter *with, step *each);
+void visit_step(visitor *with, step *each);
+/* These append to `found`; a value may come more than once. */
+void add_loaded(step *each, value_list *found);
+void add_read(step *each, value_list *found);
+void add_written(step *each, value_list *found);
+/* Turns of its innermost loops and reductions. */
+double estimate_work(step *each);
+/* Every step in order, with those of a branch or loop after it. */
+step_list all_steps(program *owner);
+
+#endif

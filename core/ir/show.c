@@ -1,0 +1,107 @@
+/* Expressions, shapes and values as messages show them. */
+#include <stdlib.h>
+
+#include "ir/program.h"
+
+enum { DEEPEST_SHOWN = 5 };
+
+static void show(text *out, occ_expr *x, int depth);
+
+static void show_operand(text *out, occ_expr *x, int depth) {
+    bool bracket = x->kind == EXPR_SUM || x->kind == EXPR_SELECT ||
+                   (x->kind == EXPR_BINARY && facts_of_op(x->op)->symbol);
+    text_add(out, bracket ? "(" : "");
+    show(out, x, depth + 1);
+    text_add(out, bracket ? ")" : "");
+}
+
+static void show_sum(text *out, occ_expr *x, int depth) {
+    for (int i = 0; i < x->count; i++) {
+        text_add(out, x->factors[i] < 0 ? (i ? " - " : "-") : (i ? " + " : ""));
+        show(out, x->operands[i], depth + 1);
+        if (llabs(x->factors[i]) != 1)
+            text_printf(out, " * %lld", llabs(x->factors[i]));
+    }
+    if (x->constant.integer)
+        text_printf(out, " %c %lld", x->constant.integer < 0 ? '-' : '+',
+                    llabs(x->constant.integer));
+}
+
+static void show_call(text *out, const char *name, occ_expr *x, int depth) {
+    text_printf(out, "%s(", name);
+    for (int i = 0; i < x->count; i++) {
+        text_add(out, i ? ", " : "");
+        show(out, x->operands[i], depth + 1);
+    }
+    text_add(out, ")");
+}
+
+static void show_constant(text *out, const occ_expr *x) {
+    if (occ_is_float(x->type))
+        text_printf(out, "%g", x->constant.real);
+    else if (x->type == OCC_STRING)
+        text_printf(out, "\"%s\"", printable(out->ctx, x->constant.pointer));
+    else
+        text_printf(out, x->type == OCC_UINT64 ? "%llu" : "%lld", (long long)x->constant.integer);
+}
+
+static void show(text *out, occ_expr *x, int depth) {
+    const char *symbol = x->kind == EXPR_BINARY ? facts_of_op(x->op)->symbol : NULL;
+    if (x->kind == EXPR_CONSTANT) {
+        show_constant(out, x);
+    } else if (x->kind == EXPR_SYMBOL) {
+        text_add(out, x->symbol->name ? printable(out->ctx, x->symbol->name) : "?");
+    } else if (depth > DEEPEST_SHOWN) {
+        text_add(out, "...");
+    } else if (x->kind == EXPR_SUM) {
+        show_sum(out, x, depth);
+    } else if (x->kind == EXPR_PRODUCT || symbol) {
+        for (int i = 0; i < x->count; i++) {
+            if (i)
+                text_printf(out, " %s ", symbol ? symbol : "*");
+            show_operand(out, x->operands[i], depth);
+        }
+    } else if (x->kind == EXPR_SELECT) {
+        for (int i = 0; i < 3; i++) {
+            text_add(out, i == 1 ? " ? " : i == 2 ? " : " : "");
+            show_operand(out, x->operands[i], depth);
+        }
+    } else if (x->kind == EXPR_UNARY || x->kind == EXPR_BINARY) {
+        show_call(out, facts_of_op(x->op)->name, x, depth);
+    } else if (x->kind == EXPR_CAST) {
+        show(out, x->operands[0], depth);
+    } else {
+        text_add(out, "?");
+    }
+}
+
+const char *occ_show(occ_expr *x) {
+    text out = {.ctx = x->program->ctx};
+    show(&out, x, 0);
+    return text_string(&out);
+}
+
+const char *show_shape(program *owner, occ_shape shape) {
+    text out = {.ctx = owner->ctx};
+    text_add(&out, "[");
+    for (int axis = 0; axis < shape.rank; axis++) {
+        text_add(&out, axis ? "," : "");
+        show(&out, shape.at[axis], 0);
+    }
+    text_add(&out, "]");
+    return text_string(&out);
+}
+
+const char *occ_show_shape(occ_node *node, occ_shape shape) {
+    return show_shape(node->program, shape);
+}
+
+const char *show_type(const occ_value *x) {
+    return format(x->program->ctx, "%s%s", occ_type_name(x->type),
+                  show_shape(x->program, occ_shape_of(x)));
+}
+
+const char *occ_describe(const occ_value *x) {
+    context *ctx = x->program->ctx;
+    return x->name ? format(ctx, "'%s' %s", printable(ctx, x->name), show_type(x)) : show_type(x);
+}

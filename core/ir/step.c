@@ -1,0 +1,156 @@
+/* Lists of steps, and walks over all that a step touches. */
+#include "ir/program.h"
+
+void insert_step(region *into, step *moved, step *before) {
+    moved->region = into;
+    moved->next = before;
+    moved->previous = before ? before->previous : into->last;
+    *(moved->previous ? &moved->previous->next : &into->first) = moved;
+    *(before ? &before->previous : &into->last) = moved;
+}
+
+void remove_step(step *gone) {
+    *(gone->previous ? &gone->previous->next : &gone->region->first) = gone->next;
+    *(gone->next ? &gone->next->previous : &gone->region->last) = gone->previous;
+}
+
+step *add_step(occ_node *node, step_kind kind) {
+    program *owner = node->program;
+    step *fresh = NEW(owner->ctx, step);
+    *fresh = (step){.kind = kind, .id = ++owner->serial, .node = node};
+    insert_step(owner->current_region, fresh, NULL);
+    return fresh;
+}
+
+region *new_region(program *owner) {
+    region *fresh = NEW(owner->ctx, region);
+    fresh->parent = owner->current_region;
+    return fresh;
+}
+
+occ_expr **keep_exprs(program *owner, int count, occ_expr *const exprs[]) {
+    occ_expr **kept = NEW_ARRAY(owner->ctx, occ_expr *, (size_t)count);
+    for (int i = 0; i < count; i++)
+        kept[i] = exprs[i];
+    return kept;
+}
+
+step *copy_step(const step *assignment) {
+    program *owner = assignment->node->program;
+    step *copy = duplicate(owner->ctx, assignment, sizeof *copy);
+    copy->loops = keep_exprs(owner, copy->loop_count, copy->loops);
+    copy->target.at = keep_exprs(owner, copy->target.rank, copy->target.at);
+    return copy;
+}
+
+void set_loops(step *each, occ_index loops) {
+    for (int i = 0; i < loops.rank; i++)
+        (void)extent_of(loops.at[i]);
+    each->loop_count = loops.rank;
+    each->loops = keep_exprs(each->node->program, loops.rank, loops.at);
+}
+
+place place_at(occ_value *x, occ_index at) {
+    if (at.rank > x->rank)
+        refuse_current(x->program, "%s has fewer than %d axes", occ_describe(x), at.rank);
+    while (at.rank < x->rank)
+        occ_append(&at, size_expr(x->program, 0));
+    return (place){x, at.rank, keep_exprs(x->program, at.rank, at.at)};
+}
+
+typedef void slot_action(void *with, occ_expr **slot);
+
+static void each_of(int count, occ_expr **slots, slot_action *act, void *with) {
+    for (int i = 0; i < count; i++)
+        act(with, &slots[i]);
+}
+
+static void each_slot(step *each, slot_action *act, void *with) {
+    each_of(each->loop_count, each->loops, act, with);
+    each_of(each->target.rank, each->target.at, act, with);
+    each_of(each->expr != NULL, &each->expr, act, with);
+    for (int i = 0; i < each->arg_count; i++) {
+        occ_arg *arg = each->args[i];
+        if (arg) {
+            each_of(arg->place.rank, arg->place.at, act, with);
+            each_of(arg->count, arg->numbers, act, with);
+        }
+    }
+    if (each->epilogue)
+        each_slot(each->epilogue, act, with);
+}
+
+static void rewrite_slot(void *with, occ_expr **slot) {
+    *slot = rewrite(with, *slot);
+}
+
+static void visit_slot(void *with, occ_expr **slot) {
+    visit(with, *slot);
+}
+
+void rewrite_step(rewriter *with, step *each) {
+    each_slot(each, rewrite_slot, with);
+}
+
+void visit_step(visitor *with, step *each) {
+    each_slot(each, visit_slot, with);
+}
+
+static bool see_load(visitor *self, occ_expr *x) {
+    if (x->kind == EXPR_LOAD || x->kind == EXPR_ELEMENT)
+        PUSH(x->program->ctx, *(value_list *)self->state, x->value);
+    return x->flags & HAS_LOAD;
+}
+
+void add_loaded(step *each, value_list *found) {
+    visit_step(&(visitor){see_load, found, 0}, each);
+}
+
+static void add_passed(step *each, arg_kind kind, value_list *found) {
+    for (int i = 0; i < each->arg_count; i++)
+        if (each->args[i] && each->args[i]->kind == kind)
+            PUSH(each->node->program->ctx, *found, each->args[i]->place.value);
+}
+
+void add_read(step *each, value_list *found) {
+    add_loaded(each, found);
+    add_passed(each, ARG_READ, found);
+}
+
+void add_written(step *each, value_list *found) {
+    if (each->kind == STEP_ASSIGN)
+        PUSH(each->node->program->ctx, *found, each->target.value);
+    add_passed(each, ARG_WRITE, found);
+}
+
+static void add_steps(context *ctx, const region *within, step_list *found) {
+    EACH_STEP (each, within) {
+        PUSH(ctx, *found, each);
+        for (int i = 0; i < 2 && each->regions[i]; i++)
+            add_steps(ctx, each->regions[i], found);
+    }
+}
+
+step_list all_steps(program *owner) {
+    step_list found = {0};
+    add_steps(owner->ctx, &owner->top, &found);
+    return found;
+}
+
+static bool see_reduction(visitor *self, occ_expr *x) {
+    if (x->kind != EXPR_REDUCE)
+        return x->flags & HAS_REDUCE;
+    double *total = self->state, inner = 1;
+    visitor nested = {see_reduction, &inner, self->walk};
+    visit(&nested, x->operands[1]);
+    *total += inner * extent_of(x->operands[0])->estimate;
+    return false;
+}
+
+double estimate_work(step *each) {
+    double work = 1;
+    visit_step(&(visitor){see_reduction, &work, 0}, each);
+    for (int i = 0; i < each->loop_count; i++)
+        work *= extent_of(each->loops[i])->estimate;
+    return work;
+}

@@ -1,0 +1,116 @@
+/* Sizes that are only known at run time, and the conditions that they must meet. */
+#include "ir/program.h"
+
+enum { LIKELY_DIM = 64 };
+
+symbol *new_symbol(program *owner, symbol_kind kind, const char *name, int64_t low, int64_t high) {
+    symbol *fresh = NEW(owner->ctx, symbol);
+    *fresh = (symbol){.kind = kind, .name = name, .low = low, .high = high};
+    fresh->likely = high < LARGEST_DIM ? high : low > LIKELY_DIM ? low : LIKELY_DIM;
+    fresh->expr =
+        intern(owner, &(occ_expr){.kind = EXPR_SYMBOL, .type = OCC_SIZE, .symbol = fresh});
+    PUSH(owner->ctx, owner->symbols, fresh);
+    return fresh;
+}
+
+void assign_symbol(occ_node *node, symbol *assigned, occ_expr *size) {
+    step *assignment = add_step(node, STEP_SIZE);
+    assignment->symbol = assigned;
+    assignment->expr = size;
+    PUSH(node->program->ctx, assigned->assignments, assignment);
+}
+
+void add_requirement(occ_node *node, occ_expr *condition, occ_status status) {
+    program *owner = node->program;
+    if (occ_is(condition, 1))
+        return;
+    if (is_op(condition, OCC_AND)) {
+        add_requirement(node, condition->operands[0], status);
+        add_requirement(node, condition->operands[1], status);
+        return;
+    }
+    for (const region *each = owner->current_region; each; each = each->parent)
+        if (map_get_pointer(&each->checks, condition))
+            return;
+    map_put_pointer(owner->ctx, &owner->current_region->checks, condition, condition);
+    if (is_static(condition) && owner->current_region == &owner->top) {
+        PUSH(owner->ctx, owner->conditions, condition);
+        return;
+    }
+    step *check = add_step(node, STEP_REQUIRE);
+    check->expr = condition;
+    check->status = status;
+}
+
+static occ_expr *symbol_holding(const program *owner, const occ_expr *size) {
+    for (const region *each = owner->current_region; each; each = each->parent) {
+        occ_expr *found = map_get_pointer(&each->sizes, size);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+static occ_expr *bind_size(occ_node *node, occ_expr *size, occ_expr *bound) {
+    program *owner = node->program;
+    occ_expr *bound_before = symbol_holding(owner, size);
+    if (bound_before)
+        return bound_before;
+    add_requirement(node, occ_less_equal(occ_like(size, 0), size), OCC_BAD_VALUE);
+    int64_t high = bound && bound->high < size->high ? bound->high : size->high;
+    int64_t low = size->low > 0 ? size->low : 0;
+    symbol *holder = new_symbol(owner, SYMBOL_DATA, NULL, low, high > low ? high : low + 1);
+    holder->definition = size;
+    holder->bound = bound ? bound : has_bound(size) ? size : NULL;
+    assign_symbol(node, holder, size);
+    map_put_pointer(owner->ctx, &owner->current_region->sizes, size, holder->expr);
+    return holder->expr;
+}
+
+occ_expr *occ_bounded(occ_node *node, occ_expr *size, occ_expr *bound) {
+    size = occ_cast(size, OCC_SIZE);
+    if (!occ_reads_data(size))
+        return size;
+    /* Memory safety rests on the bound, so it is checked rather than trusted. */
+    occ_expr *held = symbol_holding(node->program, size);
+    add_requirement(node, occ_less_equal(held ? held : size, bound), OCC_BAD_VALUE);
+    return bind_size(node, size, bound);
+}
+
+/* Defaults that keep a tensor near a million elements, however many of its axes lack a bound. */
+static void choose_default_capacities(occ_shape shape) {
+    static const int64_t by_count[] = {0, 1024, 256, 64, 16, 8};
+    size_t count = 0;
+    for (int axis = 0; axis < shape.rank; axis++)
+        count += shape.at[axis]->kind == EXPR_SYMBOL && !has_bound(shape.at[axis]);
+    for (int axis = 0; count && axis < shape.rank; axis++) {
+        symbol *each = shape.at[axis]->kind == EXPR_SYMBOL ? shape.at[axis]->symbol : NULL;
+        if (each && !each->default_capacity)
+            each->default_capacity = count < COUNT_OF(by_count) ? by_count[count] : 2;
+    }
+}
+
+occ_shape settle_shape(occ_node *node, occ_shape shape) {
+    for (int axis = 0; axis < shape.rank; axis++) {
+        occ_expr *size = shape.at[axis] = occ_cast(shape.at[axis], OCC_SIZE);
+        if (depends_on_index(size))
+            continue;
+        if (size->high < 0)
+            occ_refuse(node, "the shape %s has a negative size", occ_show_shape(node, shape));
+        if (occ_reads_data(size))
+            shape.at[axis] = bind_size(node, size, NULL);
+        else if (size->low < 0)
+            (void)occ_can_hold(node, occ_less_equal(occ_like(size, 0), size));
+    }
+    choose_default_capacities(shape);
+    return shape;
+}
+
+bool occ_can_hold(occ_node *node, occ_expr *condition) {
+    if (condition->kind == EXPR_CONSTANT)
+        return occ_is(condition, 1);
+    if (depends_on_index(condition))
+        occ_refuse(node, "its plugin requires %s, which depends on an index", occ_show(condition));
+    add_requirement(node, condition, occ_reads_data(condition) ? OCC_BAD_VALUE : OCC_BAD_DIMS);
+    return true;
+}

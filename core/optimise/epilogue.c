@@ -1,0 +1,116 @@
+/* Moves the element-wise work that follows a kernel into it. The kernel then writes the final
+ * buffer, and has each tile finished in place. */
+#include "optimise/passes.h"
+
+static occ_arg *epilogue_arg(const step *call, const occ_value *result) {
+    occ_arg *found = NULL;
+    for (int i = 0; i < call->arg_count; i++) {
+        occ_arg *arg = call->args[i];
+        if (arg && arg->kind == ARG_WRITE && !arg->is_scratch && arg->place.value != result)
+            return NULL;
+        if (arg && arg->kind == ARG_EPILOGUE && arg->place.value == result)
+            found = arg;
+    }
+    return found;
+}
+
+typedef struct {
+    const occ_value *from;
+    occ_value *to;
+    const occ_expr *offset;
+    bool is_misplaced; /* something loads another element than the one being written */
+} redirection;
+
+static occ_expr *redirect_load(rewriter *self, occ_expr *x) {
+    redirection *change = self->state;
+    if (x->kind != EXPR_ELEMENT || x->value != change->from)
+        return NULL;
+    change->is_misplaced |= x->operands[0] != change->offset;
+    return element_at(change->to, x->operands[0], false);
+}
+
+static bool see_column_division(visitor *self, occ_expr *x) {
+    expr_list *divisions = self->state;
+    if (x->type == OCC_SIZE && (is_op(x, OCC_DIV) || is_op(x, OCC_MOD)))
+        PUSH(x->program->ctx, *divisions, x);
+    return x->flags & HAS_DIVISION;
+}
+
+/* The same assignment over rows and columns, or NULL if its inner loop would have to divide. */
+static step *over_rows_and_columns(const step *finish, occ_expr *element, occ_expr *columns) {
+    occ_node *node = finish->node;
+    program *owner = node->program;
+    occ_shape shape = {0};
+    for (int i = 0; i < finish->loop_count; i++)
+        occ_append(&shape, extent_of(finish->loops[i]));
+    if (occ_ravel(node, occ_axes(finish->loop_count, finish->loops), shape) != finish->target.at[0])
+        return NULL;
+    occ_expr *row = index_expr(++owner->serial, occ_div(occ_product(node, shape), columns));
+    occ_expr *column = index_expr(++owner->serial, columns);
+    occ_expr *position = occ_add(occ_mul(row, columns), column);
+    element =
+        substitute(element, finish->loop_count, finish->loops, occ_unravel(position, shape).at);
+
+    expr_list divisions = {0};
+    visit(&(visitor){see_column_division, &divisions, 0}, element);
+    EACH (division, divisions)
+        if (column->kind == EXPR_INDEX && mentions(*division, column))
+            return NULL;
+    step *epilogue = NEW(owner->ctx, step);
+    *epilogue = (step){.kind = STEP_ASSIGN, .node = node, .expr = element};
+    epilogue->target = (place){finish->target.value, 1, keep_exprs(owner, 1, &position)};
+    set_loops(epilogue, OCC_AXES(row, column));
+    return epilogue;
+}
+
+static bool try_epilogue(step *finish, occ_value *result) {
+    occ_value *y = finish->target.value;
+    step *call = result->writers.count == 1 ? result->writers.at[0] : NULL;
+    if (!call || call->kind != STEP_CALL || call->epilogue || call->region != finish->region ||
+        result->readers.count != 1 || result->storage != STORED_IN_WORKSPACE ||
+        result->type != y->type || occ_count(result) != occ_count(y))
+        return false;
+    occ_arg *hook = epilogue_arg(call, result);
+    redirection change = {result, y, finish->target.at[0], false};
+    occ_expr *element = rewrite(&(rewriter){redirect_load, HAS_LOAD, &change, 0}, finish->expr);
+    if (!hook || change.is_misplaced ||
+        !(call->epilogue = over_rows_and_columns(finish, element, hook->numbers[0])))
+        return false;
+
+    for (int i = 0; i < call->arg_count; i++)
+        if (call->args[i] && call->args[i]->place.value == result)
+            call->args[i]->place.value = y;
+    y->writers.at[0] = call;
+    y->formula = NULL;
+    /* The epilogue's other operands are only ready by now. */
+    remove_step(call);
+    insert_step(finish->region, call, finish);
+    __typeof__(call->absorbed) own = call->absorbed;
+    call->absorbed = (__typeof__(own)){0};
+    absorb_step(call, finish);
+    EACH (node, own)
+        PUSH(y->program->ctx, call->absorbed, *node);
+    return true;
+}
+
+void fuse_epilogues(program *owner) {
+    step_list steps = mark_live(owner);
+    value_list sources = {0};
+    EACH (each, steps) {
+        if (!is_formula(*each) || (*each)->target.value->type != OCC_FLOAT ||
+            (*each)->expr->flags & (HAS_REDUCE | HAS_CHECK))
+            continue;
+        owner->current_node = (*each)->node;
+        sources.count = 0;
+        add_loaded(*each, &sources);
+        /* The latest kernel first, since moving an earlier one keeps its operands alive longer. */
+        while (sources.count > 0) {
+            occ_value **latest = sources.at;
+            EACH (source, sources)
+                latest = (*source)->id > (*latest)->id ? source : latest;
+            if (try_epilogue(*each, *latest))
+                break;
+            *latest = sources.at[--sources.count];
+        }
+    }
+}

@@ -1,0 +1,128 @@
+/* Dead-code analysis: from the outputs and the checks back to all that they need. */
+#include "optimise/passes.h"
+
+typedef struct {
+    program *owner;
+    step_list pending;
+} marker;
+
+static bool has_no_turns(const step *each) {
+    for (int i = 0; i < each->loop_count; i++)
+        if (extent_of(each->loops[i])->high <= 0)
+            return true;
+    return false;
+}
+
+static void need_step(marker *self, step *each) {
+    if (each && !has_no_turns(each) && each->live_in != self->owner->liveness) {
+        each->live_in = each->node->live_in = self->owner->liveness;
+        PUSH(self->owner->ctx, self->pending, each);
+    }
+}
+
+static bool see_symbol(visitor *self, occ_expr *x) {
+    if (x->kind == EXPR_SYMBOL && x->symbol->live_in != x->program->liveness) {
+        x->symbol->live_in = x->program->liveness;
+        EACH (assignment, x->symbol->assignments)
+            need_step(self->state, *assignment);
+    }
+    return x->flags & HAS_DATA_SYMBOL;
+}
+
+static void need_sizes(marker *self, int count, occ_expr *const sizes[]) {
+    for (int i = 0; i < count; i++)
+        visit(&(visitor){see_symbol, self, 0}, sizes[i]);
+}
+
+static void reach_value(marker *self, occ_value *x) {
+    if (x->live_in == self->owner->liveness)
+        return;
+    x->live_in = self->owner->liveness;
+    x->only_reader = NULL;
+    x->has_other_readers = false;
+    x->readers.count = 0;
+    need_sizes(self, x->rank, x->dims);
+    for (size_t i = 0; !x->data && x->storage != STORED_IN_WEIGHTS && i < x->writers.count; i++)
+        need_step(self, x->writers.at[i]);
+}
+
+static void note_reader(occ_value *x, step *reader) {
+    if (x->readers.count == 0 || x->readers.at[x->readers.count - 1] != reader)
+        PUSH(x->program->ctx, x->readers, reader);
+    /* To a fusion, a replaced value and its replacement are one. */
+    if (reader->node == x->producer ||
+        (reader->kind == STEP_ASSIGN && reader->target.value->replacement))
+        return;
+    x = current_version(x);
+    bool is_elsewhere = x->writers.count == 0 || x->writers.at[0]->region != reader->region;
+    x->has_other_readers |= is_elsewhere || !reader->node->op_type ||
+                            (x->only_reader && x->only_reader != reader->node);
+    x->only_reader = reader->node;
+}
+
+static void follow_step(marker *self, step *each, value_list *values) {
+    need_step(self, each->region->owner);
+    if (each->kind == STEP_REPEAT)
+        need_step(self, each->regions[0]->first); /* its exit */
+    visit_step(&(visitor){see_symbol, self, 0}, each);
+    values->count = 0;
+    add_read(each, values);
+    add_written(each, values);
+    EACH (value, *values)
+        reach_value(self, *value);
+}
+
+step_list mark_live(program *owner) {
+    marker self = {.owner = owner};
+    step_list steps = all_steps(owner);
+    owner->liveness++;
+    EACH (each, steps) {
+        for (int i = 0; i < 2 && (*each)->regions[i]; i++)
+            (*each)->regions[i]->owner = *each;
+        if ((*each)->kind == STEP_REQUIRE)
+            need_step(&self, *each);
+    }
+    EACH (output, owner->outputs) {
+        reach_value(&self, output->value);
+        need_sizes(&self, output->shape.rank, output->shape.at);
+    }
+    value_list values = {0};
+    while (self.pending.count > 0)
+        follow_step(&self, self.pending.at[--self.pending.count], &values);
+
+    size_t live = 0;
+    EACH (each, steps) {
+        if ((*each)->live_in != owner->liveness)
+            continue;
+        values.count = 0;
+        add_read(*each, &values);
+        EACH (value, values)
+            note_reader(*value, *each);
+        steps.at[live++] = *each;
+    }
+    steps.count = live;
+    return steps;
+}
+
+static void sweep(region *within, uint32_t liveness) {
+    EACH_STEP (each, within) {
+        if (each->live_in != liveness)
+            remove_step(each);
+        for (int i = 0; i < 2 && each->regions[i]; i++)
+            sweep(each->regions[i], liveness);
+    }
+}
+
+step_list remove_dead_steps(program *owner) {
+    step_list live = mark_live(owner);
+    sweep(&owner->top, owner->liveness);
+    return live;
+}
+
+void absorb_step(step *into, step *merged) {
+    context *ctx = into->node->program->ctx;
+    PUSH(ctx, into->absorbed, merged->node);
+    EACH (node, merged->absorbed)
+        PUSH(ctx, into->absorbed, *node);
+    merged->merged_into = into;
+}

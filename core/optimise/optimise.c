@@ -1,0 +1,21 @@
+#include "optimise/passes.h"
+
+void optimise(program *owner) {
+    bool fuses = !owner->options->unoptimised;
+    if (fuses) {
+        run_fusions(owner, OCC_CANONICALISE);
+        run_fusions(owner, OCC_QUANTISE);
+    }
+    run_fusions(owner, OCC_TARGET);
+    choose_weights(owner);
+    if (fuses)
+        inline_moves(owner);
+    choose_layouts(owner);
+    if (fuses)
+        fuse_formulas(owner);
+    lower_loads(owner);
+    if (fuses)
+        fuse_epilogues(owner);
+    reshape_loops(owner);
+    remove_dead_steps(owner);
+}

@@ -1,0 +1,93 @@
+/* Places buffers by their likely sizes, largest first. That fixes which lies above which, and each
+ * real offset is then the highest end among the conflicting buffers below it. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "plan/buffers.h"
+
+/* Each maximum that is left to run time takes a variable in the generated function's frame. */
+enum { MOST_MAXIMA = 96 };
+
+static int compare(double a, double b, const buffer *x, const buffer *y) {
+    return a != b ? (a < b ? -1 : 1) : x->value->id < y->value->id ? -1 : 1;
+}
+
+static int largest_first(const void *a, const void *b) {
+    const buffer *x = *(buffer *const *)a, *y = *(buffer *const *)b;
+    return compare(y->bytes->estimate, x->bytes->estimate, x, y);
+}
+
+static int lowest_first(const void *a, const void *b) {
+    const buffer *x = *(buffer *const *)a, *y = *(buffer *const *)b;
+    return compare(x->is_placed ? x->likely_start : INFINITY,
+                   y->is_placed ? y->likely_start : INFINITY, x, y);
+}
+
+static void place_in_first_gap(buffer *each) {
+    double size = fmax(each->bytes->estimate, 1), start = 0;
+    if (each->conflicts.count > 0)
+        qsort(each->conflicts.at, each->conflicts.count, sizeof(buffer *), lowest_first);
+    EACH (other, each->conflicts)
+        if ((*other)->is_placed && (*other)->likely_start < start + size)
+            start = fmax(start, (*other)->likely_end);
+    each->likely_start = start;
+    each->likely_end = start + size;
+    each->is_placed = true;
+}
+
+/* At least as high as both, with nothing left to compare at run time. */
+static occ_expr *termwise_maximum(occ_expr *a, occ_expr *b) {
+    occ_expr *excess = occ_sub(b, a), *result = a;
+    for (int i = 0; i < term_count(excess); i++) {
+        term each = term_at(excess, i);
+        if (each.monomial->low < 0)
+            return occ_max(a, b);
+        if (each.factor > 0)
+            result = size_add_scaled(result, each.monomial, each.factor);
+    }
+    return constant_term(excess) > 0 ? occ_plus(result, constant_term(excess)) : result;
+}
+
+static occ_expr *higher(map *maxima, occ_expr *a, occ_expr *b) {
+    occ_expr *result = occ_max(a, b);
+    if (result == a || result == b || map_get_pointer(maxima, result))
+        return result;
+    if (maxima->count == MOST_MAXIMA)
+        return termwise_maximum(a, b);
+    map_put_pointer(a->program->ctx, maxima, result, result);
+    return result;
+}
+
+static occ_expr *end_of(const buffer *each) {
+    return occ_add(each->value->position, each->bytes);
+}
+
+occ_expr *place_buffers(program *owner, buffer_list buffers) {
+    occ_expr *top = size_expr(owner, 0);
+    if (buffers.count == 0)
+        return top;
+    qsort(buffers.at, buffers.count, sizeof(buffer *), largest_first);
+    EACH (each, buffers)
+        if (!(*each)->is_private)
+            place_in_first_gap(*each);
+    qsort(buffers.at, buffers.count, sizeof(buffer *), lowest_first);
+
+    map maxima = {0};
+    EACH (each, buffers) {
+        occ_expr *start = size_expr(owner, 0);
+        for (size_t i = (*each)->conflicts.count; i-- > 0;)
+            if ((*each)->conflicts.at[i]->value->position)
+                start = higher(&maxima, start, end_of((*each)->conflicts.at[i]));
+        (*each)->value->position = start;
+    }
+    for (size_t i = buffers.count; i-- > 0;)
+        if (!buffers.at[i]->is_private)
+            top = higher(&maxima, top, end_of(buffers.at[i]));
+    EACH (each, buffers) {
+        if ((*each)->is_private) {
+            (*each)->value->position = top;
+            top = end_of(*each);
+        }
+    }
+    return top;
+}

@@ -1,0 +1,75 @@
+#include "plan/buffers.h"
+
+enum { CACHE_LINE = 64, WIDEST_ELEMENT = 8 };
+/* A fixed workspace beyond this is taken for a mistake in the model. */
+#define MOST_WORKSPACE_BYTES (INT64_C(1) << 40)
+
+static occ_expr *buffer_bytes(const occ_value *x, int alignment) {
+    x->program->current_node = x->producer;
+    occ_expr *bytes =
+        occ_times(count_bound(x->program, occ_shape_of(x)), (int64_t)element_bytes(x->type));
+    return occ_times(occ_ceil_div(bytes, size_expr(x->program, alignment)), alignment);
+}
+
+static occ_expr *at_its_largest(rewriter *self, occ_expr *x) {
+    (void)self;
+    return x->kind == EXPR_SYMBOL && x->high < LARGEST_DIM ? size_expr(x->program, x->high) : NULL;
+}
+
+/* The same arithmetic in floats, with no dimension below 1, so that a zero hides nothing. */
+static occ_expr *as_float(rewriter *self, occ_expr *x) {
+    if (x->kind == EXPR_SYMBOL)
+        return occ_cast(occ_max(x, occ_like(x, 1)), OCC_FLOAT);
+    if (x->kind == EXPR_BINARY && (x->op == OCC_DIV || x->op == OCC_MIN || x->op == OCC_MAX))
+        return occ_binary(x->op, rewrite(self, x->operands[0]), rewrite(self, x->operands[1]));
+    if (x->kind != EXPR_SUM && x->kind != EXPR_PRODUCT)
+        return occ_cast(x, OCC_FLOAT);
+    occ_expr *result = NULL;
+    for (int i = 0; i < x->count; i++) {
+        occ_expr *part = rewrite(self, x->operands[i]);
+        part = x->kind == EXPR_SUM ? occ_times(part, x->factors[i]) : part;
+        result = result ? occ_binary(x->kind == EXPR_SUM ? OCC_ADD : OCC_MUL, result, part) : part;
+    }
+    return result;
+}
+
+static void size_ports(program *owner, plan *result) {
+    size_t count = port_count(owner);
+    occ_expr *all_bytes = result->workspace_bytes;
+    result->port_counts = NEW_ARRAY(owner->ctx, occ_expr *, count);
+    for (size_t i = 0; i < count; i++) {
+        const port *each = port_at(owner, i);
+        occ_shape shape = occ_shape_of(each->value);
+        occ_expr *elements =
+            is_static(occ_count(each->value)) ? occ_count(each->value) : count_bound(owner, shape);
+        result->port_counts[i] = elements;
+        all_bytes = size_add_scaled(all_bytes, elements, (int64_t)element_bytes(each->value->type));
+    }
+    if (rewrite(&(rewriter){at_its_largest, HAS_SYMBOL, NULL, 0}, all_bytes)->kind != EXPR_CONSTANT)
+        result->rough_bytes = rewrite(&(rewriter){as_float, 0, NULL, 0}, all_bytes);
+}
+
+plan make_plan(program *owner) {
+    plan result = {.steps = all_steps(owner), .aligns_workspace = owner->target->vector_formulas};
+    result.alignment = result.aligns_workspace ? CACHE_LINE : WIDEST_ELEMENT;
+    buffer_list buffers = find_buffers(owner, &result);
+    EACH (each, buffers)
+        (*each)->bytes = buffer_bytes((*each)->value, result.alignment);
+    owner->current_node = NULL;
+
+    occ_expr *bytes = place_buffers(owner, buffers);
+    result.workspace_bytes = bytes =
+        occ_plus(bytes, result.aligns_workspace || bytes->low <= 0 ? result.alignment : 0);
+    if (bytes->low > MOST_WORKSPACE_BYTES)
+        fail(owner->ctx,
+             "the model needs a workspace of %lld bytes, which passes the limit of 2^40",
+             (long long)bytes->low);
+    occ_expr *most = rewrite(&(rewriter){at_its_largest, HAS_SYMBOL, NULL, 0}, bytes);
+    result.most_bytes =
+        most->kind == EXPR_CONSTANT && most->low <= MOST_WORKSPACE_BYTES ? most->low : -1;
+    /* Holds by construction, unless a size grows when a dimension shrinks. */
+    if (result.most_bytes >= 0 && !proves_at_most(bytes, most))
+        PUSH(owner->ctx, owner->conditions, occ_less_equal(bytes, most));
+    size_ports(owner, &result);
+    return result;
+}

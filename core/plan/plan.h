@@ -1,0 +1,22 @@
+/* Step 6: gives every buffer a place in one workspace, shared between those that are never needed
+ * at the same time. */
+#ifndef ONNXCC_PLAN_H
+#define ONNXCC_PLAN_H
+
+#include "ir/program.h"
+
+typedef struct {
+    step_list steps;
+    value_list weights;    /* in order of first use */
+    int alignment;         /* of each buffer */
+    bool aligns_workspace; /* that is more than malloc gives, so the run rounds its pointer up */
+    occ_expr *workspace_bytes; /* static, and never 0 */
+    int64_t most_bytes;        /* over all valid dimensions; -1 if there is no bound */
+    occ_expr **port_counts;    /* elements to allocate for each input, then each output */
+    occ_expr *rough_bytes;     /* a float that cannot overflow; NULL if nothing else can either */
+} plan;
+
+/* Sets each workspace buffer's `position`. */
+plan make_plan(program *owner);
+
+#endif

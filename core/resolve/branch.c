@@ -1,0 +1,147 @@
+/* Branches whose condition is only known at run time. */
+#include <onnxcc/draft/control.h>
+
+#include "resolve/resolver.h"
+
+typedef struct {
+    occ_node *node;
+    const occ_graph *graph;
+    region *steps;
+    occ_value **outputs;
+    const char *fault; /* why it can never be taken, or NULL */
+} side;
+
+static void expand_side(void *argument) {
+    side *self = argument;
+    self->node->program->current_region = self->steps;
+    occ_expand(self->node, self->graph, NULL, self->outputs);
+}
+
+static const char *first_error(context *ctx, size_t from) {
+    while (!diagnostic_at(ctx, from).is_error)
+        from++;
+    return diagnostic_at(ctx, from).message;
+}
+
+static side resolve_side(occ_node *node, const occ_graph *graph) {
+    context *ctx = node->program->ctx;
+    side self = {node, graph, new_region(node->program),
+                 NEW_ARRAY(ctx, occ_value *, graph->outputs.count), NULL};
+    size_t earlier = diagnostic_count(ctx);
+    if (!run_for_node(node, expand_side, &self)) {
+        self.fault = first_error(ctx, earlier);
+        keep_diagnostics(ctx, earlier);
+    }
+    return self;
+}
+
+/* A tensor has one rank. Where the sides disagree, one is kept; should the rest of the model not
+ * accept that rank, resolve_model comes back for the other. */
+static void reconcile_ranks(occ_node *node, side sides[2], int count) {
+    resolver *state = node->program->resolver;
+    for (int i = 0; i < count; i++) {
+        const occ_value *first = sides[0].outputs[i], *second = sides[1].outputs[i];
+        if (first->type != second->type)
+            occ_refuse(node, "its branches give %s and %s, which differ in type",
+                       occ_describe(first), occ_describe(second));
+        if (first->rank == second->rank)
+            continue;
+        if (state->choices_made == state->choices.count)
+            PUSH(node->program->ctx, state->choices, false);
+        int dropped = state->choices.at[state->choices_made++] ? 0 : 1;
+        sides[dropped].fault = occ_format(node, "it gives %s, where the other gives %s",
+                                          occ_describe(sides[dropped].outputs[i]),
+                                          occ_describe(sides[!dropped].outputs[i]));
+        return;
+    }
+}
+
+/* Only one side can run, so it needs no branch: just the check that it is the one taken. */
+static void keep_only(occ_node *node, occ_expr *taken, const side *kept, const side *dropped,
+                      occ_value *outputs[]) {
+    program *owner = node->program;
+    occ_warn(node, "the run will end with a status if it takes the branch '%s': %s",
+             printable(owner->ctx, dropped->graph->name), dropped->fault);
+    add_requirement(node, taken, OCC_BAD_BRANCH);
+    EACH_STEP (each, kept->steps) {
+        remove_step(each);
+        insert_step(owner->current_region, each, NULL);
+        if (each->kind == STEP_REQUIRE && is_static(each->expr)) {
+            remove_step(each);
+            add_requirement(node, each->expr, each->status);
+        }
+        for (int i = 0; i < 2 && each->regions[i]; i++)
+            each->regions[i]->parent = owner->current_region;
+    }
+    for (size_t i = 0; i < kept->graph->outputs.count; i++)
+        outputs[i] = kept->outputs[i];
+}
+
+static occ_expr *merge_size(occ_node *node, occ_expr *condition, const side sides[2],
+                            occ_expr *const sizes[2]) {
+    program *owner = node->program;
+    if (sizes[0] == sizes[1])
+        return sizes[0];
+    if (is_static(condition) && is_static(sizes[0]) && is_static(sizes[1]))
+        return occ_select(condition, sizes[0], sizes[1]);
+    occ_expr *larger = occ_max(sizes[0], sizes[1]);
+    symbol *merged = new_symbol(owner, SYMBOL_DATA, NULL, 0, larger->high);
+    merged->bound = larger;
+    region *outer = owner->current_region;
+    for (int i = 0; i < 2; i++) {
+        owner->current_region = sides[i].steps;
+        assign_symbol(node, merged, sizes[i]);
+    }
+    owner->current_region = outer;
+    return merged->expr;
+}
+
+static occ_value *merge_output(occ_node *node, occ_expr *condition, const side sides[2],
+                               int position) {
+    program *owner = node->program;
+    occ_value *first = sides[0].outputs[position], *second = sides[1].outputs[position];
+    if (first == second)
+        return first;
+    occ_shape shape = {0};
+    for (int axis = 0; axis < first->rank; axis++)
+        occ_append(&shape, merge_size(node, condition, sides,
+                                      (occ_expr *[]){first->dims[axis], second->dims[axis]}));
+    occ_value *merged = new_variable(node, first->type, shape);
+    region *outer = owner->current_region;
+    for (int i = 0; i < 2; i++) {
+        owner->current_region = sides[i].steps;
+        store_variable(node, merged, (occ_index){0}, sides[i].outputs[position]);
+    }
+    owner->current_region = outer;
+    return merged;
+}
+
+void occ_branch(occ_node *node, occ_expr *condition, const occ_graph *yes, const occ_graph *no,
+                occ_value *outputs[]) {
+    int count = occ_graph_output_count(yes);
+    if (yes->inputs.count || no->inputs.count || count != occ_graph_output_count(no))
+        occ_refuse(node, "its branches must have no inputs, and the same number of outputs");
+    if (condition->kind == EXPR_CONSTANT) {
+        occ_expand(node, occ_is(condition, 1) ? yes : no, NULL, outputs);
+        return;
+    }
+    side sides[2] = {resolve_side(node, yes)};
+    sides[1] = resolve_side(node, no);
+    if (sides[0].fault && sides[1].fault)
+        occ_refuse(node, "neither branch is valid: %s; and %s", sides[0].fault, sides[1].fault);
+    if (!sides[0].fault && !sides[1].fault)
+        reconcile_ranks(node, sides, count);
+    for (int kept = 0; kept < 2; kept++) {
+        if (sides[!kept].fault) {
+            keep_only(node, kept ? occ_not(condition) : condition, &sides[kept], &sides[!kept],
+                      outputs);
+            return;
+        }
+    }
+    step *branch = add_step(node, STEP_BRANCH);
+    branch->expr = condition;
+    branch->regions[0] = sides[0].steps;
+    branch->regions[1] = sides[1].steps;
+    for (int i = 0; i < count; i++)
+        outputs[i] = merge_output(node, condition, sides, i);
+}

@@ -1,0 +1,130 @@
+/* Hands a node to the plugins that provide its operator, until one defines it. */
+#include <string.h>
+
+#include "resolve/resolver.h"
+#include "survey/survey.h"
+
+enum { DEEPEST_DEFINITION = 128 };
+
+typedef struct {
+    occ_node *node;
+    void (*action)(void *);
+    void *argument;
+} errand;
+
+static void run_and_settle(void *argument) {
+    const errand *work = argument;
+    size_t open = work->node->program->open_values.count;
+    work->action(work->argument);
+    settle_open_values(work->node->program, open);
+}
+
+bool run_for_node(occ_node *node, void (*action)(void *), void *argument) {
+    program *owner = node->program;
+    occ_node *outer_node = owner->current_node;
+    region *outer_region = owner->current_region;
+    size_t open = owner->open_values.count;
+    int depth = owner->resolver->depth;
+    owner->current_node = node;
+    node->declined = false;
+    bool succeeded = attempt(owner->ctx, run_and_settle, &(errand){node, action, argument});
+    owner->current_node = outer_node;
+    owner->current_region = outer_region;
+    owner->open_values.count = open;
+    owner->resolver->depth = depth;
+    return succeeded;
+}
+
+void enter_node(occ_node *node) {
+    resolver *state = node->program->resolver;
+    if (++state->nodes_defined > 4 * (int64_t)MOST_NODES)
+        fail_for_good(
+            node->program->ctx,
+            "%s: the model's loops, branches and functions expand past the limit of %d nodes",
+            node_label(node), 4 * MOST_NODES);
+    if (++state->depth > DEEPEST_DEFINITION)
+        fail_for_good(node->program->ctx, "%s: definitions nest deeper than the limit of %d",
+                      node_label(node), DEEPEST_DEFINITION);
+}
+
+void leave_node(occ_node *node) {
+    node->program->resolver->depth--;
+}
+
+static void define_elementwise(occ_node *node, const occ_operator *entry) {
+    enum { OPTIONAL_ROOM = 8 }; /* so that a plugin may look at inputs that are left off the end */
+    occ_index at = occ_index_over(node, occ_broadcast(node, node->input_count, node->inputs));
+    occ_expr **in =
+        occ_allocate(node, (size_t)node->input_count + OPTIONAL_ROOM, sizeof(occ_expr *));
+    for (int i = 0; i < node->input_count; i++)
+        in[i] = node->inputs[i] ? occ_load_broadcast(node->inputs[i], at) : NULL;
+    occ_set_output(node, 0, occ_formula(node, at, entry->elementwise(node, in)));
+}
+
+typedef struct {
+    occ_node *node;
+    const implementation *chosen;
+} job;
+
+static void define_with(void *argument) {
+    occ_node *node = ((job *)argument)->node;
+    const implementation *chosen = ((job *)argument)->chosen;
+    check_against(node, chosen->signature);
+    if (chosen->entry->define)
+        chosen->entry->define(node);
+    else
+        define_elementwise(node, chosen->entry);
+    check_outputs(node, chosen->signature);
+}
+
+static const implementation *implementations_of(occ_node *node) {
+    const implementation *first =
+        find_operator(node->program->plugins, node->domain, node->op_type, node->opset);
+    if (!first)
+        occ_refuse(node, "it is defined through %s%s%s opset %d, which no plugin provides",
+                   node->domain, *node->domain ? "::" : "", node->op_type, node->opset);
+    return first;
+}
+
+void define_node(occ_node *node) {
+    context *ctx = node->program->ctx;
+    size_t earlier = diagnostic_count(ctx), given_attributes = node->attributes.count;
+    enter_node(node);
+    for (job work = {node, implementations_of(node)}; !run_for_node(node, define_with, &work);) {
+        if (!node->declined || !(work.chosen = work.chosen->next))
+            give_up(ctx);
+        keep_diagnostics(ctx, earlier);
+        node->attributes.count = given_attributes;
+        memset(node->outputs, 0, (size_t)node->output_count * sizeof(occ_value *));
+    }
+    leave_node(node);
+    PUSH(ctx, node->program->nodes, node);
+}
+
+occ_node *occ_build_node(occ_node *node, const char *op, int opset, int output_count,
+                         int input_count, occ_value *const inputs[]) {
+    context *ctx = node->program->ctx;
+    const char *settings = op + strcspn(op, "<");
+    const char *name = duplicate(ctx, op, strcspn(op, "< ")), *separator = strstr(name, "::");
+    occ_node *built = NEW(ctx, occ_node);
+    *built = (occ_node){.program = node->program,
+                        .domain = separator ? duplicate(ctx, name, (size_t)(separator - name)) : "",
+                        .op_type = separator ? separator + 2 : name,
+                        .opset = opset,
+                        .input_count = input_count,
+                        .output_count = output_count,
+                        .inputs = NEW_ARRAY(ctx, occ_value *, (size_t)input_count),
+                        .outputs = NEW_ARRAY(ctx, occ_value *, (size_t)output_count),
+                        .parent = node,
+                        .scope = node->scope};
+    for (int i = 0; i < input_count; i++) {
+        built->inputs[i] = inputs[i];
+        if (inputs[i] && inputs[i]->is_open)
+            settle_value(inputs[i]);
+    }
+    if (*settings)
+        built->attributes =
+            parse_attributes(ctx, name, implementations_of(built)->signature, settings);
+    define_node(built);
+    return built;
+}

@@ -1,0 +1,209 @@
+/* The model's inputs, with the dimensions and values that the options fix. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "resolve/resolver.h"
+
+typedef struct {
+    program *owner;
+    occ_node *node;
+    map sizes; /* by the name of a dimension */
+    LIST(const char *) names;
+} interface;
+
+static const Onnx__TypeProto__Tensor *input_type(const interface *self,
+                                                 const source_tensor *input) {
+    const Onnx__TypeProto__Tensor *type = declared_tensor(input->declared);
+    const char *name = printable(self->owner->ctx, input->name);
+    if (!type && input->declared && input->declared->value_case != ONNX__TYPE_PROTO__VALUE__NOT_SET)
+        fail(self->owner->ctx,
+             "the input '%s' is not a tensor; sequences, optionals and maps are not supported yet",
+             name);
+    if (!type || !is_tensor_type(type->elem_type))
+        fail(self->owner->ctx, "the input '%s' declares no valid element type", name);
+    if (type->shape && type->shape->n_dim > OCC_MAX_RANK)
+        fail(self->owner->ctx, "the input '%s' passes the limit of %d axes", name, OCC_MAX_RANK);
+    return type;
+}
+
+static const source_tensor *input_named(const interface *self, const occ_graph *graph,
+                                        const char *option, const char *name) {
+    context *ctx = self->owner->ctx;
+    text names = {.ctx = ctx};
+    EACH (input, graph->inputs) {
+        if (!strcmp((*input)->name, name))
+            return *input;
+        text_printf(&names, "%s'%s'", names.length ? ", " : "", printable(ctx, (*input)->name));
+    }
+    fail(ctx, "%s names '%s', but the model's inputs are: %s", option, printable(ctx, name),
+         names.length ? text_string(&names) : "none");
+}
+
+static const char *dim_name(const interface *self, const source_tensor *input, int rank, int axis) {
+    const char *label = dim_label(self->owner->ctx, declared_dim(input->declared, rank, axis));
+    return label ? label : format(self->owner->ctx, "%s_%d", input->name, axis);
+}
+
+static const dim_option *option_for(const interface *self, const char *name) {
+    const dim_option *found = NULL;
+    EACH (option, self->owner->options->dims)
+        found = strcmp(option->name, name) ? found : option;
+    return found;
+}
+
+/* A name that --input-shape fixes is fixed in the other inputs too. */
+static void fix_shape(interface *self, const source_tensor *input, const shape_option *option) {
+    context *ctx = self->owner->ctx;
+    const Onnx__TensorShapeProto *declared = input_type(self, input)->shape;
+    const char *name = printable(ctx, input->name);
+    if (declared && declared->n_dim != (size_t)option->rank)
+        fail(ctx, "--input-shape gives '%s' rank %d, but the model declares rank %zu", name,
+             option->rank, declared->n_dim);
+    for (int axis = 0; axis < option->rank; axis++) {
+        long long size = option->dims[axis],
+                  fixed = fixed_dim(declared_dim(input->declared, option->rank, axis));
+        if (fixed >= 0 && fixed != size)
+            fail(ctx, "--input-shape makes axis %d of '%s' %lld, but the model fixes it at %lld",
+                 axis, name, size, fixed);
+        if (fixed >= 0)
+            continue;
+        const char *dim = dim_name(self, input, option->rank, axis);
+        const dim_option *range = option_for(self, dim);
+        const occ_expr *earlier = map_get(&self->sizes, dim);
+        if (range && (size < range->low || size > range->high))
+            fail(ctx, "--input-shape makes '%s' %lld, which --dim does not allow",
+                 printable(ctx, dim), size);
+        if (!earlier) {
+            map_put(ctx, &self->sizes, dim, occ_size(self->node, size));
+            PUSH(ctx, self->names, dim);
+        }
+    }
+}
+
+static occ_expr *named_size(interface *self, const char *name) {
+    occ_expr *size = map_get(&self->sizes, name);
+    if (size)
+        return size;
+    const dim_option *option = option_for(self, name);
+    dim_option range = option ? *option : (dim_option){name, 0, LARGEST_DIM};
+    size = range.low == range.high
+               ? occ_size(self->node, range.low)
+               : new_symbol(self->owner, SYMBOL_INPUT, name, range.low, range.high)->expr;
+    map_put(self->owner->ctx, &self->sizes, name, size);
+    PUSH(self->owner->ctx, self->names, name);
+    return size;
+}
+
+static occ_shape input_shape(interface *self, const source_tensor *input) {
+    const Onnx__TensorShapeProto *declared = input_type(self, input)->shape;
+    const shape_option *given = NULL;
+    EACH (option, self->owner->options->input_shapes)
+        given = strcmp(option->input, input->name) ? given : option;
+    if (!given && !declared)
+        fail(self->owner->ctx,
+             "the input '%1$s' declares no shape\nhint: give it one with --input-shape "
+             "%1$s=1x3x224x224",
+             printable(self->owner->ctx, input->name));
+    occ_shape shape = {.rank = given ? given->rank : (int)declared->n_dim};
+    for (int axis = 0; axis < shape.rank; axis++) {
+        int64_t fixed = given ? given->dims[axis] : fixed_dim(declared->dim[axis]);
+        shape.at[axis] = fixed >= 0 ? occ_size(self->node, fixed)
+                                    : named_size(self, dim_name(self, input, shape.rank, axis));
+    }
+    return shape;
+}
+
+static occ_expr *parse_element(const interface *self, const const_option *option, occ_type type,
+                               const char *word) {
+    char *end = (char *)word;
+    occ_expr *element = NULL;
+    errno = 0;
+    if (type == OCC_STRING)
+        return occ_string(self->node, word);
+    if (type == OCC_BOOL && (!strcmp(word, "true") || !strcmp(word, "false")))
+        return occ_integer(self->node, type, *word == 't');
+    if (occ_is_float(type)) {
+        element = occ_real(self->node, type, strtod(word, &end));
+    } else if (type == OCC_UINT64 && !strchr(word, '-')) {
+        element = occ_integer(self->node, type, (int64_t)strtoull(word, &end, 10));
+    } else if (type != OCC_UINT64 && facts_of(type)->kind != KIND_OTHER) {
+        long long number = strtoll(word, &end, 10);
+        element = number >= least_of(type) && number <= greatest_of(type)
+                      ? occ_integer(self->node, type, number)
+                      : NULL;
+    }
+    if (!element || end == word || *end || (errno && !occ_is_float(type)))
+        fail(self->owner->ctx, "--const %s: '%s' is not a value of type %s",
+             printable(self->owner->ctx, option->input), printable(self->owner->ctx, word),
+             occ_type_name(type));
+    return element;
+}
+
+static occ_value *constant_input(const interface *self, const const_option *option, port input) {
+    context *ctx = self->owner->ctx;
+    expr_list elements = {0};
+    for (const char *next = option->values;; next++) {
+        size_t length = strcspn(next, ",");
+        PUSH(ctx, elements, parse_element(self, option, input.type, duplicate(ctx, next, length)));
+        if (!*(next += length))
+            break;
+    }
+    if (elements.count == 1)
+        return occ_fill(self->node, input.shape, elements.at[0]);
+    if (!occ_is(occ_product(self->node, input.shape), (int64_t)elements.count))
+        fail(ctx, "--const gives '%s' %zu values, but its shape is %s", printable(ctx, input.name),
+             elements.count, show_shape(self->owner, input.shape));
+    return occ_reshaped(self->node,
+                        occ_vector(self->node, input.type, (int)elements.count, elements.at),
+                        input.shape);
+}
+
+static occ_value *resolve_input(interface *self, const source_tensor *tensor) {
+    program *owner = self->owner;
+    occ_node *node = self->node = owner->current_node = stand_in_node(
+        owner, format(owner->ctx, "the input '%s'", printable(owner->ctx, tensor->name)));
+    port input = {tensor->name, (occ_type)input_type(self, tensor)->elem_type,
+                  input_shape(self, tensor), NULL};
+    EACH (option, owner->options->constants)
+        if (!strcmp(option->input, tensor->name))
+            return constant_input(self, option, input);
+    occ_value *x = input.value = new_value(owner, input.type, input.shape);
+    if (is_packed(input.type)) {
+        input.value = new_value(owner, OCC_UINT8, OCC_AXES(packed_size(input.type, occ_count(x))));
+        x = unpacked(node, input.value, input.type, input.shape);
+    }
+    input.value->storage = STORED_IN_INPUT;
+    input.value->port = (int)owner->inputs.count;
+    PUSH(owner->ctx, owner->inputs, input);
+    return x;
+}
+
+static void check_dim_options(const interface *self) {
+    context *ctx = self->owner->ctx;
+    EACH (option, self->owner->options->dims) {
+        if (map_get(&self->sizes, option->name))
+            continue;
+        text names = {.ctx = ctx};
+        EACH (name, self->names)
+            text_printf(&names, "%s'%s'", names.length ? ", " : "", printable(ctx, *name));
+        fail(ctx, "--dim names '%s', but the model's inputs have %s%s",
+             printable(ctx, option->name),
+             names.length ? "only these dimensions: " : "no dimension that is not fixed",
+             text_string(&names));
+    }
+}
+
+void resolve_inputs(program *owner, scope *top) {
+    interface self = {.owner = owner, .node = stand_in_node(owner, "the model's inputs")};
+    EACH (option, owner->options->constants)
+        input_named(&self, top->graph, "--const", option->input);
+    EACH (option, owner->options->input_shapes)
+        fix_shape(&self, input_named(&self, top->graph, "--input-shape", option->input), option);
+    EACH (input, top->graph->inputs) {
+        occ_value *x = top->values[(*input)->slot] = resolve_input(&self, *input);
+        x->name = (*input)->name;
+    }
+    owner->current_node = NULL;
+    check_dim_options(&self);
+}

@@ -1,0 +1,167 @@
+/* Loops. The body is resolved with the sizes that the carried values start with, and again with a
+ * symbol for each size that it turns out to change. */
+#include <onnxcc/draft/control.h>
+
+#include "resolve/resolver.h"
+
+typedef struct {
+    occ_node *node;
+    const occ_loop *loop;
+    occ_expr *turns;
+    symbol *counter;
+    occ_shape *shapes;   /* of the carried values */
+    uint32_t *varying;   /* for each of those, a bit for each axis whose size is a symbol of ours */
+    occ_value **carried; /* the variables */
+    occ_value **results;
+    region *body;
+} builder;
+
+static symbol *new_size(occ_node *node) {
+    return new_symbol(node->program, SYMBOL_DATA, NULL, 0, LARGEST_DIM);
+}
+
+static void resolve_body(builder *self) {
+    occ_node *node = self->node;
+    const occ_loop *loop = self->loop;
+    for (int i = 0; i < loop->carried_count; i++)
+        self->carried[i] = new_variable(node, loop->values[i]->type, self->shapes[i]);
+    region *outer = node->program->current_region;
+    self->body = node->program->current_region = new_region(node->program);
+    occ_expr *going =
+        self->turns ? occ_less(self->counter->expr, self->turns) : bool_expr(node->program, true);
+    step *test = add_step(node, STEP_EXIT);
+    test->expr = loop->has_condition ? occ_and(going, occ_element(self->carried[0], 0)) : going;
+    loop->body(node, loop, self->counter->expr, self->carried, self->results);
+
+    for (int i = 0; i < loop->carried_count; i++) {
+        occ_value **next = &self->results[i], *before = self->carried[i];
+        if (fixed_count(*next) == 1 && fixed_count(before) == 1 && (*next)->rank != before->rank)
+            *next = occ_reshaped(node, *next, self->shapes[i]);
+        if ((*next)->type != before->type || (*next)->rank != before->rank)
+            occ_refuse(node, "carried value %d starts as %s, but a turn makes it %s", i,
+                       show_type(loop->values[i]), show_type(*next));
+    }
+    node->program->current_region = outer;
+}
+
+/* False once every size either stays as it is or has its symbol. */
+static bool generalise_sizes(builder *self) {
+    bool changed = false;
+    for (int i = 0; i < self->loop->carried_count; i++) {
+        for (int axis = 0; axis < self->shapes[i].rank; axis++) {
+            if (self->results[i]->dims[axis] == self->shapes[i].at[axis] ||
+                self->varying[i] >> axis & 1)
+                continue;
+            self->shapes[i].at[axis] = new_size(self->node)->expr;
+            self->varying[i] |= 1U << axis;
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static void assign_sizes(const builder *self, int position, const occ_value *from) {
+    for (int axis = 0; axis < from->rank; axis++)
+        if (self->varying[position] >> axis & 1)
+            assign_symbol(self->node, self->shapes[position].at[axis]->symbol, from->dims[axis]);
+}
+
+typedef struct {
+    uint32_t first_id;
+    bool found;
+} search;
+
+static bool see_inner_symbol(visitor *self, occ_expr *x) {
+    search *hunt = self->state;
+    hunt->found |= x->kind == EXPR_SYMBOL && x->id >= hunt->first_id;
+    return x->flags & HAS_DATA_SYMBOL;
+}
+
+/* A copy whose elements and sizes stay as they are while the loop's variables change. */
+static occ_value *hold(const builder *self, occ_value *x) {
+    occ_shape shape = occ_shape_of(x);
+    for (int axis = 0; axis < shape.rank; axis++) {
+        search hunt = {self->counter->expr->id, false};
+        visit(&(visitor){see_inner_symbol, &hunt, 0}, shape.at[axis]);
+        if (!hunt.found)
+            continue;
+        symbol *held = new_size(self->node);
+        held->bound = shape.at[axis];
+        assign_symbol(self->node, held, shape.at[axis]);
+        shape.at[axis] = held->expr;
+    }
+    return snapshot_as(self->node, x, shape);
+}
+
+/* Whether the loop always runs all its turns. */
+static bool is_counted(const builder *self) {
+    const occ_loop *loop = self->loop;
+    if (!self->turns || !loop->has_condition)
+        return self->turns != NULL;
+    return occ_is(occ_element(loop->values[0], 0), 1) &&
+           (self->results[0] == self->carried[0] || occ_is(occ_element(self->results[0], 0), 1));
+}
+
+static void end_turn(builder *self) {
+    occ_node *node = self->node;
+    const occ_loop *loop = self->loop;
+    int count = loop->carried_count + loop->gathered_count;
+    occ_expr *length = loop->gathered_count && is_counted(self) ? self->turns : self->counter->expr;
+    if (occ_reads_data(length))
+        length = self->counter->expr;
+    for (int i = 0; i < count; i++)
+        if (i >= loop->carried_count || self->results[i] != self->carried[i])
+            self->results[i] = hold(self, self->results[i]);
+
+    assign_symbol(node, self->counter, occ_plus(self->counter->expr, 1));
+    for (int i = 0; i < count; i++) {
+        occ_value *result = self->results[i];
+        if (i >= loop->carried_count) {
+            loop->values[i] =
+                new_variable(node, result->type, occ_join(OCC_AXES(length), occ_shape_of(result)));
+            store_variable(node, loop->values[i], OCC_AXES(occ_plus(self->counter->expr, -1)),
+                           result);
+        } else if (result != self->carried[i]) {
+            assign_sizes(self, i, result);
+            store_variable(node, self->carried[i], (occ_index){0}, result);
+        }
+    }
+}
+
+void occ_repeat(occ_node *node, occ_loop *loop) {
+    program *owner = node->program;
+    size_t carried = (size_t)loop->carried_count;
+    builder self = {.node = node,
+                    .loop = loop,
+                    .shapes = NEW_ARRAY(owner->ctx, occ_shape, carried),
+                    .varying = NEW_ARRAY(owner->ctx, uint32_t, carried),
+                    .carried = NEW_ARRAY(owner->ctx, occ_value *, carried),
+                    .results =
+                        NEW_ARRAY(owner->ctx, occ_value *, carried + (size_t)loop->gathered_count)};
+    if (loop->turns)
+        self.turns = occ_max(occ_cast(loop->turns, OCC_SIZE), occ_size(node, 0));
+    if (self.turns && self.turns->low >= LARGEST_DIM) /* how exporters write a while loop */
+        self.turns = NULL;
+    self.counter = new_size(node);
+    self.counter->bound = self.turns && has_bound(self.turns) ? self.turns : NULL;
+    for (size_t i = 0; i < carried; i++)
+        self.shapes[i] = occ_shape_of(loop->values[i]);
+    size_t earlier = diagnostic_count(owner->ctx);
+    do {
+        keep_diagnostics(owner->ctx, earlier);
+        resolve_body(&self);
+    } while (generalise_sizes(&self));
+
+    assign_symbol(node, self.counter, occ_size(node, 0));
+    for (int i = 0; i < loop->carried_count; i++) {
+        assign_sizes(&self, i, loop->values[i]);
+        store_variable(node, self.carried[i], (occ_index){0}, loop->values[i]);
+    }
+    add_step(node, STEP_REPEAT)->regions[0] = self.body;
+    region *outer = owner->current_region;
+    owner->current_region = self.body;
+    end_turn(&self);
+    owner->current_region = outer;
+    for (size_t i = 0; i < carried; i++)
+        loop->values[i] = self.carried[i];
+}

@@ -1,0 +1,15 @@
+/* Step 4: each node's plugin checks it and defines its outputs, which gives every value a type and
+ * a shape, and the program its steps. */
+#ifndef ONNXCC_RESOLVE_H
+#define ONNXCC_RESOLVE_H
+
+#include "import/import.h"
+#include "ir/program.h"
+
+/* `blank` has its context, options, file, plugins and target, and nothing else. */
+program *resolve_model(const program *blank, const occ_graph *graph);
+
+/* Runs plugin code on behalf of a node, and settles the values that it made. False if it failed. */
+bool run_for_node(occ_node *node, void (*action)(void *), void *argument);
+
+#endif

@@ -1,0 +1,66 @@
+/* What the files of this step share. */
+#ifndef ONNXCC_RESOLVER_H
+#define ONNXCC_RESOLVER_H
+
+#include "resolve/resolve.h"
+
+/* One expansion of a graph or function. */
+typedef struct scope {
+    const occ_graph *graph;
+    struct scope *parent;
+    occ_value **values; /* by slot */
+    bool *failed;       /* by slot: its producer has been refused */
+    occ_node *call;     /* the function call that it is within, or NULL */
+    const function *callee;
+} scope;
+
+typedef struct resolver {
+    /* For each branch so far whose two sides differ in rank: whether to keep the second. */
+    LIST(bool) choices;
+    size_t choices_made;
+    int64_t nodes_defined;
+    int depth;
+    map weights; /* by source_tensor, so that a graph expanded twice shares them */
+    const char *first_stale;
+    int64_t stale_count;
+} resolver;
+
+/* graph.c */
+scope *new_scope(program *owner, const occ_graph *graph, scope *parent);
+/* Fills in `outputs`, or fails once every node that can be tried has been. */
+void resolve_scope(program *owner, scope *within, occ_value *outputs[]);
+
+/* define.c */
+void define_node(occ_node *node);
+/* Against limits on size and depth. Each is paired with leave_node. */
+void enter_node(occ_node *node);
+void leave_node(occ_node *node);
+
+/* signature.c: adds the defaults. */
+void check_against(occ_node *node, const signature *rules);
+void check_outputs(occ_node *node, const signature *rules);
+
+/* attribute.c */
+const attribute *find_attribute(const attribute_list *attributes, const char *name);
+occ_value *weight_value(occ_node *node, tensor_data data);
+
+/* inputs.c */
+void resolve_inputs(program *owner, scope *top);
+/* outputs.c */
+void resolve_outputs(program *owner, const occ_graph *graph, occ_value *const outputs[]);
+
+/* declared.c: what the model says of a tensor. Each takes NULL, and gives NULL or -1 for no answer.
+ */
+const Onnx__TypeProto__Tensor *declared_tensor(const Onnx__TypeProto *type);
+const Onnx__TensorShapeProto__Dimension *declared_dim(const Onnx__TypeProto *type, int rank,
+                                                      int axis);
+const char *dim_label(context *ctx, const Onnx__TensorShapeProto__Dimension *dim);
+int64_t fixed_dim(const Onnx__TensorShapeProto__Dimension *dim);
+void compare_with_declared(occ_value *x, const source_tensor *tensor);
+void warn_of_stale_shapes(program *owner);
+
+/* variable.c: storage that a branch or loop writes. */
+occ_value *new_variable(occ_node *node, occ_type type, occ_shape shape);
+void store_variable(occ_node *node, occ_value *variable, occ_index at, occ_value *source);
+
+#endif

@@ -1,0 +1,33 @@
+/* Control flow: subgraphs, branches and loops. Not stable. */
+#ifndef ONNXCC_DRAFT_CONTROL_H
+#define ONNXCC_DRAFT_CONTROL_H
+
+#include <onnxcc/plugin.h>
+
+OCC_API int occ_graph_input_count(const occ_graph *graph);
+OCC_API int occ_graph_output_count(const occ_graph *graph);
+/* Defines the graph's nodes in place. They can read what the node's own graph has. */
+OCC_API void occ_expand(occ_node *node, const occ_graph *graph, occ_value *const inputs[],
+                        occ_value *outputs[]);
+
+/* Runs one of two graphs that have no inputs and as many outputs. Only the live one is defined if
+ * the condition is known. One that cannot be valid ends the run with OCC_BAD_BRANCH when taken. */
+OCC_API void occ_branch(occ_node *node, occ_expr *condition, const occ_graph *yes,
+                        const occ_graph *no, occ_value *outputs[]);
+
+typedef struct occ_loop {
+    occ_expr *turns;    /* the most there are; NULL for no limit */
+    bool has_condition; /* carried[0] is one bool, and the loop ends once that is false */
+    int carried_count, gathered_count;
+    /* Going in, the carried values' first state. Coming out, their last, followed by each gathered
+     * value stacked along a new first axis. Carried values may change in size, but not in rank. */
+    occ_value **values;
+    /* Defines one turn, and may be called more than once. `results` is ordered as `values`. */
+    void (*body)(occ_node *node, const struct occ_loop *loop, occ_expr *turn,
+                 occ_value *const carried[], occ_value *results[]);
+    void *state; /* for `body` */
+} occ_loop;
+
+OCC_API void occ_repeat(occ_node *node, occ_loop *loop);
+
+#endif
