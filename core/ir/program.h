@@ -65,8 +65,8 @@ struct occ_value {
 
     /* Set by mark_live. */
     uint32_t live_in;
-    occ_node *only_reader;
-    bool has_other_readers;
+    LIST(occ_node *) reading_nodes;
+    bool has_other_readers; /* an output, or a node in another region */
     step_list readers;
 
     /* Element i is at offset + sum(i * strides) in `base`. Set by choose_layouts and lower_loads.

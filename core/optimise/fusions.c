@@ -25,23 +25,55 @@ occ_node *occ_producer(const occ_value *x) {
     return x && x->producer && x->producer->op_type ? x->producer : NULL;
 }
 
-occ_node *occ_only_reader(const occ_value *x) {
+occ_node *occ_reader(const occ_value *x, int position) {
     x = current_version(x);
-    return x->program->options->unoptimised || x->has_other_readers ? NULL : x->only_reader;
+    bool are_known = !x->program->options->unoptimised && !x->has_other_readers;
+    return are_known && (size_t)position < x->reading_nodes.count ? x->reading_nodes.at[position]
+                                                                  : NULL;
 }
 
-/* Credits the new steps with the nodes between the root and the value that they replace. */
-static void credit_nodes(step *last, const occ_node *root, const occ_value *old) {
-    enum { LONGEST_CHAIN = 8 };
-    occ_node *chain[LONGEST_CHAIN];
-    int count = 0;
-    for (const occ_value *x = root->outputs[0];
-         x && x != old && x->only_reader && count < LONGEST_CHAIN;) {
-        chain[count++] = x->only_reader;
-        x = x->only_reader->outputs[0];
+occ_node *occ_only_reader(const occ_value *x) {
+    return occ_reader(x, 1) ? NULL : occ_reader(x, 0);
+}
+
+enum { MOST_PASSED = 16 };
+typedef struct {
+    occ_node *at[MOST_PASSED];
+    int count;
+} passed_nodes;
+
+/* False unless all that follows from `x` goes into `old`. Collects the nodes on the way, last
+ * first. */
+static bool leads_only_to(const occ_value *x, const occ_value *old, int depth,
+                          passed_nodes *passed) {
+    if (x == old)
+        return true;
+    if (!x || depth == MOST_PASSED || !occ_reader(x, 0))
+        return false;
+    occ_node *reader;
+    for (int i = 0; (reader = occ_reader(x, i)); i++) {
+        bool is_known = false;
+        for (int j = 0; j < passed->count; j++)
+            is_known |= passed->at[j] == reader;
+        if (is_known)
+            continue;
+        if (reader->output_count != 1 ||
+            !leads_only_to(occ_output(reader, 0), old, depth + 1, passed) ||
+            passed->count == MOST_PASSED)
+            return false;
+        passed->at[passed->count++] = reader;
     }
-    while (count > 0 && count < LONGEST_CHAIN)
-        PUSH(root->program->ctx, last->absorbed, chain[--count]);
+    return true;
+}
+
+/* The nodes between the root and the value that it replaces are done with: no other fusion is
+ * offered them, and the new call gets the credit. */
+static void retire_nodes(const passed_nodes *passed, step *call) {
+    for (int i = 0; i < passed->count; i++) {
+        passed->at[i]->live_in = 0;
+        if (call)
+            PUSH(call->node->program->ctx, call->absorbed, passed->at[i]);
+    }
 }
 
 void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
@@ -55,13 +87,18 @@ void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
     if (replacement->is_open)
         settle_value(replacement);
 
+    passed_nodes passed = {0};
+    if (run->replaced || !leads_only_to(occ_output(root, 0), old, 0, &passed))
+        passed.count = 0;
+
     step *place = old->writers.at[0];
     occ_index at = occ_index_over(root, occ_shape_of(old));
     old->writers.count = 0;
     old->formula = add_assignment(root, at, old, at, occ_load(replacement, at));
     old->replacement = replacement;
     if (replacement->live_in != owner->liveness) {
-        replacement->only_reader = old->only_reader;
+        replacement->reading_nodes = old->reading_nodes;
+        old->reading_nodes = (__typeof__(old->reading_nodes)){0};
         replacement->has_other_readers = old->has_other_readers;
     } else {
         replacement->has_other_readers = true;
@@ -75,8 +112,7 @@ void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
         insert_step(place->region, fresh, place);
         last_call = fresh->kind == STEP_CALL ? fresh : last_call;
     }
-    if (last_call && !run->replaced)
-        credit_nodes(last_call, root, old);
+    retire_nodes(&passed, last_call);
     run->replaced = true;
 }
 

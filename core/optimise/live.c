@@ -38,7 +38,7 @@ static void reach_value(marker *self, occ_value *x) {
     if (x->live_in == self->owner->liveness)
         return;
     x->live_in = self->owner->liveness;
-    x->only_reader = NULL;
+    x->reading_nodes.count = 0;
     x->has_other_readers = false;
     x->readers.count = 0;
     need_sizes(self, x->rank, x->dims);
@@ -55,9 +55,10 @@ static void note_reader(occ_value *x, step *reader) {
         return;
     x = current_version(x);
     bool is_elsewhere = x->writers.count == 0 || x->writers.at[0]->region != reader->region;
-    x->has_other_readers |= is_elsewhere || !reader->node->op_type ||
-                            (x->only_reader && x->only_reader != reader->node);
-    x->only_reader = reader->node;
+    x->has_other_readers |= is_elsewhere || !reader->node->op_type;
+    size_t count = x->reading_nodes.count;
+    if (count == 0 || x->reading_nodes.at[count - 1] != reader->node)
+        PUSH(x->program->ctx, x->reading_nodes, reader->node);
 }
 
 static void follow_step(marker *self, step *each, value_list *values) {

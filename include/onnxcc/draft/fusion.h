@@ -21,6 +21,9 @@ OCC_API occ_node *occ_producer(const occ_value *x);
 /* The node that reads the elements of `x`; NULL if there are several, if `x` is also an output, or
  * under -O0, where nodes are not to be merged. */
 OCC_API occ_node *occ_only_reader(const occ_value *x);
+/* Each node that reads `x`, then NULL. It gives none where occ_only_reader would give none for a
+ * reason other than their number. */
+OCC_API occ_node *occ_reader(const occ_value *x, int position);
 /* From now on `old` is `replacement`, which has its type and shape and reads only what precedes
  * `old`. What is no longer needed is dropped, and what another node still reads stays. */
 OCC_API void occ_replace(occ_node *root, occ_value *old, occ_value *replacement);
