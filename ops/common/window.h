@@ -25,6 +25,10 @@ window pool_window(occ_node *node, const occ_value *x);
 /* For a node with Conv's attributes; also checks the channels, groups and bias. */
 window conv_window(occ_node *node, const occ_value *x, const occ_value *weights,
                    const occ_value *bias);
+/* The same for ConvTranspose, where input i and tap k go to output i * stride + k * dilation - pad.
+ */
+window conv_transpose_window(occ_node *node, const occ_value *x, const occ_value *weights,
+                             const occ_value *bias);
 
 /* The part of the window at the output position `at` that lies within the input. */
 typedef struct {
