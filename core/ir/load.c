@@ -85,13 +85,17 @@ static bool never_stretches(occ_expr *size, occ_expr *index) {
     return occ_is(is_one, 0) || is_one == occ_equals(extent_of(index), 1);
 }
 
-occ_expr *occ_load_broadcast(occ_value *x, occ_index index) {
-    index = occ_part(index, index.rank - x->rank, index.rank);
+occ_index occ_stretched(occ_shape shape, occ_index index) {
+    index = occ_part(index, index.rank - shape.rank, index.rank);
     for (int axis = 0; axis < index.rank; axis++)
-        if (!never_stretches(x->dims[axis], index.at[axis]))
+        if (!never_stretches(shape.at[axis], index.at[axis]))
             index.at[axis] =
-                occ_mul(index.at[axis], occ_cast(occ_not(occ_equals(x->dims[axis], 1)), OCC_SIZE));
-    return occ_load(x, index);
+                occ_mul(index.at[axis], occ_cast(occ_not(occ_equals(shape.at[axis], 1)), OCC_SIZE));
+    return index;
+}
+
+occ_expr *occ_load_broadcast(occ_value *x, occ_index index) {
+    return occ_load(x, occ_stretched(occ_shape_of(x), index));
 }
 
 occ_expr *occ_element(occ_value *x, int64_t position) {

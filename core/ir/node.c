@@ -57,6 +57,10 @@ occ_node *stand_in_node(program *owner, const char *label) {
     return node;
 }
 
+const char *occ_op_type(const occ_node *node) {
+    return node->op_type;
+}
+
 int occ_opset(const occ_node *node) {
     return node->opset;
 }

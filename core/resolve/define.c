@@ -101,22 +101,22 @@ void define_node(occ_node *node) {
     PUSH(ctx, node->program->nodes, node);
 }
 
-occ_node *occ_build_node(occ_node *node, const char *op, int opset, int output_count,
-                         int input_count, occ_value *const inputs[]) {
-    context *ctx = node->program->ctx;
-    const char *settings = op + strcspn(op, "<");
-    const char *name = duplicate(ctx, op, strcspn(op, "< ")), *separator = strstr(name, "::");
+/* `model` gives the operator, the number of outputs, and the attributes that `settings` does not.
+ */
+static occ_node *build_like(occ_node *parent, const occ_node *model, const char *settings,
+                            int input_count, occ_value *const inputs[]) {
+    context *ctx = parent->program->ctx;
     occ_node *built = NEW(ctx, occ_node);
-    *built = (occ_node){.program = node->program,
-                        .domain = separator ? duplicate(ctx, name, (size_t)(separator - name)) : "",
-                        .op_type = separator ? separator + 2 : name,
-                        .opset = opset,
+    *built = (occ_node){.program = parent->program,
+                        .domain = model->domain,
+                        .op_type = model->op_type,
+                        .opset = model->opset,
                         .input_count = input_count,
-                        .output_count = output_count,
+                        .output_count = model->output_count,
                         .inputs = NEW_ARRAY(ctx, occ_value *, (size_t)input_count),
-                        .outputs = NEW_ARRAY(ctx, occ_value *, (size_t)output_count),
-                        .parent = node,
-                        .scope = node->scope};
+                        .outputs = NEW_ARRAY(ctx, occ_value *, (size_t)model->output_count),
+                        .parent = parent,
+                        .scope = parent->scope};
     for (int i = 0; i < input_count; i++) {
         built->inputs[i] = inputs[i];
         if (inputs[i] && inputs[i]->is_open)
@@ -124,7 +124,26 @@ occ_node *occ_build_node(occ_node *node, const char *op, int opset, int output_c
     }
     if (*settings)
         built->attributes =
-            parse_attributes(ctx, name, implementations_of(built)->signature, settings);
+            parse_attributes(ctx, built->op_type, implementations_of(built)->signature, settings);
+    EACH (inherited, model->attributes)
+        if (!find_attribute(&built->attributes, inherited->name))
+            PUSH(ctx, built->attributes, *inherited);
     define_node(built);
     return built;
+}
+
+occ_node *occ_build_node(occ_node *node, const char *op, int opset, int output_count,
+                         int input_count, occ_value *const inputs[]) {
+    context *ctx = node->program->ctx;
+    const char *name = duplicate(ctx, op, strcspn(op, "< ")), *separator = strstr(name, "::");
+    occ_node model = {.domain = separator ? duplicate(ctx, name, (size_t)(separator - name)) : "",
+                      .op_type = separator ? separator + 2 : name,
+                      .opset = opset,
+                      .output_count = output_count};
+    return build_like(node, &model, op + strcspn(op, "<"), input_count, inputs);
+}
+
+occ_node *occ_rebuild_node(occ_node *model, const char *changes, int input_count,
+                           occ_value *const inputs[]) {
+    return build_like(model, model, changes, input_count, inputs);
 }

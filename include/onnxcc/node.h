@@ -8,6 +8,7 @@
 
 #include <onnxcc/value.h>
 
+OCC_API const char *occ_op_type(const occ_node *node);
 /* The opset that the model imports for the node's domain. */
 OCC_API int occ_opset(const occ_node *node);
 OCC_API int occ_input_count(const occ_node *node);

@@ -22,7 +22,8 @@ OCC_API const void *occ_constant_data(occ_value *x);
 /* Reading -------------------------------------------------------------------------------------- */
 
 OCC_API occ_expr *occ_load(occ_value *x, occ_index index);
-/* The element of `x` that NumPy's broadcasting pairs with `index`, which may have more axes. */
+/* The index into `shape` that NumPy's broadcasting pairs with `index`, which may have more axes. */
+OCC_API occ_index occ_stretched(occ_shape shape, occ_index index);
 OCC_API occ_expr *occ_load_broadcast(occ_value *x, occ_index index);
 /* By row-major position. Small tensors that follow from constants and shapes give their elements as
  * constants or as expressions of dimensions; any other gives a load. */

@@ -24,6 +24,12 @@ OCC_API occ_node *occ_only_reader(const occ_value *x);
 /* Each node that reads `x`, then NULL. It gives none where occ_only_reader would give none for a
  * reason other than their number. */
 OCC_API occ_node *occ_reader(const occ_value *x, int position);
+/* Defines a node like `model` on other inputs, and gives its first output. `changes` is "", or
+ * attributes to set: "<pads = [1, 1]>". */
+#define occ_rebuild(model, changes, ...)                                                           \
+    occ_output(occ_rebuild_node(model, changes, OCC_LIST(occ_value *, __VA_ARGS__)), 0)
+OCC_API occ_node *occ_rebuild_node(occ_node *model, const char *changes, int input_count,
+                                   occ_value *const inputs[]);
 /* From now on `old` is `replacement`, which has its type and shape and reads only what precedes
  * `old`. What is no longer needed is dropped, and what another node still reads stays. */
 OCC_API void occ_replace(occ_node *root, occ_value *old, occ_value *replacement);

@@ -1,0 +1,16 @@
+/* Types to compute in, and conversions between types. */
+#ifndef ONNXCC_OPS_CONVERT_H
+#define ONNXCC_OPS_CONVERT_H
+
+#include <onnxcc/plugin.h>
+
+/* float for the narrow floats, so that results in between are not rounded; otherwise `type`. */
+occ_type working_type(occ_type type);
+/* In its working type. */
+occ_value *widened(occ_node *node, occ_value *x);
+/* An integer as a double; a float as it is. */
+occ_expr *as_real(occ_expr *x);
+/* A cast that gives an 8-bit float's largest number for all beyond it. */
+occ_expr *saturated(occ_expr *x, occ_type type);
+
+#endif

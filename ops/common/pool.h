@@ -1,0 +1,21 @@
+/* What the pools share. */
+#ifndef ONNXCC_OPS_POOL_H
+#define ONNXCC_OPS_POOL_H
+
+#include "common/reduce.h"
+#include "common/window.h"
+
+typedef struct {
+    window shape;
+    occ_index at; /* in the result */
+    window_taps taps;
+    occ_expr *element; /* of the input, at those taps */
+} pool;
+
+pool pool_over(occ_node *node);
+/* Over every spatial axis. */
+reduction whole_image(occ_node *node);
+/* Of the order that the attribute `p` gives. */
+occ_expr *lp_norm(occ_node *node, occ_index over, occ_expr *element);
+
+#endif

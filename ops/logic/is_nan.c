@@ -1,0 +1,10 @@
+#include <onnxcc/plugin.h>
+
+#include "schemas.h"
+
+static occ_expr *is_nan_element(occ_node *node, occ_expr *const in[]) {
+    (void)node;
+    return occ_is_nan(in[0]);
+}
+
+OCC_PLUGIN({.schema = &onnx_IsNaN, .since = 9, .elementwise = is_nan_element})

@@ -1,0 +1,10 @@
+#include <onnxcc/plugin.h>
+
+#include "schemas.h"
+
+static occ_expr *less_or_equal_element(occ_node *node, occ_expr *const in[]) {
+    (void)node;
+    return occ_less_equal(in[0], in[1]);
+}
+
+OCC_PLUGIN({.schema = &onnx_LessOrEqual, .since = 12, .elementwise = less_or_equal_element})

@@ -1,0 +1,12 @@
+#include <onnxcc/plugin.h>
+
+#include "common/elementwise.h"
+#include "schemas.h"
+
+static occ_expr *add_element(occ_node *node, occ_expr *const in[]) {
+    (void)node;
+    return occ_add(in[0], in[1]);
+}
+
+OCC_PLUGIN({.schema = &onnx_Add, .since = 1, .define = broadcast_as_before_7},
+           {.schema = &onnx_Add, .since = 7, .elementwise = add_element})

@@ -1,0 +1,10 @@
+#include <onnxcc/plugin.h>
+
+#include "schemas.h"
+
+static occ_expr *asinh_element(occ_node *node, occ_expr *const in[]) {
+    (void)node;
+    return occ_unary(OCC_ASINH, in[0]);
+}
+
+OCC_PLUGIN({.schema = &onnx_Asinh, .since = 9, .elementwise = asinh_element})

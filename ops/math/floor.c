@@ -1,0 +1,10 @@
+#include <onnxcc/plugin.h>
+
+#include "schemas.h"
+
+static occ_expr *floor_element(occ_node *node, occ_expr *const in[]) {
+    (void)node;
+    return occ_unary(OCC_FLOOR, in[0]);
+}
+
+OCC_PLUGIN({.schema = &onnx_Floor, .since = 1, .elementwise = floor_element})

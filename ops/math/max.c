@@ -1,0 +1,10 @@
+#include <onnxcc/plugin.h>
+
+#include "common/elementwise.h"
+#include "schemas.h"
+
+static occ_expr *max_element(occ_node *node, occ_expr *const in[]) {
+    return combine_inputs(node, OCC_MAX, in);
+}
+
+OCC_PLUGIN({.schema = &onnx_Max, .since = 1, .elementwise = max_element})

@@ -1,0 +1,10 @@
+#include <onnxcc/plugin.h>
+
+#include "common/elementwise.h"
+#include "schemas.h"
+
+static occ_expr *sum_element(occ_node *node, occ_expr *const in[]) {
+    return combine_inputs(node, OCC_ADD, in);
+}
+
+OCC_PLUGIN({.schema = &onnx_Sum, .since = 1, .elementwise = sum_element})

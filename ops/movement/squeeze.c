@@ -1,0 +1,25 @@
+#include <onnxcc/plugin.h>
+
+#include "common/operands.h"
+#include "schemas.h"
+
+static void squeeze(occ_node *node) {
+    occ_value *x = occ_input(node, 0), *given = attribute_or_input(node, "axes", 1);
+    occ_shape shape = occ_shape_of(x);
+    axis_set axes = axes_in(node, given, shape.rank);
+    bool takes_all_ones = axes.count == 0;
+    for (int axis = 0; axis < shape.rank; axis++) {
+        occ_expr *is_one = occ_equals(shape.at[axis], 1);
+        if (takes_all_ones) {
+            /* The rank must be fixed, so a size that is left to run time is taken not to be 1. */
+            axes.has[axis] = occ_integer(node, OCC_BOOL, occ_is(is_one, 1));
+            axes.count += occ_is(is_one, 1);
+            (void)occ_can_hold(node, occ_or(axes.has[axis], occ_not(is_one)));
+        }
+        occ_require(node, occ_or(occ_not(axes.has[axis]), is_one),
+                    "axis %d of input %s does not have size 1", axis, occ_describe(x));
+    }
+    occ_set_output(node, 0, occ_reshaped(node, x, without_axes(node, shape, axes)));
+}
+
+OCC_PLUGIN({.schema = &onnx_Squeeze, .since = 1, .define = squeeze})

@@ -1,0 +1,16 @@
+#include <onnxcc/plugin.h>
+
+#include "common/convert.h"
+#include "common/normalise.h"
+#include "schemas.h"
+
+static void layer_normalization(occ_node *node) {
+    occ_value *x = widened(node, occ_input(node, 0));
+    moments found = moments_of(node, x, trailing_axes(node, x));
+    set_normalised(node, standardised(node, x, found), occ_input(node, 1), occ_input(node, 2));
+    occ_type stash = occ_attr_type(node, "stash_type");
+    occ_set_output(node, 1, occ_converted(node, found.mean, stash));
+    occ_set_output(node, 2, occ_converted(node, inverse_deviation(node, found.variance), stash));
+}
+
+OCC_PLUGIN({.schema = &onnx_LayerNormalization, .since = 17, .define = layer_normalization})

@@ -1,0 +1,12 @@
+#include <onnxcc/plugin.h>
+
+#include "common/pool.h"
+#include "schemas.h"
+
+static void global_max_pool(occ_node *node) {
+    reduction each = whole_image(node);
+    occ_expr *element = occ_load(occ_input(node, 0), each.source);
+    occ_set_output(node, 0, occ_formula(node, each.at, occ_reduce(OCC_MAX, each.over, element)));
+}
+
+OCC_PLUGIN({.schema = &onnx_GlobalMaxPool, .since = 1, .define = global_max_pool})

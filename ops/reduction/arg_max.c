@@ -1,0 +1,10 @@
+#include <onnxcc/plugin.h>
+
+#include "common/reduce.h"
+#include "schemas.h"
+
+static void arg_max(occ_node *node) {
+    define_position_of_extreme(node, OCC_MAX);
+}
+
+OCC_PLUGIN({.schema = &onnx_ArgMax, .since = 1, .define = arg_max})

@@ -1,0 +1,10 @@
+#include <onnxcc/plugin.h>
+
+#include "common/reduce.h"
+#include "schemas.h"
+
+static void arg_min(occ_node *node) {
+    define_position_of_extreme(node, OCC_MIN);
+}
+
+OCC_PLUGIN({.schema = &onnx_ArgMin, .since = 1, .define = arg_min})

@@ -1,0 +1,15 @@
+#include <onnxcc/plugin.h>
+
+#include "common/reduce.h"
+#include "schemas.h"
+
+static occ_expr *mean_of(occ_node *node, occ_value *x, reduction each) {
+    (void)node;
+    return mean_over(each, occ_load(x, each.source));
+}
+
+static void reduce_mean(occ_node *node) {
+    define_reduction(node, mean_of);
+}
+
+OCC_PLUGIN({.schema = &onnx_ReduceMean, .since = 1, .define = reduce_mean})

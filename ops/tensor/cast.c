@@ -1,0 +1,51 @@
+#include <onnxcc/plugin.h>
+
+#include "common/convert.h"
+#include "schemas.h"
+
+static occ_type wanted_type(occ_node *node) {
+    if (occ_opset(node) >= 6)
+        return occ_attr_type(node, "to");
+    occ_type type = occ_type_named(occ_attr_string(node, "to"));
+    if (type == OCC_NO_TYPE)
+        occ_refuse(node, "the attribute 'to' must name an element type, such as FLOAT");
+    return type;
+}
+
+/* To a power of two, by looking at the bits of the magnitude. */
+static occ_expr *to_exponent(occ_node *node, occ_expr *x, bool saturates) {
+    static const int64_t carries[] = {0x7FFFFF, 0, 0x400000};
+    int64_t carry = carries[occ_attr_choice(node, "round_mode", "up|down|nearest")];
+    occ_expr *size = occ_abs(occ_cast(x, OCC_FLOAT)), *bits = occ_bitcast(size, OCC_UINT32);
+    occ_expr *exponent = occ_binary(OCC_SHIFT_RIGHT, occ_plus(bits, carry), occ_like(bits, 23));
+    occ_expr *least = occ_like(size, 0x1p-127), *nan = occ_like(bits, 0xFF);
+    exponent = occ_select(occ_less_equal(size, least), occ_like(bits, 0), exponent);
+    if (saturates)
+        exponent = occ_min(exponent, occ_like(bits, 0xFE));
+    else
+        exponent = occ_select(
+            occ_or(occ_less(size, least), occ_less(occ_like(size, 0x1p127), size)), nan, exponent);
+    return occ_bitcast(occ_cast(occ_select(occ_is_nan(size), nan, exponent), OCC_UINT8),
+                       OCC_FLOAT8E8M0);
+}
+
+static void cast(occ_node *node) {
+    occ_value *x = occ_input(node, 0);
+    occ_type type = wanted_type(node);
+    if (type == occ_type_of(x)) {
+        occ_set_output(node, 0, x);
+        return;
+    }
+    if (type == OCC_STRING || occ_type_of(x) == OCC_STRING)
+        occ_refuse(node, "casts between numbers and strings are not supported yet");
+    bool saturates = occ_attr_int_or(node, "saturate", 1);
+    occ_index at = occ_index_over(node, occ_shape_of(x));
+    occ_expr *element = occ_load(x, at);
+    if (type == OCC_FLOAT8E8M0)
+        element = to_exponent(node, element, saturates);
+    occ_set_output(
+        node, 0,
+        occ_formula(node, at, saturates ? saturated(element, type) : occ_cast(element, type)));
+}
+
+OCC_PLUGIN({.schema = &onnx_Cast, .since = 1, .define = cast})

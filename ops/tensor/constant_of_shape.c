@@ -1,0 +1,12 @@
+#include <onnxcc/plugin.h>
+
+#include "common/operands.h"
+#include "schemas.h"
+
+static void constant_of_shape(occ_node *node) {
+    occ_value *value = occ_attr_constant(node, "value");
+    occ_expr *element = value ? occ_scalar(node, value) : occ_real(node, OCC_FLOAT, 0);
+    occ_set_output(node, 0, occ_fill(node, sizes_in(node, occ_input(node, 0)), element));
+}
+
+OCC_PLUGIN({.schema = &onnx_ConstantOfShape, .since = 9, .define = constant_of_shape})

@@ -1,0 +1,9 @@
+#include <onnxcc/plugin.h>
+
+#include "schemas.h"
+
+static void identity(occ_node *node) {
+    occ_set_output(node, 0, occ_input(node, 0));
+}
+
+OCC_PLUGIN({.schema = &onnx_Identity, .since = 1, .define = identity})

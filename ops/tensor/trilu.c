@@ -1,0 +1,19 @@
+#include <onnxcc/plugin.h>
+
+#include "schemas.h"
+
+static void trilu(occ_node *node) {
+    occ_value *x = occ_input(node, 0), *k = occ_input(node, 1);
+    if (occ_rank(x) < 2)
+        occ_refuse(node, "input %s needs at least two axes", occ_describe(x));
+    occ_expr *edge = k ? occ_cast(occ_scalar(node, k), OCC_SIZE) : occ_size(node, 0);
+    occ_index at = occ_index_over(node, occ_shape_of(x));
+    occ_expr *diagonal = occ_sub(at.at[at.rank - 1], at.at[at.rank - 2]),
+             *element = occ_load(x, at);
+    occ_expr *is_kept = occ_attr_int(node, "upper") ? occ_less_equal(edge, diagonal)
+                                                    : occ_less_equal(diagonal, edge);
+    occ_set_output(node, 0,
+                   occ_formula(node, at, occ_select(is_kept, element, occ_like(element, 0))));
+}
+
+OCC_PLUGIN({.schema = &onnx_Trilu, .since = 14, .define = trilu})
