@@ -199,26 +199,33 @@ static bool comes_before(term a, term b) {
     return llabs(a.factor) > llabs(b.factor);
 }
 
+static const char *with_term(printer *self, const char *sum, term next) {
+    sum = format(self->ctx, "%s%s%s", sum,
+                 next.factor < 0 ? " - "
+                 : *sum          ? " + "
+                                 : "",
+                 monomial_text(self, next.monomial));
+    return llabs(next.factor) == 1 ? sum : format(self->ctx, "%s * %lld", sum, llabs(next.factor));
+}
+
 code polynomial_code(printer *self, occ_expr *x) {
     int count = term_count(x);
     term *terms = NEW_ARRAY(self->ctx, term, (size_t)count);
     for (int i = 0, j; i < count; i++) {
-        for (j = i; j > 0 && comes_before(term_at(x, i), terms[j - 1]); j--)
+        term next = term_at(x, i);
+        occ_expr *others =
+            count > 1 && count < OCC_MAX_RANK ? size_add_scaled(x, next.monomial, -next.factor) : x;
+        if (variable_for(self, others, false) && others->kind != EXPR_INDEX && is_trivial(others))
+            return (code){with_term(self, variable_for(self, others, false), next), BINDS_SUM};
+        for (j = i; j > 0 && comes_before(next, terms[j - 1]); j--)
             terms[j] = terms[j - 1];
-        terms[j] = term_at(x, i);
+        terms[j] = next;
     }
     long long constant = constant_term(x);
     bool leads = terms[0].factor < 0; /* as in "3 - i" */
     const char *sum = leads ? format(self->ctx, "%lld", constant) : "";
-    for (int i = 0; i < count; i++) {
-        sum = format(self->ctx, "%s%s%s", sum,
-                     terms[i].factor < 0 ? " - "
-                     : i                 ? " + "
-                                         : "",
-                     monomial_text(self, terms[i].monomial));
-        if (llabs(terms[i].factor) != 1)
-            sum = format(self->ctx, "%s * %lld", sum, llabs(terms[i].factor));
-    }
+    for (int i = 0; i < count; i++)
+        sum = with_term(self, sum, terms[i]);
     if (constant && !leads)
         sum = format(self->ctx, "%s %c %lld", sum, constant < 0 ? '-' : '+', llabs(constant));
     return (code){sum, count > 1 || constant || leads ? BINDS_SUM : BINDS_PRODUCT};

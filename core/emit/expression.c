@@ -76,7 +76,7 @@ static code check_code(printer *self, occ_expr *x) {
     line(self, "if (%s < 0 || %s >= %s)", index, index, extent);
     line(self, "    return %s_BAD_INDEX;", self->file->macro_prefix);
     self->can_fail = true;
-    return declare(self, x, false, "ptrdiff_t", (code){index, BINDS_TIGHTEST});
+    return declare(self, x, false, NULL, (code){index, BINDS_TIGHTEST});
 }
 
 static code apply_code(printer *self, occ_expr *x) {

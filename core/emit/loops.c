@@ -4,6 +4,22 @@
 /* Turns below which threads cost more than they save. */
 enum { PARALLEL_WORK = 1 << 15 };
 
+/* A long offset reads better as the start of its row plus the one term that moves. */
+static void hoist_row_start(printer *self, occ_expr *sum) {
+    enum { LONG = 4 };
+    occ_expr *start = sum;
+    int moving = 0, atoms = 0;
+    for (int i = 0; i < term_count(sum); i++) {
+        term each = term_at(sum, i);
+        bool moves = !is_available(self, each.monomial);
+        start = moves ? size_add_scaled(start, each.monomial, -each.factor) : start;
+        moving += moves;
+        atoms += moves ? 0 : atom_count(each.monomial);
+    }
+    if (moving == 1 && atoms >= LONG && !(start->flags & HAS_HAZARD))
+        (void)simple_text(self, start);
+}
+
 static void hoist_parts(printer *self, occ_expr *x, bool is_certain, map *seen) {
     if (x->count == 0 || variable_for(self, x, false) || map_get_pointer(&seen[is_certain], x))
         return;
@@ -18,6 +34,8 @@ static void hoist_parts(printer *self, occ_expr *x, bool is_certain, map *seen) 
                       (x->kind == EXPR_REDUCE && extent_of(x->operands[0])->low <= 0));
         hoist_parts(self, x->operands[i], is_certain && !may_be_skipped, seen);
     }
+    if (x->kind == EXPR_SUM)
+        hoist_row_start(self, x);
 }
 
 void hoist(printer *self, occ_expr *x, bool is_certain) {

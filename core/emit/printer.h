@@ -115,7 +115,7 @@ code bitcast_code(printer *self, occ_expr *x);
 /* loops.c */
 typedef struct {
     occ_expr *index;
-    const char *begin, *end; /* NULL: from 0 up to its extent */
+    const char *begin, *end, *turns; /* NULL: from 0 up to its extent */
     bool is_parallel;
     bool is_never_empty;
 } loop;

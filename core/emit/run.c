@@ -8,15 +8,16 @@ typedef struct {
 
 static void print_region(runner *self, const region *within);
 
-static const char *remark(const printer *self, const step *each) {
-    const char *names = step_names(self->ctx, each);
-    return *names ? format(self->ctx, " /* %s */", names) : "";
+static void print_remark(printer *out, const step *each) {
+    const char *names = step_names(out->ctx, each);
+    if (*names)
+        line(out, "/* %s */", names);
 }
 
 static void print_call(runner *self, step *each) {
     printer *out = &self->out;
     step_call call = call_for_step(out, each);
-    line(out, "%s%s;%s", call.can_fail ? "status = " : "", call.text, remark(out, each));
+    line(out, "%s%s;", call.can_fail ? "status = " : "", call.text);
     if (call.can_fail) {
         self->uses_status = true;
         line(out, "if (status)");
@@ -28,7 +29,7 @@ static void print_size(printer *out, const step *each) {
     const emitter *file = out->file;
     const char *value = momentary_text(out, each->expr),
                *name = scalar_text(out, each->symbol->expr);
-    line(out, "%s = %s;%s", name, value, remark(out, each));
+    line(out, "%s = %s;", name, value);
     if (field_of(file, each->symbol))
         line(out, "dims->%s = (size_t)%s;", field_of(file, each->symbol), name);
     else
@@ -42,7 +43,7 @@ static void print_size(printer *out, const step *each) {
 static void print_test(printer *out, const step *each) {
     if (occ_is(each->expr, 1))
         return;
-    line(out, "if (%s)%s", momentary_text(out, occ_not(each->expr)), remark(out, each));
+    line(out, "if (%s)", momentary_text(out, occ_not(each->expr)));
     if (each->kind == STEP_EXIT)
         line(out, "    break;");
     else
@@ -51,7 +52,7 @@ static void print_test(printer *out, const step *each) {
 
 static void print_branch(runner *self, const step *each) {
     printer *out = &self->out;
-    line(out, "if (%s) {%s", momentary_text(out, each->expr), remark(out, each));
+    line(out, "if (%s) {", momentary_text(out, each->expr));
     for (int i = 0; i < 2; i++) {
         open_block(out);
         print_region(self, each->regions[i]);
@@ -65,6 +66,9 @@ static void print_region(runner *self, const region *within) {
     printer *out = &self->out;
     EACH_STEP (each, within) {
         out->file->owner->current_node = each->node;
+        if (each->kind != STEP_EXIT &&
+            (!each->previous || each->previous->node != each->node || each->absorbed.count))
+            print_remark(out, each);
         switch (each->kind) {
         case STEP_ASSIGN:
         case STEP_CALL: print_call(self, each); break;

@@ -5,7 +5,7 @@
 
 /* Stands for a function's name until its text is known to be new. Literals never hold it raw. */
 #define OWN_NAME "\001"
-enum { MOST_NAMED = 4, MOST_LISTED = 8 };
+enum { MOST_NAMED = 4, MOST_LISTED = 10, MOST_FOLLOWED = 256 };
 
 typedef LIST(const occ_node *) node_list;
 
@@ -13,7 +13,7 @@ typedef LIST(const occ_node *) node_list;
 static node_list nodes_of(context *ctx, const step *each) {
     node_list nodes = {0};
     size_t count = each->absorbed.count;
-    for (size_t i = 0; i <= count && nodes.count <= MOST_LISTED; i++) {
+    for (size_t i = 0; i <= count && nodes.count < MOST_FOLLOWED; i++) {
         bool is_own = i == (each->kind == STEP_CALL ? 0 : count);
         const occ_node *node =
             is_own ? each->node : each->absorbed.at[count - i - (each->kind != STEP_CALL)];
@@ -28,17 +28,23 @@ static node_list nodes_of(context *ctx, const step *each) {
     return nodes;
 }
 
+static const char *quoted_name(context *ctx, const occ_node *node) {
+    return format(ctx, "'%s'",
+                  comment_text(ctx, node->name           ? node->name
+                                    : node->output_count ? node->output_names[0]
+                                                         : ""));
+}
+
 const char *step_names(context *ctx, const step *each) {
+    enum { ROOM = 88 };
     node_list nodes = nodes_of(ctx, each);
     const char *names = "";
-    for (size_t i = 0; i < nodes.count && i < MOST_LISTED; i++) {
-        const occ_node *node = nodes.at[i];
-        const char *name = node->name           ? node->name
-                           : node->output_count ? node->output_names[0]
-                                                : "";
-        names = format(ctx, "%s%s'%s'", names, i ? ", " : "", comment_text(ctx, name));
-    }
-    return nodes.count > MOST_LISTED ? format(ctx, "%s, ...", names) : names;
+    EACH (node, nodes)
+        names = format(ctx, "%s%s%s", names, *names ? ", " : "", quoted_name(ctx, *node));
+    if (strlen(names) <= ROOM || nodes.count <= 2)
+        return names;
+    return format(ctx, "%s to %s", quoted_name(ctx, nodes.at[0]),
+                  quoted_name(ctx, nodes.at[nodes.count - 1]));
 }
 
 static const char *operator_list(context *ctx, const step *each, size_t most,
@@ -107,12 +113,17 @@ static const char *print_epilogue(printer *body, const step *call, occ_expr *col
     const char *width = operand(ctx, scalar_code(&inner, columns), BINDS_UNARY);
     line(&inner, "const ptrdiff_t first_row = (tile - y) / %s, first_column = (tile - y) %% %s;",
          width, width);
-    loop ranges[] = {
-        {.index = finish->loops[0], .begin = "first_row", .end = "first_row + rows"},
-        {.index = finish->loops[1], .begin = "first_column", .end = "first_column + columns"}};
+    loop ranges[] = {{.index = finish->loops[0],
+                      .begin = "first_row",
+                      .end = "first_row + rows",
+                      .turns = "rows"},
+                     {.index = finish->loops[1],
+                      .begin = "first_column",
+                      .end = "first_column + columns",
+                      .turns = "columns"}};
     for (int i = 0; i < 2; i++)
         if (ranges[i].index->kind != EXPR_INDEX)
-            line(&inner, "(void)%s, (void)%s;", ranges[i].begin, i ? "columns" : "rows");
+            line(&inner, "(void)%s, (void)%s;", ranges[i].begin, ranges[i].turns);
     print_assignment(&inner, finish, ranges);
     const char *lines = close_block(&inner);
 

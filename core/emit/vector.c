@@ -169,10 +169,15 @@ void print_vector_loop(printer *self, loop range, void (*body)(printer *, void *
         const char *count = is_fixed ? format(self->ctx, "%d", (int)(extent->low % width))
                                      : new_variable_name(self);
         if (!is_fixed)
-            line(self, "const ptrdiff_t %s = (%s%s%s) %% VF_LANES;", count, range.end,
-                 range.begin ? " - " : "", range.begin ? range.begin : "");
+            line(self, "const ptrdiff_t %s = %s %% VF_LANES;", count,
+                 range.turns ? range.turns
+                             : operand(self->ctx, scalar_code(self, extent), BINDS_PRODUCT));
         const char *i = enter_loop(self, range.index);
-        line(self, "const ptrdiff_t %s = %s - %s;", i, range.end, count);
+        if (is_fixed)
+            line(self, "const ptrdiff_t %s = %lld;", i,
+                 (long long)(extent->low - extent->low % width));
+        else
+            line(self, "const ptrdiff_t %s = %s - %s;", i, range.end, count);
         self->vector = (lanes){range.index, count};
         body(self, argument);
         leave_loop(self, is_fixed ? "" : format(self->ctx, "if (%s > 0)", count));

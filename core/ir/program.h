@@ -153,9 +153,10 @@ struct step {
 struct region {
     step *first, *last;
     region *parent;
-    step *owner; /* its branch or loop; set by mark_live */
-    map sizes;   /* by expression: the symbol that holds it */
-    map checks;  /* by condition */
+    step *owner;    /* its branch or loop; set by mark_live */
+    map sizes;      /* by expression: the symbol that holds it */
+    map checks;     /* by condition */
+    map broadcasts; /* by a size that broadcasting gave: the list of those that it came from */
 };
 
 /* Safe against removing the step. */
@@ -189,7 +190,6 @@ struct program {
     region top;
     expr_list conditions; /* on the caller's dimensions, checked before anything is written */
     LIST(product_bound) product_bounds;
-    map broadcasts;   /* sizes that come from broadcasting two that have been checked */
     occ_expr *worker; /* the index variable that threads share out */
 
     occ_node *current_node; /* whom to blame */

@@ -84,6 +84,8 @@ static occ_expr *simplify_logic(occ_op op, occ_expr *a, occ_expr *b) {
         return NULL;
     if (is_constant(b))
         return occ_is(b, op == OCC_AND) ? a : b;
+    if ((is_op(a, OCC_NOT) && a->operands[0] == b) || (is_op(b, OCC_NOT) && b->operands[0] == a))
+        return bool_expr(a->program, op == OCC_OR);
     return a == b ? a : NULL;
 }
 

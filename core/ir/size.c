@@ -157,6 +157,11 @@ static occ_expr *equal(occ_expr *a, occ_expr *b) {
         return bool_expr(a->program, occ_is(difference, 0));
     if (proves_at_most(occ_plus(a, 1), b) || proves_at_most(occ_plus(b, 1), a))
         return bool_expr(a->program, false);
+    for (int i = 0; i < 2; i++) {
+        occ_expr *whole = i ? a : b, *part = i ? b : a;
+        if (is_op(whole, OCC_MIN) && whole->operands[0] == part)
+            return occ_less_equal(part, whole->operands[1]);
+    }
     int64_t factor = 0;
     for (int i = 0; i < term_count(difference); i++)
         factor = common_factor(term_at(difference, i).factor, factor);

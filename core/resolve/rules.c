@@ -30,15 +30,27 @@ static bool is_never_one(occ_expr *size) {
     return occ_is(occ_equals(size, 1), 0);
 }
 
-/* Whether `wide` is already the result of broadcasting `size` with something. */
-static bool was_stretched_from(const occ_expr *wide, occ_expr *size) {
-    if (wide->kind != EXPR_SELECT || wide->operands[0] != occ_equals(wide->operands[2], 1) ||
-        !map_get_pointer(&wide->program->broadcasts, wide))
-        return false;
-    for (int i = 1; i <= 2; i++)
-        if (wide->operands[i] == size || was_stretched_from(wide->operands[i], size))
-            return true;
-    return false;
+/* The sizes that have been broadcast to give `size`; itself, if none. */
+static expr_list origins_of(program *owner, occ_expr *size) {
+    for (const region *each = owner->current_region; each; each = each->parent) {
+        const expr_list *origins = map_get_pointer(&each->broadcasts, size);
+        if (origins)
+            return *origins;
+    }
+    return (expr_list){keep_exprs(owner, 1, &size), 1, 1};
+}
+
+static expr_list all_origins(program *owner, occ_expr *a, occ_expr *b) {
+    expr_list all = origins_of(owner, a), others = origins_of(owner, b);
+    all.capacity = all.count; /* so that growing it makes a copy */
+    EACH (other, others) {
+        bool is_new = true;
+        EACH (known, all)
+            is_new = is_new && *known != *other;
+        if (is_new)
+            PUSH(owner->ctx, all, *other);
+    }
+    return all;
 }
 
 /* NULL if the sizes can never agree. */
@@ -48,15 +60,20 @@ static occ_expr *broadcast_size(occ_node *node, occ_expr *a, occ_expr *b) {
     occ_expr *same = occ_equal(a, b), *a_is_one = occ_equals(a, 1), *b_is_one = occ_equals(b, 1);
     if (a_is_one == b_is_one)
         return occ_can_hold(node, same) ? occ_simpler(a, b) : NULL;
-    if (was_stretched_from(a, b) || was_stretched_from(b, a))
-        return a->id > b->id ? a : b;
+    program *owner = node->program;
+    expr_list origins = all_origins(owner, a, b);
+    if (origins.count == origins_of(owner, a).count)
+        return a;
+    if (origins.count == origins_of(owner, b).count)
+        return b;
     if (!occ_can_hold(node, occ_or(same, occ_or(a_is_one, b_is_one))))
         return NULL;
     if (is_never_one(a) || is_never_one(b))
         return is_never_one(a) ? a : b;
     occ_expr *wide = a->id < b->id ? occ_select(a_is_one, b, a) : occ_select(b_is_one, a, b);
-    if (node->program->current_region == &node->program->top)
-        map_put_pointer(node->program->ctx, &node->program->broadcasts, wide, wide);
+    if (wide != a && wide != b)
+        map_put_pointer(owner->ctx, &owner->current_region->broadcasts, wide,
+                        duplicate(owner->ctx, &origins, sizeof origins));
     return wide;
 }
 
