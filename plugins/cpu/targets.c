@@ -1,11 +1,11 @@
 /* The CPU targets, and the fusions that bring them their kernels. */
-#include <onnxcc/draft/target.h>
-
+#include "fusions.h"
 #include "vec_avx2_source.h"
 #include "vec_avx512_source.h"
 #include "vec_generic_source.h"
 #include "vec_hints_source.h"
 #include "vec_math_source.h"
+#include "vec_neon_source.h"
 #include "vec_portable_source.h"
 
 static const char *best_for_this_cpu(void) {
@@ -14,6 +14,8 @@ static const char *best_for_this_cpu(void) {
         return "avx512";
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         return "avx2";
+#elif defined(__aarch64__)
+    return "neon";
 #endif
     return "generic";
 }
@@ -44,6 +46,20 @@ static const occ_target targets[] = {
      .vector_formulas = true,
      .lanes = 16,
      .registers = 32},
+    {.name = "neon",
+     .about = "64-bit Arm",
+     .sources = SOURCES(&vec_neon_source),
+     .vector_formulas = true,
+     .lanes = 4,
+     .registers = 32},
     {0}};
 
-OCC_MODULE(.targets = targets)
+static const occ_fusion fusions[] = {{"Conv", OCC_TARGET, fuse_conv},
+                                     {"ConvTranspose", OCC_TARGET, fuse_conv_transpose},
+                                     {"Gemm", OCC_TARGET, fuse_gemm},
+                                     {"MatMul", OCC_TARGET, fuse_attention},
+                                     {"MatMul", OCC_TARGET, fuse_matmul},
+                                     {"Softmax", OCC_TARGET, fuse_softmax},
+                                     {0}};
+
+OCC_MODULE(.fusions = fusions, .targets = targets)

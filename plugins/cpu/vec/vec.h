@@ -9,6 +9,8 @@
 #include "vec_avx512.h"
 #elif defined(__AVX2__) && defined(__FMA__)
 #include "vec_avx2.h"
+#elif defined(__aarch64__)
+#include "vec_neon.h"
 #else
 #include "vec_generic.h"
 #include "vec_portable.h"

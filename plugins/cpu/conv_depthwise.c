@@ -1,0 +1,56 @@
+/* Convolution by the depthwise kernels. */
+#include "convolution.h"
+#include "depthwise.h"
+
+static int64_t at_most(occ_expr *size, int64_t most) {
+    int64_t known;
+    return occ_known_int(size, &known) ? smaller_size(known, most) : most;
+}
+
+static band_shape choose_band(const occ_node *node, const convolution *c) {
+    int64_t pixels = (is_frugal(node) ? 4096 : 65536) / panel_of(node);
+    int64_t widest = is_frugal(node) ? 32 : 128;
+    int64_t columns = rounded_up(at_most(c->across.outputs, widest), DEPTHWISE_TILE);
+    int64_t rows = pixels / (columns * c->across.stride * c->down.stride);
+    return (band_shape){at_most(c->down.outputs, larger_size(rows, 1)), columns};
+}
+
+static occ_value *packed_taps(occ_node *node, const convolution *c) {
+    occ_shape shape = OCC_AXES(occ_dim(c->w, 0), occ_size(node, c->down.kernel * c->across.kernel));
+    return packed_matrices(node,
+                           occ_transposed(node, occ_reshaped(node, c->w, shape), (int[]){1, 0}));
+}
+
+static occ_arg *pass_expansion(occ_node *node, const convolution *c, bool silu) {
+    return occ_pass_struct(
+        node, expansion_shape, OCC_MEMBER(expansion_shape, channels, occ_size(node, c->channels)),
+        OCC_MEMBER(expansion_shape, silu, occ_size(node, silu)),
+        OCC_MEMBER(expansion_shape, low, occ_real(node, OCC_FLOAT, c->bounds.low)),
+        OCC_MEMBER(expansion_shape, high, occ_real(node, OCC_FLOAT, c->bounds.high)));
+}
+
+occ_value *convolve_depthwise(occ_node *node, const convolution *c, const convolution *expansion,
+                              bool silu) {
+    band_shape most = choose_band(node, c);
+    occ_expr *rows = occ_size(node, most.rows), *columns = occ_size(node, most.columns);
+    occ_expr *pixels = occ_mul(axis_span(&c->down, rows), axis_span(&c->across, columns));
+    occ_arg *scratch = occ_scratch(node, OCC_FLOAT, occ_times(pixels, panel_of(node)));
+    occ_arg *band = occ_pass_struct(node, band_shape, OCC_MEMBER(band_shape, rows, rows),
+                                    OCC_MEMBER(band_shape, columns, columns));
+    occ_value *y = new_conv_result(node, c);
+    occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
+    occ_arg *w = occ_reads(packed_taps(node, c)), *epilogue = occ_pass_epilogue(y, occ_dim(y, -1));
+    if (!expansion) {
+        call_in_parts(node, image, &depthwise_kernel, occ_writes_at(y, image),
+                      occ_reads_strided(c->x, image), w, occ_reads(c->bias), scratch, band,
+                      pass_conv_shape(node, c), epilogue);
+        return y;
+    }
+    convolution both = *c;
+    both.x = expansion->x;
+    call_in_parts(node, image, &expand_depthwise_kernel, occ_writes_at(y, image),
+                  occ_reads_rows(both.x, image), occ_reads(packed_filters(node, expansion)),
+                  occ_reads(expansion->bias), pass_expansion(node, expansion, silu), w,
+                  occ_reads(c->bias), scratch, band, pass_conv_shape(node, &both), epilogue);
+    return y;
+}

@@ -1,0 +1,84 @@
+/* Convolution by the direct kernel. */
+#include "conv.h"
+#include "convolution.h"
+
+/* A band shares L2 with two passes of weights and the outputs on their way. */
+static int64_t band_floats(const occ_node *node) {
+    return is_frugal(node) ? 4096 : 4096 * lanes_of(node);
+}
+
+/* Bands are whole lines, or pieces of the only one, and at least half of each is new. */
+static occ_expr *band_capacity(occ_node *node, const convolution *c) {
+    occ_expr *one = occ_size(node, 1);
+    occ_expr *width = axis_span(&c->across, occ_max(c->across.outputs, one));
+    occ_expr *height = axis_span(&c->down, occ_max(c->down.outputs, one));
+    occ_expr *row = occ_is(c->down.outputs, 1) ? axis_span(&c->across, one) : width;
+    int64_t channels = c->channels / c->groups;
+    occ_expr *least = occ_times(occ_mul(row, axis_span(&c->down, one)), 2 * channels);
+    occ_expr *whole = occ_times(occ_mul(width, height), channels);
+    return occ_min(whole, occ_max(least, occ_size(node, band_floats(node))));
+}
+
+static occ_value *call_conv(occ_node *node, const convolution *c) {
+    occ_value *y = new_conv_result(node, c);
+    occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
+    bool in_place = is_pointwise(c) && c->channels > 1;
+    occ_expr *capacity = in_place ? occ_size(node, 0) : band_capacity(node, c);
+    call_in_parts(node, image, &conv_kernel, occ_writes_at(y, image),
+                  (in_place ? occ_reads_rows : occ_reads_strided)(c->x, image),
+                  occ_reads(packed_filters(node, c)), occ_reads(c->bias),
+                  in_place ? occ_writes(NULL) : occ_scratch(node, OCC_FLOAT, capacity),
+                  occ_pass(capacity), pass_conv_shape(node, c),
+                  occ_pass_epilogue(y, occ_dim(y, -1)));
+    return y;
+}
+
+/* With few filters, tiles fill their vectors better by taking several pixels as one. */
+static int64_t pixels_to_join(occ_node *node, const convolution *c) {
+    if (is_frugal(node) || c->groups > 1 || c->across.dilation > 1 || !occ_is_constant(c->w))
+        return 1;
+    int64_t best = 1;
+    double least = 0.9 * tile_cycles(node, c->filters) * (double)c->across.kernel;
+    for (int64_t pixels = 2; pixels * c->filters <= 2 * lanes_of(node); pixels++) {
+        int64_t taps = c->across.kernel + (pixels - 1) * c->across.stride;
+        double cycles = tile_cycles(node, pixels * c->filters) * (double)taps / (double)pixels;
+        if (cycles < least && occ_is(occ_mod(c->across.outputs, occ_size(node, pixels)), 0)) {
+            best = pixels;
+            least = cycles;
+        }
+    }
+    return best;
+}
+
+/* Each filter is repeated for every pixel, shifted to where that pixel's window lies. */
+static convolution with_pixels_joined(occ_node *node, const convolution *c, int64_t pixels) {
+    convolution joined = *c;
+    joined.filters *= pixels;
+    joined.across.kernel += (pixels - 1) * c->across.stride;
+    joined.across.stride *= pixels;
+    joined.across.outputs = occ_div(c->across.outputs, occ_size(node, pixels));
+
+    occ_shape shape = occ_with(occ_shape_of(c->w), 0, occ_size(node, joined.filters));
+    occ_index at = occ_index_over(node, occ_with(shape, 3, occ_size(node, joined.across.kernel)));
+    occ_index from = occ_unravel(at.at[0], OCC_AXES(occ_size(node, pixels), occ_dim(c->w, 0)));
+    occ_expr *tap = occ_sub(at.at[3], occ_times(from.at[0], c->across.stride));
+    occ_expr *weight = occ_load(c->w, OCC_AXES(from.at[1], at.at[1], at.at[2], tap));
+    joined.w = occ_formula(
+        node, at, occ_select(occ_within(tap, occ_dim(c->w, 3)), weight, occ_like(weight, 0)));
+    if (c->bias) {
+        occ_index filter = occ_index_over(node, OCC_AXES(shape.at[0]));
+        joined.bias = occ_formula(
+            node, filter, occ_load(c->bias, OCC_AXES(occ_mod(filter.at[0], occ_dim(c->w, 0)))));
+    }
+    return joined;
+}
+
+occ_value *convolve_directly(occ_node *node, const convolution *c) {
+    int64_t pixels = pixels_to_join(node, c);
+    if (pixels == 1)
+        return call_conv(node, c);
+    convolution joined = with_pixels_joined(node, c, pixels);
+    occ_shape shape =
+        OCC_AXES(occ_dim(c->x, 0), c->down.outputs, c->across.outputs, occ_dim(c->w, 0));
+    return occ_reshaped(node, call_conv(node, &joined), shape);
+}

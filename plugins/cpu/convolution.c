@@ -1,0 +1,100 @@
+#include "convolution.h"
+
+#include "common/window.h"
+#include "pack.h"
+
+/* A window that spans more than this many floats would make too large a band. */
+#define LARGEST_WINDOW 0x1p26
+
+static bool stays_inside(const conv_axis *axis, occ_expr *size) {
+    return axis->kernel == 1 && occ_is(axis->pad, 0) &&
+           occ_is(occ_less_equal(axis_span(axis, axis->outputs), size), 1);
+}
+
+bool is_pointwise(const convolution *c) {
+    return stays_inside(&c->down, occ_dim(c->x, 1)) && stays_inside(&c->across, occ_dim(c->x, 2));
+}
+
+static bool read_axis(const window *shape, int axis, conv_axis *found) {
+    found->pad = shape->pads_begin.at[axis];
+    found->outputs = shape->output.at[axis];
+    return occ_known_int(shape->kernel.at[axis], &found->kernel) &&
+           occ_known_int(shape->strides.at[axis], &found->stride) &&
+           occ_known_int(shape->dilations.at[axis], &found->dilation);
+}
+
+static double reach_of(const conv_axis *axis) {
+    return (double)(axis->kernel - 1) * (double)axis->dilation + (double)axis->stride;
+}
+
+/* One spatial axis becomes the width of an image one line high. */
+static occ_value *with_two_spatial_axes(occ_node *node, occ_value *x) {
+    x = as_float(node, x);
+    if (occ_rank(x) == 4)
+        return x;
+    return occ_reshaped(node, x,
+                        OCC_AXES(occ_dim(x, 0), occ_dim(x, 1), occ_size(node, 1), occ_dim(x, 2)));
+}
+
+bool read_convolution(occ_node *node, occ_node *source, convolution *c) {
+    occ_value *x = occ_input(source, 0), *w = occ_input(source, 1), *bias = occ_input(source, 2);
+    occ_value *y = occ_output(source, 0);
+    window shape =
+        (occ_is_op(source, "Conv") ? conv_window : conv_transpose_window)(source, x, w, bias);
+    *c = (convolution){.groups = occ_attr_int_or(source, "group", 1),
+                       .down = {1, 1, 1, occ_size(node, 0), occ_size(node, 1)},
+                       .bounds = no_clamp(y)};
+    if (shape.rank > 2 || !read_axis(&shape, shape.rank - 1, &c->across) ||
+        (shape.rank == 2 && !read_axis(&shape, 0, &c->down)) ||
+        !occ_known_int(occ_dim(x, 1), &c->channels) || !occ_known_int(occ_dim(y, 1), &c->filters) ||
+        !occ_known_int(occ_count(w), NULL) || occ_is(occ_count(x), 0))
+        return false;
+    occ_expr *steps = occ_times(occ_product(node, shape.kernel), c->channels / c->groups);
+    if (!repays_kernel(node, y, steps, TILE_WORK) ||
+        reach_of(&c->down) * reach_of(&c->across) * (double)larger_size(c->channels, 1024) >
+            LARGEST_WINDOW)
+        return false;
+    c->x = occ_transposed(node, with_two_spatial_axes(node, x), (const int[]){0, 2, 3, 1});
+    c->w = with_two_spatial_axes(node, w);
+    c->bias = as_float(node, bias);
+    return true;
+}
+
+void replace_with_image(occ_node *node, occ_value *old, occ_value *y) {
+    replace_with_floats(node, old, occ_transposed(node, y, (const int[]){0, 3, 1, 2}));
+}
+
+occ_value *new_conv_result(occ_node *node, const convolution *c) {
+    return occ_tensor(
+        node, OCC_FLOAT,
+        OCC_AXES(occ_dim(c->x, 0), c->down.outputs, c->across.outputs, occ_size(node, c->filters)));
+}
+
+occ_value *packed_filters(occ_node *node, const convolution *c) {
+    int64_t filters = c->filters / c->groups, taps = c->down.kernel * c->across.kernel;
+    int64_t count = c->channels * taps * rounded_up(filters, lanes_of(node));
+    occ_value *packed = occ_tensor(node, OCC_FLOAT, OCC_AXES(occ_size(node, count)));
+    occ_call(node, &pack_filters_kernel, occ_writes(packed), occ_reads(c->w),
+             pass_size(node, c->groups), pass_size(node, filters),
+             pass_size(node, c->channels / c->groups), pass_size(node, taps),
+             pass_size(node, panel_of(node)), pass_size(node, lanes_of(node)));
+    return packed;
+}
+
+#define MEMBER(name, value) OCC_MEMBER(conv_shape, name, value)
+#define FIXED(name, value) MEMBER(name, occ_size(node, value))
+
+occ_arg *pass_conv_shape(occ_node *node, const convolution *c) {
+    return occ_pass_struct(
+        node, conv_shape, MEMBER(height, occ_dim(c->x, 1)), MEMBER(width, occ_dim(c->x, 2)),
+        FIXED(channels, c->channels), MEMBER(y_step, occ_stride(c->x, 1)),
+        MEMBER(x_step, occ_stride(c->x, 2)), MEMBER(channel_step, occ_stride(c->x, 3)),
+        MEMBER(out_height, c->down.outputs), MEMBER(out_width, c->across.outputs),
+        FIXED(out_channels, c->filters), FIXED(groups, c->groups),
+        FIXED(kernel_height, c->down.kernel), FIXED(kernel_width, c->across.kernel),
+        FIXED(stride_y, c->down.stride), FIXED(stride_x, c->across.stride),
+        FIXED(dilation_y, c->down.dilation), FIXED(dilation_x, c->across.dilation),
+        MEMBER(pad_top, c->down.pad), MEMBER(pad_left, c->across.pad),
+        MEMBER(low, occ_real(node, OCC_FLOAT, c->bounds.low)),
+        MEMBER(high, occ_real(node, OCC_FLOAT, c->bounds.high)));
+}

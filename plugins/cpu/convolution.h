@@ -1,0 +1,56 @@
+/* A convolution in the one form that the kernels take: two spatial axes, channels last. */
+#ifndef ONNXCC_CPU_CONVOLUTION_H
+#define ONNXCC_CPU_CONVOLUTION_H
+
+#include "neighbours.h"
+#include "tuning.h"
+
+typedef struct {
+    int64_t kernel, stride, dilation;
+    occ_expr *pad, *outputs;
+} conv_axis;
+
+typedef struct {
+    occ_value *x;    /* [batch, height, width, channels] */
+    occ_value *w;    /* [filters, channels / groups, kernel height, kernel width] */
+    occ_value *bias; /* or NULL */
+    int64_t channels, filters, groups;
+    conv_axis down, across;
+    clamp bounds;
+} convolution;
+
+/* The input positions that `outputs` neighbouring outputs span. */
+static inline occ_expr *axis_span(const conv_axis *axis, occ_expr *outputs) {
+    return occ_plus(occ_times(occ_plus(outputs, -1), axis->stride),
+                    (axis->kernel - 1) * axis->dilation + 1);
+}
+
+static inline bool is_depthwise(const convolution *c) {
+    return c->groups > 1 && c->groups == c->channels && c->groups == c->filters;
+}
+
+/* Whether each output reads one pixel, which is inside the image. */
+bool is_pointwise(const convolution *c);
+
+/* Reads `source`, a Conv or ConvTranspose, with no clamp; new values belong to `node`. False if the
+ * kernels cannot do it or would not repay it. */
+bool read_convolution(occ_node *node, occ_node *source, convolution *c);
+/* As occ_replace, for a result that has the form above. */
+void replace_with_image(occ_node *node, occ_value *old, occ_value *y);
+
+/* What the calls of the kernels share. */
+occ_value *new_conv_result(occ_node *node, const convolution *c);
+occ_value *packed_filters(occ_node *node, const convolution *c);
+occ_arg *pass_conv_shape(occ_node *node, const convolution *c);
+
+/* These call kernels, and give the result. convolve chooses among the others. */
+occ_value *convolve(occ_node *node, const convolution *c);
+occ_value *convolve_directly(occ_node *node, const convolution *c);
+/* `expansion` is NULL, or the pointwise convolution that gives c->x, with a SiLU after if `silu`.
+ */
+occ_value *convolve_depthwise(occ_node *node, const convolution *c, const convolution *expansion,
+                              bool silu);
+/* NULL where that would be no faster. */
+occ_value *convolve_by_winograd(occ_node *node, const convolution *c);
+
+#endif

@@ -1,0 +1,51 @@
+/* What the fusions know about the target, and how they call its kernels. */
+#ifndef ONNXCC_CPU_TUNING_H
+#define ONNXCC_CPU_TUNING_H
+
+#include <onnxcc/draft/target.h>
+
+#include "kernels/shapes.h"
+
+static inline int64_t lanes_of(const occ_node *node) {
+    return occ_target_of(node)->lanes;
+}
+
+/* PANEL_WIDTH in kernels/tile.c. */
+static inline int64_t panel_of(const occ_node *node) {
+    return lanes_of(node) * (occ_target_of(node)->registers / 8);
+}
+
+/* Portable code may be meant for a microcontroller, so it spends little memory on speed. */
+static inline bool is_frugal(const occ_node *node) {
+    return !occ_target_of(node)->vector_formulas;
+}
+
+/* Whether the kernels can compute `y`, and its `steps` multiplications an element repay them. */
+bool repays_kernel(occ_node *node, const occ_value *y, occ_expr *steps, double frugal_least);
+/* What repays the code of the register tiles, in a frugal target. */
+#define TILE_WORK 1e5
+
+/* The cycles that a row of a tile takes for one step of depth. Narrow tiles wait for their loads.
+ */
+double tile_cycles(const occ_node *node, int64_t columns);
+
+occ_value *as_float(occ_node *node, occ_value *x);
+/* As occ_replace, after giving `floats` the shape and type of `old`. */
+void replace_with_floats(occ_node *node, occ_value *old, occ_value *floats);
+occ_expr *in_whole_vectors(occ_node *node, occ_expr *size);
+/* For each matrix in the last two axes of `b`, one row of panels; see pack_panels. */
+occ_value *packed_matrices(occ_node *node, occ_value *b);
+/* The place in all but the last `inner` axes of `x` that broadcasting pairs with `batch`. */
+occ_index batch_place(occ_node *node, const occ_value *x, int inner, occ_index batch);
+
+static inline occ_arg *pass_size(occ_node *node, int64_t size) {
+    return occ_pass(occ_size(node, size));
+}
+
+/* Calls a kernel whose last parameters are (part, parts) on every thread, for each of `loops`. */
+#define call_in_parts(node, loops, kernel, ...)                                                    \
+    call_in_parts_with(node, loops, kernel, OCC_LIST(occ_arg *, __VA_ARGS__))
+void call_in_parts_with(occ_node *node, occ_index loops, const occ_kernel *kernel, int count,
+                        occ_arg *const arguments[]);
+
+#endif

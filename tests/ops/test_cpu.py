@@ -1,0 +1,250 @@
+"""The tuned kernels and their fusions, against ONNX Runtime on awkward sizes."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import pytest
+from onnx.helper import make_node
+from support import Compiled, check, compile_model, make_model, random
+from support.models import Array
+
+CPU_INFO = Path("/proc/cpuinfo")
+FEATURES = set(CPU_INFO.read_text().split()) if CPU_INFO.exists() else set()
+
+
+def needs(target: str, *features: str) -> Any:
+    missing = not FEATURES.issuperset(features)
+    return pytest.param(target, marks=pytest.mark.skipif(missing, reason=f"no {target} here"))
+
+
+VECTOR_TARGETS = [needs("avx2", "avx2", "fma"), needs("avx512", "avx512dq", "avx512vl")]
+on_vector_targets = pytest.mark.parametrize("target", VECTOR_TARGETS)
+on_all_targets = pytest.mark.parametrize("target", ["generic", *VECTOR_TARGETS])
+
+
+class Net:
+    """Many small networks in one model, since the C compiler takes most of a test's time."""
+
+    def __init__(self) -> None:
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: dict[str, Array] = {}
+        self.shapes: dict[str, Sequence[int | str]] = {}
+        self.outputs: list[str] = []
+
+    def input(self, *shape: int | str) -> str:
+        name = f"x{len(self.shapes)}"
+        self.shapes[name] = shape
+        return name
+
+    def constant(self, value: Any, dtype: type = np.float32) -> str:
+        name = f"w{len(self.constants)}"
+        self.constants[name] = np.asarray(value, dtype)
+        return name
+
+    def weights(self, *shape: int, depth: int = 1) -> str:
+        return self.constant(random(*shape, seed=len(self.constants)) / np.sqrt(depth))
+
+    def op(self, op: str, *operands: str, **attributes: Any) -> str:
+        result = f"y{len(self.nodes)}"
+        self.nodes.append(make_node(op, operands, [result], **attributes))
+        return result
+
+    def conv(self, x: str, *shape: int, **attributes: Any) -> str:
+        w = self.weights(*shape, depth=int(np.prod(shape[1:])))
+        return self.op("Conv", x, w, self.weights(shape[0]), **attributes)
+
+    def silu(self, x: str) -> str:
+        return self.op("Mul", x, self.op("Sigmoid", x))
+
+    def relu6(self, x: str) -> str:
+        return self.op("Clip", x, self.constant(0), self.constant(6))
+
+    def feed(self, sizes: dict[str, int]) -> dict[str, Array]:
+        return {
+            name: random(*(sizes[d] if isinstance(d, str) else d for d in shape), seed=seed)
+            for seed, (name, shape) in enumerate(self.shapes.items())
+        }
+
+    def model(self, sizes: dict[str, int]) -> onnx.ModelProto:
+        inputs = self.feed(sizes)
+        return make_model(
+            self.nodes, inputs, self.outputs, constants=self.constants, shapes=self.shapes
+        )
+
+    def check(self, target: str, *sizes: dict[str, int]) -> set[str]:
+        """Gives the functions that the generated file defines."""
+        runs = sizes or ({},)
+        feeds = map(self.feed, runs)
+        compiled = check(self.model(runs[0]), *feeds, options=["--target", target], atol=5e-5)
+        return functions_of(compiled)
+
+
+def functions_of(compiled: Compiled) -> set[str]:
+    return set(re.findall(r"^static [\w ]*?(\w+)\(", compiled.source, re.MULTILINE))
+
+
+def add_random_conv(net: Net, dice: np.random.Generator, op: str) -> None:
+    rank, groups = int(dice.choice([1, 2, 2])), int(dice.choice([1, 1, 3]))
+    channels, filters = (int(dice.choice([1, 3, 8, 17, 67])) for _ in range(2))
+    if dice.integers(4) == 0:
+        groups, channels, filters = int(dice.choice([5, 16, 70])), 1, 1
+
+    def some(*choices: int, count: int = rank) -> list[int]:
+        return [int(each) for each in dice.choice(choices, count)]
+
+    kernel, strides = some(1, 2, 3, 3, 5), some(1, 1, 2, 3)
+    attributes = {"strides": strides, "dilations": some(1, 1, 1, 2), "group": groups}
+    attributes["pads"] = some(0, 1, 2, count=2 * rank)
+    shape = [groups * filters, channels]
+    if op == "ConvTranspose":
+        shape = [groups * channels, filters]
+        attributes["output_padding"] = [int(dice.integers(stride)) for stride in strides]
+    x = net.input(*some(1, 2, count=1), groups * channels, *some(9, 12, 13, 16, 23))
+    w = net.weights(*shape, *kernel, depth=channels * int(np.prod(kernel)))
+    y = net.op(op, x, w, net.weights(groups * filters) if dice.integers(2) else "", **attributes)
+    net.outputs.append(net.op(str(dice.choice(["Identity", "Relu", "Tanh"])), y))
+
+
+@on_all_targets
+@pytest.mark.parametrize("op", ["Conv", "ConvTranspose"])
+def test_convolutions_of_any_geometry(target: str, op: str) -> None:
+    net, dice = Net(), np.random.default_rng(list(f"{target} {op}".encode()))
+    for _ in range(40):
+        add_random_conv(net, dice, op)
+    assert "conv" in net.check(target)
+
+
+@on_vector_targets
+def test_winograd_with_residuals(target: str) -> None:
+    net = Net()
+    for channels, height, width in [(33, 29, 31), (16, 64, 47), (130, 6, 6), (72, 2, 90)]:
+        x = net.input(1, channels, height, width)
+        y = net.op("Relu", net.conv(x, channels, channels, 3, 3, pads=[1, 1, 1, 1]))
+        y = net.conv(y, channels, channels, 3, 3, pads=[2, 0, 0, 2])
+        net.outputs.append(net.op("Relu", net.op("Add", y, x)))
+    assert {"winograd_2x2", "winograd_4x4"} <= net.check(target)
+
+
+@on_vector_targets
+def test_few_filters_take_several_pixels_at_once(target: str) -> None:
+    net = Net()
+    for filters, stride, width in [(1, 1, 28), (2, 2, 23), (3, 1, 15), (8, 1, 12), (16, 1, 10)]:
+        x = net.input(2, 3, 7, width)
+        y = net.conv(x, filters, 3, 5, 5, strides=[1, stride], pads=[2, 2, 2, 2])
+        net.outputs.append(net.op("Mul", y, net.weights(filters, 1, 1)))
+    assert "conv" in net.check(target)
+
+
+def add_inverted_residual(net: Net, x: str, kernel: int, stride: int, silu: bool) -> str:
+    activate = net.silu if silu else net.relu6
+    wide = activate(net.conv(x, 70, 11, 1, 1))
+    window = {"group": 70, "strides": [stride] * 2, "pads": [kernel // 2] * 4}
+    y = activate(net.conv(wide, 70, 1, kernel, kernel, **window))
+    gate = net.op("Sigmoid", net.conv(net.op("GlobalAveragePool", y), 70, 70, 1, 1))
+    net.outputs.append(net.conv(net.op("Mul", y, gate), 11, 70, 1, 1))
+    return wide
+
+
+@on_all_targets
+def test_expansions_go_into_their_depthwise_convolutions(target: str) -> None:
+    net = Net()
+    for kernel, stride, silu in [(3, 1, False), (3, 2, True), (5, 1, True), (7, 1, False)]:
+        add_inverted_residual(net, net.input(1, 11, 37, 141), kernel, stride, silu)
+    functions = net.check(target)
+    assert "expand_depthwise" in functions
+    assert "depthwise" not in functions
+
+
+@on_vector_targets
+def test_an_expansion_that_others_read_is_kept(target: str) -> None:
+    net = Net()
+    for silu in [False, True]:
+        net.outputs.append(add_inverted_residual(net, net.input(1, 11, 9, 9), 3, 1, silu))
+    assert "expand_depthwise" not in net.check(target)
+
+
+@on_all_targets
+def test_images_of_any_size(target: str) -> None:
+    net = Net()
+    x = net.op("Relu", net.conv(net.input("n", 3, "h", "w"), 40, 3, 3, 3, pads=[1] * 4))
+    x = net.conv(net.conv(x, 40, 40, 3, 3, pads=[1] * 4), 11, 40, 3, 3, pads=[1] * 4, strides=[2, 2])
+    add_inverted_residual(net, x, 3, 1, False)
+    net.outputs.append(net.op("ConvTranspose", x, net.weights(11, 9, 2, 2), strides=[2, 2]))
+    sizes = [(1, 1, 1), (2, 13, 7), (1, 5, 301)]
+    assert "conv" in net.check(target, *(dict(zip("nhw", each, strict=True)) for each in sizes))
+
+
+@on_all_targets
+def test_matrix_products(target: str) -> None:
+    net = Net()
+    for rows, depth, columns in [(1, 131, 67), (2, 5, 17), (7, 700, 65), (25, 33, 129), (251, 9, 1)]:
+        for transposed in range(4):
+            first, second = transposed % 2, transposed // 2
+            a = net.input(*[rows, depth][:: 1 - 2 * first])
+            b = net.weights(*[depth, columns][:: 1 - 2 * second], depth=depth)
+            c = net.weights(*[[columns], [1, columns], [rows, 1], [rows, columns]][transposed])
+            scales = {"alpha": 0.5, "beta": -2.0} if transposed == 3 else {}
+            net.outputs.append(net.relu6(net.op("Gemm", a, b, c, transA=first, transB=second, **scales)))
+        y = net.op("MatMul", net.input(2, rows, depth), net.weights(depth, columns, depth=depth))
+        net.outputs.append(net.op("Gelu", net.op("Add", net.weights(columns), y)))
+    for left, right in [((3, 1, 13, 21), (2, 21, 19)), ((21,), (2, 21, 19)), ((13, 21), (21,))]:
+        net.outputs.append(net.op("MatMul", net.input(*left), net.input(*right)))
+        net.outputs.append(net.op("MatMul", net.input(*left), net.weights(*right)))
+    assert {"gemm", "gemv"} <= net.check(target)
+
+
+def add_attention(net: Net, queries: int | str, keys: int | str, mask: str | None) -> str:
+    def heads(length: int | str, order: list[int]) -> str:
+        x = net.op("MatMul", net.input(2, length, 20), net.weights(20, 3 * 19, depth=20))
+        x = net.op("Reshape", x, net.constant([0, 0, 3, 19], np.int64))
+        return net.op("Transpose", x, perm=order)
+
+    q = net.op("Mul", heads(queries, [0, 2, 1, 3]), net.constant(0.5))
+    scores = net.op("Div", net.op("MatMul", q, heads(keys, [0, 2, 3, 1])), net.constant(2))
+    weights = net.op("Softmax", net.op("Add", scores, mask) if mask else scores)
+    y = net.op("MatMul", weights, heads(keys, [0, 2, 1, 3]))
+    net.outputs.append(net.op("Transpose", y, perm=[0, 2, 1, 3]))
+    return weights
+
+
+@on_all_targets
+def test_attention_with_any_mask(target: str) -> None:
+    net = Net()
+    add_attention(net, 49, 67, None)
+    for mask in [(67,), (2, 1, 1, 67), (3, 49, 67), (49, 1)]:
+        add_attention(net, 49, 67, net.input(*mask))
+    functions = net.check(target)
+    assert "attention" in functions
+    assert "softmax_rows" not in functions
+
+
+@on_vector_targets
+def test_attention_of_any_length(target: str) -> None:
+    net = Net()
+    add_attention(net, "q", "k", net.input(2, 1, "q", "k"))
+    assert "attention" in net.check(target, {"q": 1, "k": 1}, {"q": 1, "k": 70}, {"q": 25, "k": 17})
+
+
+@on_vector_targets
+def test_attention_whose_weights_are_wanted(target: str) -> None:
+    net = Net()
+    net.outputs.append(add_attention(net, 13, 17, None))
+    assert "softmax_rows" in net.check(target)
+
+
+@on_vector_targets
+def test_threads_do_not_change_results(target: str) -> None:
+    net = Net()
+    x = net.conv(net.input(1, 33, 29, 31), 40, 33, 3, 3)
+    add_inverted_residual(net, net.conv(x, 11, 40, 2, 2), 3, 1, True)
+    add_attention(net, 25, 17, None)
+    results = [
+        compile_model(net.model({}), "--target", target, "--threads", threads).run(net.feed({}))
+        for threads in [1, 3]
+    ]
+    for alone, shared in zip(*results, strict=True):
+        np.testing.assert_array_equal(alone, shared)
