@@ -65,6 +65,10 @@ int occ_opset(const occ_node *node) {
     return node->opset;
 }
 
+uint32_t occ_fresh_number(occ_node *node) {
+    return ++node->program->fresh_numbers;
+}
+
 int occ_input_count(const occ_node *node) {
     return node->input_count;
 }

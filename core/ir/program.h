@@ -201,9 +201,10 @@ struct program {
     occ_expr **interned;
     size_t interned_count, interned_capacity;
     map strings;
-    uint32_t serial;   /* the last id given to a value, step or index */
-    uint64_t walks;    /* over expressions */
-    uint32_t liveness; /* what `live_in` is for all that is live */
+    uint32_t serial;        /* the last id given to a value, step or index */
+    uint32_t fresh_numbers; /* given to plugins */
+    uint64_t walks;         /* over expressions */
+    uint32_t liveness;      /* what `live_in` is for all that is live */
     int proof_budget;
 };
 
