@@ -8,6 +8,14 @@ occ_value *widened(occ_node *node, occ_value *x) {
     return x ? occ_converted(node, x, working_type(occ_type_of(x))) : NULL;
 }
 
+occ_value *working_input(occ_node *node, int position) {
+    return widened(node, occ_input(node, position));
+}
+
+void set_rounded_output(occ_node *node, int position, occ_value *y) {
+    occ_set_output(node, position, occ_converted(node, y, occ_type_of(occ_input(node, 0))));
+}
+
 occ_expr *as_real(occ_expr *x) {
     return occ_is_float(occ_expr_type(x)) ? x : occ_cast(x, OCC_DOUBLE);
 }

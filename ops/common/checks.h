@@ -1,0 +1,25 @@
+/* Rules on the ranks, shapes and attributes of a node. `name` is the operand's name in the spec. */
+#ifndef ONNXCC_OPS_CHECKS_H
+#define ONNXCC_OPS_CHECKS_H
+
+#include <onnxcc/plugin.h>
+
+/* These three accept NULL, for an operand that is omitted. */
+void check_rank(occ_node *node, const char *name, const occ_value *x, int rank);
+void check_least_rank(occ_node *node, const char *name, const occ_value *x, int least);
+void check_shape(occ_node *node, const char *name, const occ_value *x, occ_shape shape);
+
+/* An int attribute that must be from `least` to `most`. */
+int64_t ranged_attribute(occ_node *node, const char *name, int64_t least, int64_t most);
+/* The same as a size. */
+occ_expr *size_attribute(occ_node *node, const char *name, int64_t least);
+/* The only element of an operand as a size, which must be at least `least`. */
+occ_expr *size_operand(occ_node *node, const char *name, occ_value *x, int64_t least);
+/* `total / parts`, which must leave nothing over. The names complete "X must be a multiple of Y".
+ */
+occ_expr *exact_quotient(occ_node *node, const char *total_name, occ_expr *total,
+                         const char *parts_name, occ_expr *parts);
+/* An index from the data, which may count from the end. */
+occ_expr *checked_from_end(occ_expr *index, occ_expr *extent);
+
+#endif

@@ -1,0 +1,60 @@
+#include "common/random.h"
+
+#include "common/convert.h"
+#include "random_kernel.h"
+
+#define TWO_PI 6.283185307179586
+
+occ_expr *random_seed(occ_node *node) {
+    if (!occ_has_attr(node, "seed")) /* beyond the bits of any float */
+        return occ_integer(node, OCC_INT64, ((int64_t)occ_fresh_number(node) + 1) << 32);
+    occ_expr *seed = occ_real(node, OCC_FLOAT, occ_attr_float(node, "seed"));
+    return occ_cast(occ_bitcast(seed, OCC_UINT32), OCC_INT64);
+}
+
+occ_expr *uniform_number(occ_expr *seed, occ_expr *position, occ_type type) {
+    return occ_apply(type == OCC_DOUBLE ? &occ_random_double_kernel : &occ_random_float_kernel,
+                     type, seed, position);
+}
+
+static occ_type drawn_type(occ_node *node, occ_type type) {
+    if (!occ_is_float(type))
+        occ_refuse(node, "the result would be %s, so dtype must name a float type",
+                   occ_type_name(type));
+    return working_type(type);
+}
+
+occ_value *uniform_tensor(occ_node *node, occ_type type, occ_shape shape) {
+    occ_index at = occ_index_over(node, shape);
+    occ_expr *unit =
+        uniform_number(random_seed(node), occ_ravel(node, at, shape), drawn_type(node, type));
+    double low = occ_attr_float(node, "low"), high = occ_attr_float(node, "high");
+    occ_expr *number = occ_add(occ_mul(unit, occ_like(unit, high - low)), occ_like(unit, low));
+    return occ_formula(node, at, occ_cast(number, type));
+}
+
+/* By the Box-Muller transform. */
+occ_value *normal_tensor(occ_node *node, occ_type type, occ_shape shape) {
+    occ_index at = occ_index_over(node, shape);
+    occ_expr *seed = random_seed(node), *pair = occ_times(occ_ravel(node, at, shape), 2);
+    occ_expr *u = uniform_number(seed, pair, drawn_type(node, type));
+    occ_expr *v = uniform_number(seed, occ_plus(pair, 1), drawn_type(node, type));
+    occ_expr *radius = occ_sqrt(occ_times(occ_log(occ_sub(occ_like(u, 1), u)), -2));
+    occ_expr *standard = occ_mul(radius, occ_unary(OCC_COS, occ_mul(v, occ_like(v, TWO_PI))));
+    occ_expr *number = occ_add(occ_mul(standard, occ_like(u, occ_attr_float(node, "scale"))),
+                               occ_like(u, occ_attr_float(node, "mean")));
+    return occ_formula(node, at, occ_cast(number, type));
+}
+
+occ_shape stated_shape(occ_node *node) {
+    occ_ints sizes = occ_attr_ints(node, "shape");
+    occ_shape shape = {0};
+    for (int axis = 0; axis < sizes.count; axis++)
+        occ_append(&shape, occ_size(node, sizes.at[axis]));
+    return shape;
+}
+
+occ_type stated_type(occ_node *node) {
+    return occ_has_attr(node, "dtype") ? occ_attr_type(node, "dtype")
+                                       : occ_type_of(occ_input(node, 0));
+}

@@ -1,0 +1,21 @@
+/* SplitMix64 (Steele, Lea and Flood, 2014), whose n-th number needs none of the earlier ones. */
+#include <stdint.h>
+
+static inline uint64_t occ_mix_bits(uint64_t x) {
+    x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    x = (x ^ x >> 27) * UINT64_C(0x94d049bb133111eb);
+    return x ^ x >> 31;
+}
+
+static inline uint64_t occ_random_bits(int64_t seed, int64_t position) {
+    return occ_mix_bits(occ_mix_bits((uint64_t)seed) +
+                        ((uint64_t)position + 1) * UINT64_C(0x9e3779b97f4a7c15));
+}
+
+static float occ_random_float(int64_t seed, int64_t position) {
+    return (float)(int32_t)(occ_random_bits(seed, position) >> 40) * 0x1p-24f;
+}
+
+static double occ_random_double(int64_t seed, int64_t position) {
+    return (double)(int64_t)(occ_random_bits(seed, position) >> 11) * 0x1p-53;
+}

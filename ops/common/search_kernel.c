@@ -1,0 +1,64 @@
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+static void occ_list_true(int64_t *positions, int64_t *length, const bool *mask, ptrdiff_t count) {
+    int64_t found = 0;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        positions[found] = i;
+        found += mask[i] ? 1 : 0;
+    }
+    *length = found;
+}
+
+/* Items of `width` keys each, which are either numbers or strings. */
+typedef struct {
+    const int64_t *numbers;
+    const char *const *strings;
+    ptrdiff_t first, width;
+} occ_sort_keys;
+
+static inline bool occ_sorts_before(const occ_sort_keys *keys, int64_t a, int64_t b) {
+    for (ptrdiff_t i = 0; i < keys->width; i++) {
+        const int64_t left = keys->first + a * keys->width + i,
+                      right = keys->first + b * keys->width + i;
+        if (keys->numbers && keys->numbers[left] != keys->numbers[right])
+            return keys->numbers[left] < keys->numbers[right];
+        const int order = keys->strings ? strcmp(keys->strings[left], keys->strings[right]) : 0;
+        if (order != 0)
+            return order < 0;
+    }
+    return a < b;
+}
+
+/* Puts `item` in the hole at `place` of a heap whose top sorts last. */
+static void occ_sink(const occ_sort_keys *keys, int64_t *heap, ptrdiff_t size, ptrdiff_t place,
+                     int64_t item) {
+    for (ptrdiff_t child; (child = 2 * place + 1) < size; place = child) {
+        child += child + 1 < size && occ_sorts_before(keys, heap[child], heap[child + 1]);
+        if (occ_sorts_before(keys, heap[child], item))
+            break;
+        heap[place] = heap[child];
+    }
+    heap[place] = item;
+}
+
+/* For each list, the positions of its `count` least items, in order. */
+static void occ_least_positions(int64_t *order, const int64_t *numbers, const char *const *strings,
+                                ptrdiff_t lists, ptrdiff_t items, ptrdiff_t width,
+                                ptrdiff_t count) {
+    for (ptrdiff_t list = 0; list < lists && count > 0; list++, order += count) {
+        const occ_sort_keys keys = {numbers, strings, list * items * width, width};
+        for (ptrdiff_t i = count - 1; i >= 0; i--)
+            occ_sink(&keys, order, count, i, i);
+        for (ptrdiff_t i = count; i < items; i++)
+            if (occ_sorts_before(&keys, i, order[0]))
+                occ_sink(&keys, order, count, 0, i);
+        for (ptrdiff_t size = count - 1; size > 0; size--) {
+            const int64_t last = order[0];
+            occ_sink(&keys, order, size, 0, order[size]);
+            order[size] = last;
+        }
+    }
+}

@@ -1,0 +1,10 @@
+#include <onnxcc/plugin.h>
+
+#include "common/cumulative.h"
+#include "schemas.h"
+
+static void cum_sum(occ_node *node) {
+    define_cumulative(node, occ_add, 0);
+}
+
+OCC_PLUGIN({.schema = &onnx_CumSum, .since = 11, .define = cum_sum})
