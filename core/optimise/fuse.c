@@ -68,6 +68,10 @@ static bool is_worth_fusing(occ_value *x, step *reader) {
         theirs.reductions.count + own.reductions.count * copies > MOST_REDUCTIONS ||
         reader->expr->depth + x->formula->expr->depth > MOST_PARTS)
         return false;
+    /* A copy that changes the layout would make each turn of a reduction jump about. */
+    if (x->strides && own.reductions.count > 0 && reader->expr->kind == EXPR_LOAD &&
+        !reader->target.value->strides)
+        return false;
     double total = 0;
     EACH (load, theirs.loads)
         total += evaluations(reader, &theirs, *load,
