@@ -2,9 +2,11 @@
 #include "conv.h"
 #include "convolution.h"
 
-/* A band shares L2 with two passes of weights and the outputs on their way. */
-static int64_t band_floats(const occ_node *node) {
-    return is_frugal(node) ? 4096 : 4096 * lanes_of(node);
+/* A band shares L2 with two passes of weights and the outputs on their way. Weights that do not
+ * stay there are read again for each band, so it grows with them. */
+static int64_t band_floats(const occ_node *node, const convolution *c) {
+    int64_t usual = is_frugal(node) ? 4096 : 4096 * lanes_of(node);
+    return larger_size(usual, smaller_size(occ_estimate(occ_count(c->w)) / 8, 1 << 18));
 }
 
 /* Bands are whole lines, or pieces of the only one, and at least half of each is new. */
@@ -16,7 +18,7 @@ static occ_expr *band_capacity(occ_node *node, const convolution *c) {
     int64_t channels = c->channels / c->groups;
     occ_expr *least = occ_times(occ_mul(row, axis_span(&c->down, one)), 2 * channels);
     occ_expr *whole = occ_times(occ_mul(width, height), channels);
-    return occ_min(whole, occ_max(least, occ_size(node, band_floats(node))));
+    return occ_min(whole, occ_max(least, occ_size(node, band_floats(node, c))));
 }
 
 static occ_value *call_conv(occ_node *node, const convolution *c) {
