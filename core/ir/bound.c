@@ -92,7 +92,7 @@ static occ_expr *binary_bound(bounder *self, occ_expr *x) {
     case OCC_ADD: return never_wraps ? combined(self, OCC_ADD, a, b) : NULL;
     case OCC_MUL:
         return never_wraps && a->low >= 0 && b->low >= 0 ? combined(self, OCC_MUL, a, b) : NULL;
-    case OCC_MOD: return b->low >= 0 && x->type == OCC_SIZE ? bound_of(self, b) : NULL;
+    case OCC_MOD: return b->low >= 0 && x->type == OCC_SIZE ? bound_of(self, occ_plus(b, -(b->low > 0))) : NULL;
     case OCC_DIV:
         if (b->kind == EXPR_CONSTANT && b->estimate > 0)
             return combined(self, OCC_DIV, a, b);

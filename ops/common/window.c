@@ -87,7 +87,7 @@ window window_over(occ_node *node, const occ_value *x, occ_shape kernel) {
         if (mode == PAD_SAME_UPPER || mode == PAD_SAME_LOWER)
             pad_to_same(&shape, axis, mode == PAD_SAME_UPPER);
         else
-            fit_output(node, x, &shape, axis, occ_attr_int_or(node, "ceil_mode", 0));
+            fit_output(node, x, &shape, axis, mode == PAD_NOTSET && occ_attr_int_or(node, "ceil_mode", 0));
     }
     return shape;
 }

@@ -29,6 +29,12 @@ static occ_expr *to_exponent(occ_node *node, occ_expr *x, bool saturates) {
                        OCC_FLOAT8E8M0);
 }
 
+/* The spec leaves a float that is out of range undefined. ONNX's own conversion gives 0. */
+static occ_expr *zero_out_of_range(occ_node *node, occ_expr *x, occ_type type) {
+    occ_expr *low = occ_cast(occ_lowest(node, type), occ_expr_type(x)), *high = occ_cast(occ_highest(node, type), occ_expr_type(x));
+    return occ_select(occ_and(occ_less(occ_plus(low, -1), x), occ_less(x, occ_plus(high, 1))), x, occ_like(x, 0));
+}
+
 static void cast(occ_node *node) {
     occ_value *x = occ_input(node, 0);
     occ_type type = wanted_type(node);
@@ -41,6 +47,8 @@ static void cast(occ_node *node) {
     bool saturates = occ_attr_int_or(node, "saturate", 1);
     occ_index at = occ_index_over(node, occ_shape_of(x));
     occ_expr *element = occ_load(x, at);
+    if (occ_is_float(occ_type_of(x)) && occ_is_integer(type) && occ_type_bits(type) < 8)
+        element = zero_out_of_range(node, occ_cast(element, working_type(occ_type_of(x))), type);
     if (type == OCC_FLOAT8E8M0)
         element = to_exponent(node, element, saturates);
     occ_set_output(

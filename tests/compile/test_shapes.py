@@ -1,0 +1,113 @@
+"""Dimensions that are left to run time, and sizes that depend on data."""
+
+import numpy as np
+import pytest
+from support import check, compile_model, onnxcc, parse_model, random, refusal
+from support.program import save_model
+
+
+def ints(*values):
+    return np.array(values, np.int64)
+
+
+POSITIONS = """g (float[batch,seq,4] x) => (y) {
+    shape = Shape(x)  length = Gather(shape, one)  rows = Slice(table, zero, length, zero)
+    y = Add(x, rows)
+}"""
+
+
+def positions():
+    return parse_model(POSITIONS, table=random(8, 4), one=ints(1), zero=ints(0))
+
+
+def test_shape_arithmetic_leaves_no_work():
+    compiled = check(positions(), *({"x": random(b, s, 4)} for b, s in [(1, 1), (3, 8), (2, 0)]))
+    assert compiled.source.count("OCC_STEP void") == 1
+    assert "int64_t *" not in compiled.source
+    assert "dimensions" in compiled.run_error({"x": random(1, 9, 4)})
+
+
+def test_bounds_give_a_workspace_type_and_are_checked():
+    options = ["--dim", "seq=2..4", "--dim", "batch=1..2"]
+    compiled = check(positions(), {"x": random(2, 3, 4)}, options=options)
+    assert "} model_workspace;" in compiled.header
+    assert compiled.run_error({"x": random(2, 5, 4)})
+
+
+@pytest.mark.parametrize(
+    "options", [["--dim", "seq=3", "--dim", "batch=2"], ["--input-shape", "x=2x3x4"]]
+)
+def test_fixed_dimensions_leave_the_interface(options):
+    assert "model_dims" not in check(positions(), {"x": random(2, 3, 4)}, options=options).header
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--dim", "length=3"], ["'length'", "'batch', 'seq'"]),
+        (["--input-shape", "z=1x1x4"], ["'z'", "'x'"]),
+        (["--input-shape", "x=1x4"], ["rank 2", "rank 3"]),
+        (["--input-shape", "x=1x1x5"], ["axis 2", "4"]),
+        (["--input-shape", "x=1x1x4", "--dim", "seq=2"], ["'seq'"]),
+        (["--const", "x=much"], ["'much'", "float"]),
+        (["--dim", "seq=9"], ["broadcast"]),
+    ],
+)
+def test_options_that_do_not_fit_the_model(options, words):
+    said = refusal(positions(), *options)
+    assert all(word in said for word in words), said
+
+
+def test_either_side_of_a_broadcast_may_be_one():
+    graph = "g (float[a,2] x, float[b,2] z) => (y) { s = Sub(x, z) t = Mul(s, x) y = Add(z, t) }"
+    sets = [{"x": random(a, 2), "z": random(b, 2, seed=1)} for a, b in [(1, 5), (5, 1), (3, 3), (0, 1)]]
+    compiled = check(parse_model(graph), *sets)
+    assert "dimensions" in compiled.run_error({"x": random(2, 2), "z": random(3, 2)})
+
+
+def test_a_cache_that_starts_empty():
+    graph = """g (float[b,past,3] cache, float[b,fresh,3] x) => (all, y) {
+        all = Concat<axis = 1>(cache, x)  keys = Transpose<perm = [0, 2, 1]>(all)
+        scores = MatMul(x, keys)  y = Softmax(scores)
+    }"""
+    sets = [{"cache": random(2, past, 3), "x": random(2, 4, 3, seed=1)} for past in (0, 5)]
+    check(parse_model(graph), *sets)
+
+
+def test_a_size_that_passes_through_float():
+    graph = """g (float[n] x) => (y) {
+        shape = Shape(x)  real = Cast<to = 1>(shape)  part = Mul(real, share)  up = Ceil(part)
+        end = Cast<to = 7>(up)  y = Slice(x, zero, end)
+    }"""
+    model = parse_model(graph, share=np.float32([0.3]), zero=ints(0))
+    check(model, *({"x": random(n)} for n in (0, 1, 10, 37)))
+
+
+def test_a_capacity_grows_and_bad_data_is_a_status():
+    graph = "g (int64[2] shape) => (y) { z = ConstantOfShape(shape) y = Cos(z) }"
+    compiled = check(parse_model(graph), {"shape": ints(2, 3)}, {"shape": ints(1, 5000)})
+    assert "max_y_1" in compiled.header
+    assert "rules" in compiled.run_error({"shape": ints(2, -3)})
+
+
+def test_a_reshape_by_data_needs_no_capacity():
+    graph = "g (float[n,6] x, int64[3] shape) => (y) { r = Reshape(x, shape) y = Exp(r) }"
+    sets = [{"x": random(4, 6), "shape": each} for each in (ints(2, -1, 3), ints(0, 2, 3))]
+    compiled = check(parse_model(graph), *sets)
+    assert "max_" not in compiled.header
+    for bad in ints(5, 5, 1), ints(-1, -1, 2), ints(2**40, 2**40, 2**40):
+        assert compiled.run_error({"x": random(4, 6), "shape": bad})
+
+
+def test_const_removes_an_input():
+    graph = "g (float[3] x, int64 rate, float[3] k) => (y) { r = Cast<to = 1>(rate) y = Sum(x, r, k) }"
+    options = ["--const", "rate=16000", "--const", "k=1,2,3.5"]
+    expected = [random(3) + np.float32(16000) + np.float32([1, 2, 3.5])]
+    compiled = check(parse_model(graph), {"x": random(3)}, options=options, expected=expected)
+    assert "*rate" not in compiled.header
+
+
+def test_stale_shapes_give_a_warning_and_the_right_result():
+    model = parse_model("g (float[n,3] x) => (float[1,3] y) { y = Neg(x) }")
+    assert "stale" in onnxcc(save_model(model), "-o", "model.c").stderr
+    assert np.array_equal(compile_model(model).run([random(4, 3)])[0], -random(4, 3))
