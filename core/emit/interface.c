@@ -12,7 +12,11 @@ const char *field_of(const emitter *self, const symbol *size) {
 }
 
 static void add_field(emitter *self, map *used, symbol *size, const char *wanted) {
-    const char *name = identifier_from(self->ctx, wanted, true), *unique = name;
+    const char *name = identifier_from(self->ctx, wanted, true);
+    size_t length = strlen(self->macro_prefix);
+    bool is_macro = prelude_takes(self->helpers, name) ||
+                    (!strncmp(name, self->macro_prefix, length) && name[length] == '_');
+    const char *unique = name = is_macro ? identifier_from(self->ctx, wanted, false) : name;
     for (int n = 2; map_get(used, unique); n++)
         unique = format(self->ctx, "%s_%d", name, n);
     map_put(self->ctx, used, unique, size);

@@ -24,7 +24,9 @@ static void hoist_parts(printer *self, occ_expr *x, bool is_certain, map *seen) 
     if (x->count == 0 || variable_for(self, x, false) || map_get_pointer(&seen[is_certain], x))
         return;
     map_put_pointer(self->ctx, &seen[is_certain], x, x);
-    if (!is_trivial(x) && is_available(self, x) && (is_certain || !(x->flags & HAS_HAZARD))) {
+    bool is_vector = self->vector.index && depends_on(self, x, self->vector.index);
+    if (!is_trivial(x) && !is_vector && is_available(self, x) &&
+        (is_certain || !(x->flags & HAS_HAZARD))) {
         (void)simple_text(self, x);
         return;
     }

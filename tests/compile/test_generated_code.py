@@ -9,7 +9,9 @@ from onnx import helper
 from support import check, compile_model, make_model, onnxcc, parse_model, random
 from support.program import SANITIZER_FLAGS, STRICT_FLAGS, execute, save_model
 
-GRAPH = "g (float[n,40] x, int64[n] pick) => (y) { r = Gather(w, pick) s = Add(x, r) y = Softmax(s) }"
+GRAPH = (
+    "g (float[n,40] x, int64[n] pick) => (y) { r = Gather(w, pick) s = Add(x, r) y = Softmax(s) }"
+)
 INPUTS = {"x": random(3, 40), "pick": np.array([0, -1, 7])}
 
 

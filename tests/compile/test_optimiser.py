@@ -90,6 +90,8 @@ def test_padding_and_batch_norm_go_into_a_conv(outputs):
     }}"""
     parameters = {name: random(3, seed=i) for i, name in enumerate(["scale", "bias", "mean"])}
     pads = np.array([0, 0, 1, 0, 0, 0, 2, 1])
-    model = parse_model(graph, pads=pads, w=random(3, 2, 3, 3), variance=random(3) ** 2, **parameters)
+    model = parse_model(
+        graph, pads=pads, w=random(3, 2, 3, 3), variance=random(3) ** 2, **parameters
+    )
     compiled = check(model, {"x": random(1, 2, 6, 5)})
     assert len(steps(compiled)) == len(outputs.split())

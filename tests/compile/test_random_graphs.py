@@ -88,7 +88,9 @@ def concat(graph, x, shape):
 
 
 def pad(graph, x, shape):
-    pads = graph.random.integers(0, 2, 2 * len(shape)) * graph.random.integers(3, size=2 * len(shape))
+    pads = graph.random.integers(0, 2, 2 * len(shape)) * graph.random.integers(
+        3, size=2 * len(shape)
+    )
     return "Pad", [graph.constant(pads)], {"mode": graph.pick(["constant", "constant", "edge"])}
 
 
@@ -109,8 +111,12 @@ def softmax(graph, x, shape):
 
 
 def matmul(graph, x, shape):
-    others = [n for n, s in graph.shapes.items() if s[:-1] == (*shape[:-2], shape[-1]) and len(shape) > 1]
-    weights = graph.constant(graph.floats(shape[-1], graph.pick(SIZES)) / np.float32(shape[-1] ** 0.5))
+    others = [
+        n for n, s in graph.shapes.items() if s[:-1] == (*shape[:-2], shape[-1]) and len(shape) > 1
+    ]
+    weights = graph.constant(
+        graph.floats(shape[-1], graph.pick(SIZES)) / np.float32(shape[-1] ** 0.5)
+    )
     return "MatMul", [graph.pick([*others, weights])], {}
 
 
@@ -119,7 +125,11 @@ def window(graph, x, shape):
         return unary(graph, x, shape)
     kernel = [min(graph.pick([1, 3, 3, 2]), size) for size in shape[2:]]
     pads = [graph.random.integers(size) for size in kernel * 2]
-    attributes = {"kernel_shape": kernel, "pads": pads, "strides": [graph.pick([1, 1, 2])] * len(kernel)}
+    attributes = {
+        "kernel_shape": kernel,
+        "pads": pads,
+        "strides": [graph.pick([1, 1, 2])] * len(kernel),
+    }
     op = graph.pick(["Conv", "Conv", "Conv", "MaxPool", "AveragePool"])
     if op != "Conv":
         return op, [], attributes

@@ -60,7 +60,9 @@ def test_options_that_do_not_fit_the_model(options, words):
 
 def test_either_side_of_a_broadcast_may_be_one():
     graph = "g (float[a,2] x, float[b,2] z) => (y) { s = Sub(x, z) t = Mul(s, x) y = Add(z, t) }"
-    sets = [{"x": random(a, 2), "z": random(b, 2, seed=1)} for a, b in [(1, 5), (5, 1), (3, 3), (0, 1)]]
+    sets = [
+        {"x": random(a, 2), "z": random(b, 2, seed=1)} for a, b in [(1, 5), (5, 1), (3, 3), (0, 1)]
+    ]
     compiled = check(parse_model(graph), *sets)
     assert "dimensions" in compiled.run_error({"x": random(2, 2), "z": random(3, 2)})
 
@@ -100,7 +102,9 @@ def test_a_reshape_by_data_needs_no_capacity():
 
 
 def test_const_removes_an_input():
-    graph = "g (float[3] x, int64 rate, float[3] k) => (y) { r = Cast<to = 1>(rate) y = Sum(x, r, k) }"
+    graph = (
+        "g (float[3] x, int64 rate, float[3] k) => (y) { r = Cast<to = 1>(rate) y = Sum(x, r, k) }"
+    )
     options = ["--const", "rate=16000", "--const", "k=1,2,3.5"]
     expected = [random(3) + np.float32(16000) + np.float32([1, 2, 3.5])]
     compiled = check(parse_model(graph), {"x": random(3)}, options=options, expected=expected)

@@ -85,7 +85,14 @@ def test_variance_far_from_zero(options):
     wide = x.astype(np.float64)
     expected = (wide - wide.mean(1, keepdims=True)) / np.sqrt(wide.var(1, keepdims=True) + 1e-5)
     scale = np.ones(64, np.float32)
-    check_op("LayerNormalization", x, scale, options=options, expected=[expected.astype(np.float32)], atol=2e-3)
+    check_op(
+        "LayerNormalization",
+        x,
+        scale,
+        options=options,
+        expected=[expected.astype(np.float32)],
+        atol=2e-3,
+    )
 
 
 def test_a_long_sum_stays_accurate():
@@ -98,7 +105,9 @@ def test_nan_passes_through_extremes(options):
     x = np.float32([[1, np.nan, -3, 4, 5, 6, 7, 8, 9], [2, 1, -1, 0, 0, 0, 0, 0, np.nan]])
     check_op("Relu", x, options=options, expected=[np.maximum(x, 0)])
     check_op("Min", x[0], x[1], options=options, expected=[x.min(0)])
-    check_op("ReduceMax", x, ints(1), constant=[1], options=options, expected=[x.max(1, keepdims=True)])
+    check_op(
+        "ReduceMax", x, ints(1), constant=[1], options=options, expected=[x.max(1, keepdims=True)]
+    )
 
 
 @pytest.mark.parametrize("constant", [[], [0, 1]])
@@ -115,7 +124,13 @@ def test_slice_before_opset_10_takes_attributes():
 
 def test_slice_with_every_operand_as_data():
     model, _ = op_model("Slice", random(4, 6), *[ints(0)] * 4, symbolic=[0])
-    cases = [(1, MOST, 1, 2), (-1, LEAST, 0, -1), (MOST, LEAST, -1, LEAST), (3, 1, 1, 1), (0, 9, 0, MOST)]
+    cases = [
+        (1, MOST, 1, 2),
+        (-1, LEAST, 0, -1),
+        (MOST, LEAST, -1, LEAST),
+        (3, 1, 1, 1),
+        (0, 9, 0, MOST),
+    ]
     compiled, x = compile_model(model), random(4, 6)
     for start, end, axis, step in cases:
         expected = x[:, start:end:step] if axis else x[start:end:step]
@@ -134,12 +149,22 @@ def test_concat_of_one_input_and_of_empty_ones():
 def test_pad_crops_and_pads(mode, constant):
     x = random(4, 5)
     expected = np.pad(x[1:, :-2], [(0, 2), (7, 0)], mode)
-    check_op("Pad", x, ints(-1, 7, 2, -2), mode=mode, constant=constant, symbolic=[0], expected=[expected])
+    check_op(
+        "Pad",
+        x,
+        ints(-1, 7, 2, -2),
+        mode=mode,
+        constant=constant,
+        symbolic=[0],
+        expected=[expected],
+    )
 
 
 @pytest.mark.parametrize("keepdims", [0, 1])
 def test_axes_as_data(keepdims):
-    model, inputs = op_model("ReduceMean", random(2, 3, 4), ints(0, 1), keepdims=keepdims, symbolic=[0])
+    model, inputs = op_model(
+        "ReduceMean", random(2, 3, 4), ints(0, 1), keepdims=keepdims, symbolic=[0]
+    )
     check(model, *({**inputs, "x1": axes} for axes in (ints(0, 1), ints(-1, 0), ints(1, 2))))
 
 
@@ -160,7 +185,9 @@ def test_old_forms():
     [{"pads": [1, 0, 2, 1], "ceil_mode": 1}, {"auto_pad": "SAME_LOWER"}, {"dilations": [2, 1]}],
 )
 def test_pools_at_any_size(op, window):
-    model, _ = op_model(op, random(1, 2, 7, 8), symbolic=[0], kernel_shape=[3, 2], strides=[2, 2], **window)
+    model, _ = op_model(
+        op, random(1, 2, 7, 8), symbolic=[0], kernel_shape=[3, 2], strides=[2, 2], **window
+    )
     check(model, {"x0": random(1, 2, 7, 8)}, {"x0": random(2, 1, 6, 5)})
 
 

@@ -171,7 +171,9 @@ def test_an_expansion_that_others_read_is_kept(target: str) -> None:
 def test_images_of_any_size(target: str) -> None:
     net = Net()
     x = net.op("Relu", net.conv(net.input("n", 3, "h", "w"), 40, 3, 3, 3, pads=[1] * 4))
-    x = net.conv(net.conv(x, 40, 40, 3, 3, pads=[1] * 4), 11, 40, 3, 3, pads=[1] * 4, strides=[2, 2])
+    x = net.conv(
+        net.conv(x, 40, 40, 3, 3, pads=[1] * 4), 11, 40, 3, 3, pads=[1] * 4, strides=[2, 2]
+    )
     add_inverted_residual(net, x, 3, 1, False)
     net.outputs.append(net.op("ConvTranspose", x, net.weights(11, 9, 2, 2), strides=[2, 2]))
     sizes = [(1, 1, 1), (2, 13, 7), (1, 5, 301)]
@@ -181,14 +183,22 @@ def test_images_of_any_size(target: str) -> None:
 @on_all_targets
 def test_matrix_products(target: str) -> None:
     net = Net()
-    for rows, depth, columns in [(1, 131, 67), (2, 5, 17), (7, 700, 65), (25, 33, 129), (251, 9, 1)]:
+    for rows, depth, columns in [
+        (1, 131, 67),
+        (2, 5, 17),
+        (7, 700, 65),
+        (25, 33, 129),
+        (251, 9, 1),
+    ]:
         for transposed in range(4):
             first, second = transposed % 2, transposed // 2
             a = net.input(*[rows, depth][:: 1 - 2 * first])
             b = net.weights(*[depth, columns][:: 1 - 2 * second], depth=depth)
             c = net.weights(*[[columns], [1, columns], [rows, 1], [rows, columns]][transposed])
             scales = {"alpha": 0.5, "beta": -2.0} if transposed == 3 else {}
-            net.outputs.append(net.relu6(net.op("Gemm", a, b, c, transA=first, transB=second, **scales)))
+            net.outputs.append(
+                net.relu6(net.op("Gemm", a, b, c, transA=first, transB=second, **scales))
+            )
         y = net.op("MatMul", net.input(2, rows, depth), net.weights(depth, columns, depth=depth))
         net.outputs.append(net.op("Gelu", net.op("Add", net.weights(columns), y)))
     for left, right in [((3, 1, 13, 21), (2, 21, 19)), ((21,), (2, 21, 19)), ((13, 21), (21,))]:

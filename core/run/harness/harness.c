@@ -141,8 +141,9 @@ static int try_once(const void *weights, size_t *dims, void **tensors, const siz
     if (!workspace_size)
         stop("the inputs' dimensions are out of range or disagree");
     void *workspace = junk(workspace_size);
-    for (int i = first; i < end; i++)
-        tensors[i] = junk(bytes_of(i, MODEL(count_v)(dims, i), bits[i - first]));
+    for (int i = first; i < end; i++) /* a packed type is counted in bytes */
+        tensors[i] =
+            junk(bytes_of(i, MODEL(count_v)(dims, i), bits[i - first] < 8 ? 8 : bits[i - first]));
     int status = MODEL(run_v)(workspace, weights, dims, tensors);
     for (int i = first; i < end && !status; i++)
         put_output(dims, i, tensors[i], bits[i - first]);

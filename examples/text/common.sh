@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# What the text examples share. They work in build/examples/NAME, or in $EXAMPLE_FOLDER.
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/common.sh"
+
+onnxcc=${ONNXCC_BUILD:-build}/bin/onnxcc
+
+# prepare NAME
+prepare() {
+    folder=${EXAMPLE_FOLDER:-build/examples/$1}
+    mkdir -p "$folder"
+    if [[ ! -x $onnxcc ]] || ! command -v curl >/dev/null; then
+        install_build_packages curl ca-certificates
+        build_in build
+    fi
+}
+
+# fetch REPOSITORY FILE: into the folder, unless it is there.
+fetch() {
+    local path=$folder/${2##*/}
+    [[ -e $path ]] && return
+    curl --fail --silent --show-error --location --output "$path.part" \
+        "${HF_ENDPOINT:-https://huggingface.co}/$1/resolve/main/$2" && mv "$path.part" "$path"
+}
+
+# build_example NAME PREFIX: compiles the folder's model with no option but the target.
+build_example() {
+    "$onnxcc" "$folder/model.onnx" -o "$folder/$2.c" --target native >&2
+    cc -O2 -march=native -I "$folder" -I examples/text "examples/$1/main.c" \
+        examples/text/wordpiece.c "$folder/$2.c" -lm -o "$folder/$1"
+}
