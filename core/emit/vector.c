@@ -23,6 +23,8 @@ static occ_expr *lane_stride(printer *self, const occ_expr *load, occ_expr *inde
 typedef struct {
     occ_expr *index;
     map accepted[2];
+    int parts;
+    bool calls_library; /* as scalar code */
 } trial;
 
 static bool accepts(printer *self, trial *state, occ_expr *x, bool needs_adjacent);
@@ -60,18 +62,29 @@ static bool accepts(printer *self, trial *state, occ_expr *x, bool needs_adjacen
     if (!depends_on(self, x, state->index) || map_get_pointer(&state->accepted[needs_adjacent], x))
         return true;
     map_put_pointer(self->ctx, &state->accepted[needs_adjacent], x, x);
+    state->parts++;
+    state->calls_library |= x->kind == EXPR_UNARY && x->op >= OCC_EXP;
     return accepts_part(self, state, x, needs_adjacent);
 }
 
+/* Portable vectors only pay in place of calls of <math.h>, which compilers do not vectorise. Each
+ * part takes stack in an unoptimised build, so long formulas stay scalar. */
+static bool repays_portable_vectors(const trial *state) {
+    enum { MOST_PARTS = 16, FEWEST_TURNS = 16 };
+    return state->calls_library && state->parts <= MOST_PARTS &&
+           extent_of(state->index)->estimate >= FEWEST_TURNS;
+}
+
 bool suits_vectors(printer *self, occ_expr *x, occ_expr *index, bool is_reduction) {
-    if (!self->file->owner->target->vector_formulas || x->type != OCC_FLOAT ||
+    const occ_target *target = self->file->owner->target;
+    if (target->lanes < 2 || x->type != OCC_FLOAT ||
         extent_of(index)->estimate < (is_reduction ? FEWEST_TO_REDUCE : FEWEST_LANES))
         return false;
     trial state = {.index = index};
     bool suits = accepts(self, &state, x, is_reduction);
     map_free(self->ctx, &state.accepted[0]);
     map_free(self->ctx, &state.accepted[1]);
-    return suits;
+    return suits && (target->vector_formulas || (!is_reduction && repays_portable_vectors(&state)));
 }
 
 static code load_code(printer *self, occ_expr *x) {

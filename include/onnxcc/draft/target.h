@@ -13,7 +13,8 @@ struct occ_target {
     /* Definitions that every kernel may use, ending with NULL; or NULL. */
     const occ_source *const *sources;
     /* Whether the core prints float formulas with the vector functions in `sources`. It uses
-     * VF_LANES, vf, vm, and those of the functions in docs/targets.md that they define. */
+     * VF_LANES, vf, vm, and those of the functions in docs/targets.md that they define. If not,
+     * it uses them only in short formulas that would call <math.h>, where `lanes` is 2 or more. */
     bool vector_formulas;
     int lanes;     /* floats in a vector */
     int registers; /* vector registers */
