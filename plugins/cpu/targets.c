@@ -22,7 +22,7 @@ static const char *best_for_this_cpu(void) {
 
 #define SOURCES(...)                                                                               \
     (const occ_source *const[]) {                                                                  \
-        __VA_ARGS__, &vec_hints_source, &vec_math_source, NULL                                     \
+        &vec_hints_source, __VA_ARGS__, &vec_math_source, NULL                                     \
     }
 
 static const occ_target targets[] = {

@@ -3,6 +3,8 @@
 #ifndef ONNXCC_VEC_H
 #define ONNXCC_VEC_H
 
+#include "vec_hints.h"
+
 #if defined(VF_LANES) /* the portable back end in a shape of the caller's */
 #include "vec_portable.h"
 #elif defined(__AVX512DQ__)
@@ -16,7 +18,6 @@
 #include "vec_portable.h"
 #endif
 
-#include "vec_hints.h"
 #include "vec_math.h"
 
 #endif

@@ -16,6 +16,14 @@
 #define VF_UNROLL
 #endif
 
+/* A loop over lanes. gcc vectorises it reliably only if it has not unrolled it first. */
+#if defined(__GNUC__) && __GNUC__ >= 12 && defined(__OPTIMIZE__) &&                                \
+    (defined(__SSE2__) || defined(__ARM_NEON))
+#define VF_KEEP_LOOP _Pragma("GCC unroll 1")
+#else
+#define VF_KEEP_LOOP
+#endif
+
 /* Fetches into L2. A macro, because gcc drops calls of a function that does nothing else. */
 #if defined(__GNUC__)
 #define VF_PREFETCH(address) __builtin_prefetch(address, 0, 2)

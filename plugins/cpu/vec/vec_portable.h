@@ -17,6 +17,7 @@ typedef struct {
 /* A function body that returns a `type` whose lane i is `value`. */
 #define VF_EACH_LANE(type, value)                                                                  \
     type result;                                                                                   \
+    VF_KEEP_LOOP                                                                                   \
     for (int i = 0; i < VF_LANES; i++)                                                             \
         result.lane[i] = (value);                                                                  \
     return result
@@ -88,6 +89,7 @@ static inline vf vf_exponent(vf x) { VF_EACH_LANE(vf, (float)((int32_t)(bits_of_
 /* clang-format on */
 
 static inline void vf_store(float *p, vf x) {
+    VF_KEEP_LOOP
     for (int i = 0; i < VF_LANES; i++)
         p[i] = x.lane[i];
 }
