@@ -41,14 +41,14 @@ occ_value *convolve_depthwise(occ_node *node, const convolution *c, const convol
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
     occ_arg *w = occ_reads(packed_taps(node, c)), *epilogue = occ_pass_epilogue(y, occ_dim(y, -1));
     if (!expansion) {
-        call_in_parts(node, image, &depthwise_kernel, occ_writes_at(y, image),
+        call_in_parts(node, conv_work(c, y), image, &depthwise_kernel, occ_writes_at(y, image),
                       occ_reads_strided(c->x, image), w, occ_reads(c->bias), scratch, band,
                       pass_conv_shape(node, c), epilogue);
         return y;
     }
     convolution both = *c;
     both.x = expansion->x;
-    call_in_parts(node, image, &expand_depthwise_kernel, occ_writes_at(y, image),
+    call_in_parts(node, conv_work(c, y), image, &expand_depthwise_kernel, occ_writes_at(y, image),
                   occ_reads_rows(both.x, image), occ_reads(packed_filters(node, expansion)),
                   occ_reads(expansion->bias), pass_expansion(node, expansion, silu), w,
                   occ_reads(c->bias), scratch, band, pass_conv_shape(node, &both), epilogue);

@@ -26,7 +26,7 @@ static occ_value *call_conv(occ_node *node, const convolution *c) {
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
     bool in_place = is_pointwise(c) && c->channels > 1;
     occ_expr *capacity = in_place ? occ_size(node, 0) : band_capacity(node, c);
-    call_in_parts(node, image, &conv_kernel, occ_writes_at(y, image),
+    call_in_parts(node, conv_work(c, y), image, &conv_kernel, occ_writes_at(y, image),
                   (in_place ? occ_reads_rows : occ_reads_strided)(c->x, image),
                   occ_reads(packed_filters(node, c)), occ_reads(c->bias),
                   in_place ? occ_writes(NULL) : occ_scratch(node, OCC_FLOAT, capacity),
@@ -35,15 +35,22 @@ static occ_value *call_conv(occ_node *node, const convolution *c) {
     return y;
 }
 
+/* For each pixel, when `pixels` of them make one row of a tile. */
+static double joined_cycles(const occ_node *node, const convolution *c, int64_t pixels) {
+    const double cycles_to_start_row = 8;
+    int64_t taps = c->down.kernel * (c->across.kernel + (pixels - 1) * c->across.stride);
+    double multiplying = tile_cycles(node, pixels * c->filters) * (double)(taps * c->channels);
+    return (multiplying + cycles_to_start_row) / (double)pixels;
+}
+
 /* With few filters, tiles fill their vectors better by taking several pixels as one. */
 static int64_t pixels_to_join(occ_node *node, const convolution *c) {
     if (is_frugal(node) || c->groups > 1 || c->across.dilation > 1 || !occ_is_constant(c->w))
         return 1;
     int64_t best = 1;
-    double least = 0.9 * tile_cycles(node, c->filters) * (double)c->across.kernel;
+    double least = 0.9 * joined_cycles(node, c, 1);
     for (int64_t pixels = 2; pixels * c->filters <= 2 * lanes_of(node); pixels++) {
-        int64_t taps = c->across.kernel + (pixels - 1) * c->across.stride;
-        double cycles = tile_cycles(node, pixels * c->filters) * (double)taps / (double)pixels;
+        double cycles = joined_cycles(node, c, pixels);
         if (cycles < least && occ_is(occ_mod(c->across.outputs, occ_size(node, pixels)), 0)) {
             best = pixels;
             least = cycles;

@@ -29,6 +29,12 @@ static inline bool is_depthwise(const convolution *c) {
     return c->groups > 1 && c->groups == c->channels && c->groups == c->filters;
 }
 
+static inline double conv_work(const convolution *c, const occ_value *y) {
+    /* A depthwise tap costs several of a tile's. */
+    int64_t depth = is_depthwise(c) ? 8 : c->channels / c->groups;
+    return work_for(y, c->down.kernel * c->across.kernel * depth);
+}
+
 /* Whether each output reads one pixel, which is inside the image. */
 bool is_pointwise(const convolution *c);
 

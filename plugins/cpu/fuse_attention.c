@@ -5,6 +5,9 @@
 #include "softmax.h"
 #include "tuning.h"
 
+/* An exponential, in a tile's multiplications. */
+enum { EXP_WORK = 16 };
+
 /* result = softmax(scale q keys + mask) v */
 typedef struct {
     occ_value *q, *keys, *v, *mask, *result;
@@ -79,6 +82,41 @@ static occ_expr *row_step(occ_node *node, occ_value *x) {
              : zero;
 }
 
+/* How many neighbouring heads are copies of one. Exporters write grouped-query attention as an
+ * Expand of [batch, heads, 1, length, depth], a Reshape, and for the keys a Transpose. */
+static int64_t head_copies(occ_value *x) {
+    occ_node *reshape = occ_producer(x);
+    if (occ_is_op(reshape, "Transpose")) {
+        occ_ints order = occ_attr_ints(reshape, "perm");
+        bool keeps_heads = order.count == 4 && order.at[1] == 1;
+        reshape = keeps_heads ? occ_producer(occ_input(reshape, 0)) : NULL;
+    }
+    occ_node *expand = occ_is_op(reshape, "Reshape") ? occ_producer(occ_input(reshape, 0)) : NULL;
+    if (!occ_is_op(expand, "Expand") || occ_rank(x) != 4)
+        return 1;
+    occ_value *once = occ_input(expand, 0), *all = occ_output(expand, 0);
+    occ_value *joined = occ_output(reshape, 0);
+    int64_t copies;
+    bool are_copies = occ_rank(once) == 5 && occ_rank(all) == 5 && occ_is(occ_dim(once, 2), 1) &&
+                      occ_known_int(occ_dim(all, 2), &copies) && copies > 0 &&
+                      occ_dim(joined, 1) == occ_times(occ_dim(all, 1), copies) &&
+                      occ_dim(joined, 2) == occ_dim(all, 3) &&
+                      occ_dim(joined, 3) == occ_dim(all, 4);
+    return are_copies ? copies : 1;
+}
+
+/* Leaves `x` one of each of its heads, so that no copies are made, and gives the place in it. */
+static occ_index place_of_head(occ_node *node, occ_value **x, occ_index batch) {
+    occ_index place = batch_place(node, *x, 2, batch);
+    occ_expr *copies = occ_size(node, head_copies(*x));
+    if (occ_is(copies, 1))
+        return place;
+    occ_shape shape = occ_with(occ_shape_of(*x), 1, occ_div(occ_dim(*x, 1), copies));
+    occ_index at = occ_index_over(node, shape);
+    *x = occ_formula(node, at, occ_load(*x, occ_with(at, 1, occ_mul(at.at[1], copies))));
+    return occ_with(place, 1, occ_div(place.at[1], copies));
+}
+
 static occ_arg *pass_attention_shape(occ_node *node, const attention_pattern *p,
                                      occ_expr *out_step) {
     int key_rank = occ_rank(p->keys);
@@ -101,7 +139,7 @@ static occ_arg *reads_head(occ_node *node, occ_value *x, occ_index batch) {
 }
 
 /* Heads are stored side by side, as the node that joins them will want. */
-static occ_value *attend(occ_node *node, const attention_pattern *p) {
+static occ_value *attend(occ_node *node, attention_pattern *p) {
     int rank = occ_rank(p->result), heads = rank > 3 ? rank - 3 : rank - 2;
     int order[OCC_MAX_RANK];
     for (int axis = 0; axis < rank; axis++)
@@ -113,14 +151,16 @@ static occ_value *attend(occ_node *node, const attention_pattern *p) {
         occ_append(&place, order[axis] < batch.rank ? batch.at[order[axis]] : occ_size(node, 0));
     }
     occ_value *y = occ_tensor(node, OCC_FLOAT, stored);
+    occ_index key_head = place_of_head(node, &p->keys, batch);
+    occ_index value_head = place_of_head(node, &p->v, batch);
     occ_expr *each_key = occ_add(occ_plus(occ_dim(p->q, -1), ATTENTION_ROWS),
                                  in_whole_vectors(node, occ_dim(p->v, -1)));
     occ_expr *scratch = occ_mul(in_whole_vectors(node, occ_dim(p->keys, -1)), each_key);
     call_in_parts(
-        node, batch, &attention_kernel, occ_writes_at(y, place), reads_head(node, p->q, batch),
-        occ_reads_strided(p->keys, batch_place(node, p->keys, 2, batch)),
-        reads_head(node, p->v, batch), reads_head(node, p->mask, batch),
-        occ_scratch(node, OCC_FLOAT, scratch),
+        node, work_for(y, 2 * occ_estimate(occ_dim(p->keys, -1))), batch, &attention_kernel,
+        occ_writes_at(y, place), reads_head(node, p->q, batch),
+        occ_reads_strided(p->keys, key_head), occ_reads_rows(p->v, value_head),
+        reads_head(node, p->mask, batch), occ_scratch(node, OCC_FLOAT, scratch),
         pass_attention_shape(node, p, occ_product(node, occ_part(stored, heads + 1, rank))));
     return occ_transposed(node, y, order);
 }
@@ -138,12 +178,12 @@ void fuse_attention(occ_node *node) {
 
 void fuse_softmax(occ_node *node) {
     occ_value *old = occ_output(node, 0);
-    if (!is_row_softmax(node) || !repays_kernel(node, old, occ_size(node, 16), TILE_WORK))
+    if (!is_row_softmax(node) || !repays_kernel(node, old, occ_size(node, EXP_WORK), TILE_WORK))
         return;
     occ_value *x = as_float(node, occ_input(node, 0));
     occ_value *y = occ_tensor(node, OCC_FLOAT, occ_shape_of(x));
     occ_expr *rows = occ_product(node, occ_part(occ_shape_of(x), 0, occ_rank(x) - 1));
-    call_in_parts(node, (occ_index){0}, &softmax_rows_kernel, occ_writes(y), occ_reads(x),
-                  occ_pass(rows), occ_pass(occ_dim(x, -1)));
+    call_in_parts(node, work_for(y, EXP_WORK), (occ_index){0}, &softmax_rows_kernel, occ_writes(y),
+                  occ_reads(x), occ_pass(rows), occ_pass(occ_dim(x, -1)));
     replace_with_floats(node, old, y);
 }

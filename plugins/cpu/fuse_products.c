@@ -39,7 +39,9 @@ occ_value *matrix_product(occ_node *node, occ_shape batches, occ_value *a, occ_v
         OCC_MEMBER(gemm_shape, a_step, occ_stride(a, occ_rank(a) - 2)),
         OCC_MEMBER(gemm_shape, low, occ_real(node, OCC_FLOAT, bounds.low)),
         OCC_MEMBER(gemm_shape, high, occ_real(node, OCC_FLOAT, bounds.high)));
-    call_in_parts(node, batch, kernel_for(rows), occ_writes_at(y, batch),
+    /* Few rows take as long as several, since they wait for the weights. */
+    double work = work_for(y, occ_estimate(occ_dim(b, -2))) * (occ_estimate(rows) < 4 ? 16 : 1);
+    call_in_parts(node, work, batch, kernel_for(rows), occ_writes_at(y, batch),
                   occ_reads_rows(a, batch_place(node, a, 2, batch)),
                   occ_reads_at(packed, batch_place(node, b, 2, batch)),
                   occ_reads(as_float(node, bias)), shape, occ_pass_epilogue(y, columns));

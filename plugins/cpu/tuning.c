@@ -5,6 +5,9 @@
 #include "neighbours.h"
 #include "pack.h"
 
+/* About ten microseconds. */
+#define PARALLEL_WORK 8e5
+
 bool repays_kernel(occ_node *node, const occ_value *y, occ_expr *steps, double frugal_least) {
     occ_type type = occ_type_of(y);
     if (lanes_of(node) < 2 || (type != OCC_FLOAT && type != OCC_FLOAT16 && type != OCC_BFLOAT16))
@@ -13,7 +16,7 @@ bool repays_kernel(occ_node *node, const occ_value *y, occ_expr *steps, double f
     if (occ_is(count, 0) || occ_is(steps, 0))
         return false;
     bool is_fixed = occ_known_int(count, NULL) && occ_known_int(steps, NULL);
-    double work = (double)occ_estimate(count) * (double)occ_estimate(steps);
+    double work = work_for(y, occ_estimate(steps));
     return is_frugal(node) ? work >= frugal_least : !is_fixed || work >= 64;
 }
 
@@ -60,17 +63,18 @@ occ_index batch_place(occ_node *node, const occ_value *x, int inner, occ_index b
     return place;
 }
 
-void call_in_parts_with(occ_node *node, occ_index loops, const occ_kernel *kernel, int count,
-                        occ_arg *const arguments[]) {
+void call_in_parts_with(occ_node *node, double work, occ_index loops, const occ_kernel *kernel,
+                        int count, occ_arg *const arguments[]) {
     occ_arg **all = occ_allocate(node, (size_t)count + 2, sizeof(occ_arg *));
     for (int i = 0; i < count; i++)
         all[i] = arguments[i];
     occ_expr *part = occ_size(node, 0);
-    if (occ_threads(node) > 1) {
+    int parts = work < PARALLEL_WORK ? 1 : occ_threads(node);
+    if (parts > 1) {
         part = occ_worker(node);
         loops = occ_join(OCC_AXES(part), loops);
     }
     all[count] = occ_pass(part);
-    all[count + 1] = pass_size(node, occ_threads(node));
+    all[count + 1] = pass_size(node, parts);
     occ_call_with(node, loops, kernel, count + 2, all);
 }

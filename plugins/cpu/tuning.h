@@ -20,6 +20,10 @@ static inline bool is_frugal(const occ_node *node) {
     return !occ_target_of(node)->vector_formulas;
 }
 
+static inline double work_for(const occ_value *y, int64_t steps) {
+    return (double)occ_estimate(occ_count(y)) * (double)steps;
+}
+
 /* Whether the kernels can compute `y`, and its `steps` multiplications an element repay them. */
 bool repays_kernel(occ_node *node, const occ_value *y, occ_expr *steps, double frugal_least);
 /* What repays the code of the register tiles, in a frugal target. */
@@ -42,10 +46,11 @@ static inline occ_arg *pass_size(occ_node *node, int64_t size) {
     return occ_pass(occ_size(node, size));
 }
 
-/* Calls a kernel whose last parameters are (part, parts) on every thread, for each of `loops`. */
-#define call_in_parts(node, loops, kernel, ...)                                                    \
-    call_in_parts_with(node, loops, kernel, OCC_LIST(occ_arg *, __VA_ARGS__))
-void call_in_parts_with(occ_node *node, occ_index loops, const occ_kernel *kernel, int count,
-                        occ_arg *const arguments[]);
+/* Calls a kernel whose last parameters are (part, parts) for each of `loops`: on every thread, if
+ * its `work`, counted in a tile's multiplications, repays waking them. */
+#define call_in_parts(node, work, loops, kernel, ...)                                              \
+    call_in_parts_with(node, work, loops, kernel, OCC_LIST(occ_arg *, __VA_ARGS__))
+void call_in_parts_with(occ_node *node, double work, occ_index loops, const occ_kernel *kernel,
+                        int count, occ_arg *const arguments[]);
 
 #endif

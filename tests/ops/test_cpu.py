@@ -240,6 +240,22 @@ def test_attention_of_any_length(target: str) -> None:
 
 
 @on_vector_targets
+def test_groups_of_queries_share_a_head(target: str) -> None:
+    net = Net()
+
+    def repeated(shape: list[int], copies: list[int]) -> str:
+        x = net.op("Expand", net.input(*shape), net.constant(copies, np.int64))
+        return net.op("Reshape", x, net.constant([2, 6, 17, 19], np.int64))
+
+    side_by_side, in_turn = ([2, 2, 1, 17, 19], [3, 1, 1]), ([2, 1, 2, 17, 19], [3, 1, 1, 1])
+    for queries, layout in [(1, side_by_side), (7, side_by_side), (7, in_turn)]:
+        keys = net.op("Transpose", repeated(*layout), perm=[0, 1, 3, 2])
+        weights = net.op("Softmax", net.op("MatMul", net.input(2, 6, queries, 19), keys))
+        net.outputs.append(net.op("MatMul", weights, repeated(*layout)))
+    assert "attention" in net.check(target)
+
+
+@on_vector_targets
 def test_attention_whose_weights_are_wanted(target: str) -> None:
     net = Net()
     net.outputs.append(add_attention(net, 13, 17, None))
