@@ -51,3 +51,20 @@ occ_expr *exact_quotient(occ_node *node, const char *total_name, occ_expr *total
 occ_expr *checked_from_end(occ_expr *index, occ_expr *extent) {
     return occ_checked(occ_from_end(index, extent), extent);
 }
+
+occ_shape shape_attribute(occ_node *node, const char *name) {
+    occ_ints sizes = occ_attr_ints(node, name);
+    occ_shape shape = {0};
+    for (int axis = 0; axis < sizes.count; axis++) {
+        if (sizes.at[axis] < 0 || sizes.at[axis] > INT32_MAX)
+            occ_refuse(node, "%s has the value %lld, but each must be from 0 to %d", name,
+                       (long long)sizes.at[axis], INT32_MAX);
+        occ_append(&shape, occ_size(node, sizes.at[axis]));
+    }
+    return shape;
+}
+
+occ_type stated_type(occ_node *node) {
+    return occ_has_attr(node, "dtype") ? occ_attr_type(node, "dtype")
+                                       : occ_type_of(occ_input(node, 0));
+}

@@ -11,8 +11,11 @@ void check_shape(occ_node *node, const char *name, const occ_value *x, occ_shape
 
 /* An int attribute that must be from `least` to `most`. */
 int64_t ranged_attribute(occ_node *node, const char *name, int64_t least, int64_t most);
-/* The same as a size. */
+/* The same as a size, and a list of ints as a shape. */
 occ_expr *size_attribute(occ_node *node, const char *name, int64_t least);
+occ_shape shape_attribute(occ_node *node, const char *name);
+/* The attribute `dtype`, or else the type of the first input. */
+occ_type stated_type(occ_node *node);
 /* The only element of an operand as a size, which must be at least `least`. */
 occ_expr *size_operand(occ_node *node, const char *name, occ_value *x, int64_t least);
 /* `total / parts`, which must leave nothing over. The names complete "X must be a multiple of Y".

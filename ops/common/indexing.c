@@ -52,10 +52,6 @@ occ_value *writable_copy(occ_node *node, occ_value *x) {
     return y;
 }
 
-occ_value *writable_fill(occ_node *node, occ_shape shape, occ_expr *element) {
-    return writable_copy(node, occ_fill(node, shape, element));
-}
-
 typedef struct {
     occ_index loops, target;
 } updates;

@@ -22,7 +22,5 @@ occ_value *scattered(occ_node *node, occ_value *data, occ_index loops, occ_index
                      occ_expr *update);
 /* A tensor that starts as a copy of `x`, for assignments to change. */
 occ_value *writable_copy(occ_node *node, occ_value *x);
-/* The same with `element` everywhere. */
-occ_value *writable_fill(occ_node *node, occ_shape shape, occ_expr *element);
 
 #endif

@@ -45,16 +45,3 @@ occ_value *normal_tensor(occ_node *node, occ_type type, occ_shape shape) {
                                occ_like(u, occ_attr_float(node, "mean")));
     return occ_formula(node, at, occ_cast(number, type));
 }
-
-occ_shape stated_shape(occ_node *node) {
-    occ_ints sizes = occ_attr_ints(node, "shape");
-    occ_shape shape = {0};
-    for (int axis = 0; axis < sizes.count; axis++)
-        occ_append(&shape, occ_size(node, sizes.at[axis]));
-    return shape;
-}
-
-occ_type stated_type(occ_node *node) {
-    return occ_has_attr(node, "dtype") ? occ_attr_type(node, "dtype")
-                                       : occ_type_of(occ_input(node, 0));
-}

@@ -13,9 +13,5 @@ occ_expr *uniform_number(occ_expr *seed, occ_expr *position, occ_type type);
 /* Tensors by the attributes of RandomUniform and RandomNormal. */
 occ_value *uniform_tensor(occ_node *node, occ_type type, occ_shape shape);
 occ_value *normal_tensor(occ_node *node, occ_type type, occ_shape shape);
-/* The attribute `shape`. */
-occ_shape stated_shape(occ_node *node);
-/* The attribute `dtype`, or else the type of the first input. */
-occ_type stated_type(occ_node *node);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "common/checks.h"
 #include "common/convert.h"
+#include "common/sample.h"
 
 typedef struct {
     const resampling *how;
@@ -146,15 +147,6 @@ static occ_value *nearest(occ_node *node, occ_value *x, const axis_job jobs[], o
 
 /* Interpolation -------------------------------------------------------------------------------- */
 
-occ_expr *cubic_weight(occ_expr *distance, double a) {
-    occ_expr *d = occ_abs(distance);
-    occ_expr *inner = occ_sub(occ_mul(d, occ_like(d, a + 2)), occ_like(d, a + 3));
-    inner = occ_plus(occ_mul(inner, occ_mul(d, d)), 1);
-    occ_expr *outer = occ_plus(occ_mul(occ_plus(occ_mul(occ_plus(d, -5), d), 8), d), -4);
-    outer = occ_select(occ_less(d, occ_like(d, 2)), occ_mul(outer, occ_like(d, a)), occ_like(d, 0));
-    return occ_select(occ_less_equal(d, occ_like(d, 1)), inner, outer);
-}
-
 /* What distances are multiplied by, so that shrinking with antialias widens the filter. */
 static occ_expr *filter_scale(occ_node *node, const axis_job *job) {
     occ_expr *one = occ_real(node, OCC_DOUBLE, 1);
@@ -230,7 +222,7 @@ static occ_value *interpolate_axis(occ_node *node, occ_value *x, int axis, const
     return occ_formula(node, at, sum);
 }
 
-occ_expr *rounded_sample(occ_node *node, occ_expr *x, occ_type type) {
+static occ_expr *rounded_sample(occ_node *node, occ_expr *x, occ_type type) {
     if (!occ_is_integer(type))
         return occ_cast(x, type);
     occ_expr *low = occ_cast(occ_lowest(node, type), occ_expr_type(x));

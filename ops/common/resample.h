@@ -47,9 +47,4 @@ occ_value *resample(occ_node *node, occ_value *x, const resampling *how);
 /* Upsample, and Resize before opset 11: one scale for each axis, and only the attribute `mode`. */
 occ_value *resample_by_scales(occ_node *node, occ_value *x, occ_value *scales);
 
-/* The cubic convolution kernel of Keys (1981), with its parameter `a`. */
-occ_expr *cubic_weight(occ_expr *distance, double a);
-/* An interpolated float as `type`: an integer is rounded and saturates. */
-occ_expr *rounded_sample(occ_node *node, occ_expr *x, occ_type type);
-
 #endif

@@ -87,7 +87,8 @@ window window_over(occ_node *node, const occ_value *x, occ_shape kernel) {
         if (mode == PAD_SAME_UPPER || mode == PAD_SAME_LOWER)
             pad_to_same(&shape, axis, mode == PAD_SAME_UPPER);
         else
-            fit_output(node, x, &shape, axis, mode == PAD_NOTSET && occ_attr_int_or(node, "ceil_mode", 0));
+            fit_output(node, x, &shape, axis,
+                       mode == PAD_NOTSET && occ_attr_int_or(node, "ceil_mode", 0));
     }
     return shape;
 }
@@ -178,9 +179,16 @@ static void fit_transposed_output(occ_node *node, const occ_value *x, window *sh
     shape->output.at[axis] = size;
 }
 
+window transposed_window(occ_node *node, const occ_value *x, occ_shape kernel) {
+    window shape = stated_window(node, x, kernel);
+    for (int axis = 0; axis < shape.rank; axis++)
+        fit_transposed_output(node, x, &shape, axis);
+    return shape;
+}
+
 window conv_transpose_window(occ_node *node, const occ_value *x, const occ_value *weights,
                              const occ_value *bias) {
-    window shape = stated_window(node, x, kernel_of(node, x, weights));
+    occ_shape kernel = kernel_of(node, x, weights);
     long long groups = group_count(node);
     occ_require(node, occ_equal(occ_dim(x, 1), occ_dim(weights, 0)),
                 "the weights %s need %s channels, but input %s has %s", occ_describe(weights),
@@ -189,9 +197,7 @@ window conv_transpose_window(occ_node *node, const occ_value *x, const occ_value
                 "group is %lld, which does not divide the channels of input %s", groups,
                 occ_describe(x));
     check_bias(node, bias, weights, occ_times(occ_dim(weights, 1), groups));
-    for (int axis = 0; axis < shape.rank; axis++)
-        fit_transposed_output(node, x, &shape, axis);
-    return shape;
+    return transposed_window(node, x, kernel);
 }
 
 window_taps taps_inside(occ_node *node, const window *shape, occ_index at) {
@@ -214,6 +220,25 @@ window_taps taps_inside(occ_node *node, const window *shape, occ_index at) {
         taps.tap.at[axis] = occ_add(firsts.at[axis], taps.over.at[axis]);
         taps.source.at[axis] =
             occ_add(origins.at[axis], occ_mul(taps.tap.at[axis], shape->dilations.at[axis]));
+    }
+    return taps;
+}
+
+spread_taps taps_reaching(occ_node *node, const window *shape, occ_index at) {
+    spread_taps taps = {.exists = occ_integer(node, OCC_BOOL, 1)};
+    occ_expr *zero = occ_size(node, 0);
+    for (int axis = 0; axis < shape->rank; axis++) {
+        occ_expr *stride = shape->strides.at[axis], *dilation = shape->dilations.at[axis];
+        occ_expr *place = occ_add(at.at[axis], shape->pads_begin.at[axis]);
+        occ_expr *first =
+            occ_max(occ_plus(occ_div(occ_sub(place, span_of(shape, axis)), stride), 1), zero);
+        occ_expr *end = occ_min(occ_plus(occ_div(place, stride), 1), shape->input.at[axis]);
+        taps.over =
+            occ_join(taps.over, occ_index_over(node, OCC_AXES(occ_max(occ_sub(end, first), zero))));
+        occ_append(&taps.source, occ_add(first, taps.over.at[axis]));
+        occ_expr *distance = occ_sub(place, occ_mul(taps.source.at[axis], stride));
+        occ_append(&taps.tap, occ_div(distance, dilation));
+        taps.exists = occ_and(taps.exists, occ_equals(occ_mod(distance, dilation), 0));
     }
     return taps;
 }

@@ -20,6 +20,8 @@ occ_shape spatial_attribute(occ_node *node, const occ_value *x, const char *name
                             int part, int least);
 
 window window_over(occ_node *node, const occ_value *x, occ_shape kernel);
+/* One that spreads each input over its kernel, as ConvTranspose does. */
+window transposed_window(occ_node *node, const occ_value *x, occ_shape kernel);
 /* For a pool: the kernel is an attribute. */
 window pool_window(occ_node *node, const occ_value *x);
 /* For a node with Conv's attributes; also checks the channels, groups and bias. */
@@ -38,5 +40,12 @@ typedef struct {
     occ_expr *count;  /* of those positions */
 } window_taps;
 window_taps taps_inside(occ_node *node, const window *shape, occ_index at);
+
+/* For a transposed window: the inputs whose kernels span the output position `at`. */
+typedef struct {
+    occ_index over, tap, source;
+    occ_expr *exists; /* false where that position falls between dilated taps */
+} spread_taps;
+spread_taps taps_reaching(occ_node *node, const window *shape, occ_index at);
 
 #endif

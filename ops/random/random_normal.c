@@ -1,10 +1,11 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/random.h"
 #include "schemas.h"
 
 static void random_normal(occ_node *node) {
-    occ_set_output(node, 0, normal_tensor(node, stated_type(node), stated_shape(node)));
+    occ_set_output(node, 0, normal_tensor(node, stated_type(node), shape_attribute(node, "shape")));
 }
 
 OCC_PLUGIN({.schema = &onnx_RandomNormal, .since = 1, .define = random_normal})

@@ -1,10 +1,12 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/random.h"
 #include "schemas.h"
 
 static void random_uniform(occ_node *node) {
-    occ_set_output(node, 0, uniform_tensor(node, stated_type(node), stated_shape(node)));
+    occ_set_output(node, 0,
+                   uniform_tensor(node, stated_type(node), shape_attribute(node, "shape")));
 }
 
 OCC_PLUGIN({.schema = &onnx_RandomUniform, .since = 1, .define = random_uniform})

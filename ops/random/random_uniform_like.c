@@ -1,5 +1,6 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/random.h"
 #include "schemas.h"
 

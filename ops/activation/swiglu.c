@@ -1,0 +1,13 @@
+#include <onnxcc/plugin.h>
+
+#include "common/activations.h"
+#include "common/checks.h"
+#include "schemas.h"
+
+static occ_expr *swiglu(occ_node *node, occ_expr *const in[]) {
+    check_shape(node, "like A, B", occ_input(node, 1), occ_shape_of(occ_input(node, 0)));
+    occ_expr *gate = sigmoid(occ_mul(in[0], occ_like(in[0], occ_attr_float(node, "alpha"))));
+    return occ_mul(occ_mul(in[0], gate), in[1]);
+}
+
+OCC_PLUGIN({.schema = &onnx_SwiGLU, .since = 28, .elementwise = swiglu})

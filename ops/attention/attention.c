@@ -1,0 +1,151 @@
+#include <math.h>
+
+#include <onnxcc/plugin.h>
+
+#include "common/checks.h"
+#include "common/convert.h"
+#include "common/heads.h"
+#include "schemas.h"
+
+enum { Q, K, V, MASK, PAST_KEY, PAST_VALUE, LENGTHS };
+enum { RAW_SCORES, CAPPED_SCORES, BIASED_SCORES, WEIGHTS, STAGES };
+
+static occ_value *operand_by_heads(occ_node *node, int position) {
+    static const char *const names[] = {"Q", "K", "V"};
+    occ_value *x = occ_input(node, position);
+    const char *attribute = position == Q ? "q_num_heads" : "kv_num_heads";
+    if (occ_rank(occ_input(node, Q)) != 3) {
+        check_rank(node, names[position], x, 4);
+        return x;
+    }
+    check_rank(node, names[position], x, 3);
+    return split_heads(node, x, attribute, size_attribute(node, attribute, 1));
+}
+
+static void check_cache(occ_node *node, occ_value *q) {
+    occ_value *past = occ_input(node, PAST_KEY), *lengths = occ_input(node, LENGTHS);
+    if (!past != !occ_input(node, PAST_VALUE))
+        occ_refuse(node, "past_key and past_value must be given together");
+    if (past && lengths)
+        occ_refuse(
+            node,
+            "nonpad_kv_seqlen is for a cache outside the node, so past_key must not be given");
+    check_rank(node, "past_key", past, 4);
+    check_shape(node, "nonpad_kv_seqlen", lengths, OCC_AXES(occ_dim(q, 0)));
+}
+
+/* NULL if that side is open. */
+static occ_expr *window_side(occ_node *node, const char *name) {
+    int64_t size = occ_has_attr(node, name) ? ranged_attribute(node, name, -1, INT64_MAX) : -1;
+    return size < 0 || size >= INT32_MAX ? NULL : occ_size(node, size);
+}
+
+/* Whether the query may see the key, going by their positions alone. */
+static occ_expr *is_visible(occ_node *node, occ_index at, occ_expr *queries) {
+    occ_value *past = occ_input(node, PAST_KEY), *lengths = occ_input(node, LENGTHS);
+    occ_expr *key = at.at[3], *position = past ? occ_add(at.at[2], occ_dim(past, 2)) : at.at[2];
+    occ_expr *visible = occ_integer(node, OCC_BOOL, 1);
+    if (lengths) {
+        occ_expr *length = occ_cast(occ_load(lengths, OCC_AXES(at.at[0])), OCC_SIZE);
+        position = occ_add(position, occ_sub(length, queries));
+        visible = occ_less(key, length);
+    }
+    occ_expr *left = window_side(node, "left_window_size"),
+             *right = window_side(node, "right_window_size");
+    if (occ_attr_int(node, "is_causal"))
+        right = occ_size(node, 0);
+    if (left)
+        visible = occ_and(visible, occ_less_equal(occ_sub(position, left), key));
+    return right ? occ_and(visible, occ_less_equal(key, occ_add(position, right))) : visible;
+}
+
+/* A mask that has too few columns hides the remaining keys. */
+static occ_expr *mask_term(occ_value *mask, occ_index at, occ_expr *hidden) {
+    occ_index from = occ_stretched(occ_shape_of(mask), at);
+    occ_expr *element = occ_load(mask, from.rank ? occ_with(from, -1, at.at[3]) : from);
+    element = occ_type_of(mask) == OCC_BOOL ? occ_select(element, occ_like(hidden, 0), hidden)
+                                            : occ_cast(element, occ_expr_type(hidden));
+    return from.rank ? occ_select(occ_less(at.at[3], occ_dim(mask, -1)), element, hidden) : element;
+}
+
+/* What is added to the scores, with size 1 for a batch or heads that it ignores; NULL for nothing.
+ */
+static occ_value *bias_for(occ_node *node, occ_value *q, occ_value *k) {
+    occ_value *mask = occ_input(node, MASK);
+    occ_shape shape = occ_with(occ_shape_of(q), 3, occ_dim(k, 2));
+    int rank = mask ? occ_rank(mask) : 0;
+    if (rank > 0) {
+        occ_require_broadcast(node, mask, occ_with(shape, 3, occ_dim(mask, -1)));
+        occ_require(node, occ_less_equal(occ_dim(mask, -1), shape.at[3]),
+                    "attn_mask %s has more columns than the %s keys", occ_describe(mask),
+                    occ_show(shape.at[3]));
+    }
+    if (!occ_input(node, LENGTHS) && (rank < 4 || occ_is(occ_dim(mask, 0), 1)))
+        shape.at[0] = occ_size(node, 1);
+    if (rank < 3 || occ_is(occ_dim(mask, -3), 1))
+        shape.at[1] = occ_size(node, 1);
+    occ_index at = occ_index_over(node, shape);
+    occ_expr *visible = is_visible(node, at, occ_dim(q, 2)),
+             *hidden = occ_real(node, occ_type_of(q), -INFINITY);
+    if (!mask && occ_is(visible, 1))
+        return NULL;
+    return occ_formula(
+        node, at,
+        occ_select(visible, mask ? mask_term(mask, at, hidden) : occ_like(hidden, 0), hidden));
+}
+
+/* The rows of `x` for queries that see no key become 0, where Softmax left NaN. */
+static occ_value *without_blind_rows(occ_node *node, occ_value *x, occ_value *bias) {
+    if (!bias || !(occ_input(node, MASK) || occ_input(node, LENGTHS) ||
+                   window_side(node, "left_window_size")))
+        return x;
+    occ_index row = occ_index_over(node, occ_with(occ_shape_of(bias), 3, occ_size(node, 1)));
+    occ_index key = occ_index_over(node, OCC_AXES(occ_dim(bias, 3)));
+    occ_value *largest = occ_formula(
+        node, row, occ_reduce(OCC_MAX, key, occ_load(bias, occ_with(row, 3, key.at[0]))));
+    occ_index at = occ_index_over(node, occ_shape_of(x));
+    occ_expr *most = occ_load_broadcast(largest, at), *element = occ_load(x, at);
+    return occ_formula(
+        node, at,
+        occ_select(occ_equal(most, occ_like(most, -INFINITY)), occ_like(element, 0), element));
+}
+
+static occ_value *capped(occ_node *node, occ_value *scores) {
+    if (occ_attr_float(node, "softcap") <= 0)
+        return scores;
+    occ_index at = occ_index_over(node, occ_shape_of(scores));
+    occ_expr *score = occ_load(scores, at), *cap = occ_like(score, occ_attr_float(node, "softcap"));
+    return occ_formula(node, at, occ_mul(cap, occ_unary(OCC_TANH, occ_div(score, cap))));
+}
+
+static void attention(occ_node *node) {
+    occ_value *q = widened(node, operand_by_heads(node, Q));
+    check_cache(node, q);
+    occ_value *k = after_past(node, occ_input(node, PAST_KEY), operand_by_heads(node, K));
+    occ_value *v = after_past(node, occ_input(node, PAST_VALUE), operand_by_heads(node, V));
+    check_attention(node, q, k, v);
+    occ_set_output(node, 1, k);
+    occ_set_output(node, 2, v);
+
+    occ_type type = occ_type_of(q);
+    occ_value *bias = bias_for(node, q, k), *stages[STAGES];
+    stages[RAW_SCORES] = attention_scores(node, q, widened(node, k));
+    stages[CAPPED_SCORES] = capped(node, stages[RAW_SCORES]);
+    stages[BIASED_SCORES] =
+        bias ? occ_build(node, "Add", 14, stages[CAPPED_SCORES], grouped(node, bias, q, k))
+             : stages[CAPPED_SCORES];
+    occ_value *logits = occ_converted(node, stages[BIASED_SCORES], softmax_precision(node, type));
+    stages[WEIGHTS] = occ_converted(node, occ_build(node, "Softmax", 13, logits), type);
+    occ_value *y = occ_build(node, "MatMul", 13, stages[WEIGHTS],
+                             grouped(node, occ_converted(node, v, type), q, k));
+    y = without_blind_rows(node, ungrouped(node, y), bias);
+    set_rounded_output(node, 0, occ_rank(occ_input(node, Q)) == 3 ? joined_heads(node, y) : y);
+
+    int64_t shown = ranged_attribute(node, "qk_matmul_output_mode", RAW_SCORES, WEIGHTS);
+    if (occ_wants_output(node, 3))
+        set_rounded_output(node, 3,
+                           without_blind_rows(node, ungrouped(node, stages[shown]),
+                                              shown == WEIGHTS ? bias : NULL));
+}
+
+OCC_PLUGIN({.schema = &onnx_Attention, .since = 23, .define = attention})

@@ -1,0 +1,43 @@
+#include <onnxcc/plugin.h>
+
+#include "common/checks.h"
+#include "common/operands.h"
+#include "common/window.h"
+#include "schemas.h"
+
+/* Each pixel sums the entries of the blocks that cover it. */
+static void col2im(occ_node *node) {
+    occ_value *columns = occ_input(node, 0);
+    occ_shape image = sizes_in(node, occ_input(node, 1)),
+              block = sizes_in(node, occ_input(node, 2));
+    check_rank(node, "input", columns, 3);
+    check_shape(node, "like image_shape, block_shape", occ_input(node, 2),
+                OCC_AXES(occ_size(node, image.rank)));
+    occ_require(node, fits_in_a_size(node, occ_join(image, block)),
+                "image_shape and block_shape are too large");
+    for (int axis = 0; axis < block.rank; axis++)
+        occ_require(node, occ_less(occ_size(node, 0), block.at[axis]), "block_shape %s is empty",
+                    occ_show_shape(node, block));
+    occ_expr *area = occ_product(node, block), *zero = occ_integer(node, occ_type_of(columns), 0);
+    occ_expr *channels = exact_quotient(node, "axis 1 of the input", occ_dim(columns, 1),
+                                        "the size of a block", area);
+    occ_shape shape = occ_join(OCC_AXES(occ_dim(columns, 0), channels), image);
+
+    window unfolding = window_over(node, occ_fill(node, shape, zero), block), folding = unfolding;
+    folding.input = unfolding.output;
+    folding.output = unfolding.input;
+    check_shape(node, "with a column for each block, the input", columns,
+                occ_with(occ_shape_of(columns), 2, occ_product(node, folding.input)));
+
+    occ_index at = occ_index_over(node, shape);
+    spread_taps taps = taps_reaching(node, &folding, occ_part(at, 2, at.rank));
+    occ_expr *row = occ_add(occ_mul(at.at[1], area), occ_ravel(node, taps.tap, block));
+    occ_expr *entry =
+        occ_load(columns, OCC_AXES(at.at[0], row, occ_ravel(node, taps.source, folding.input)));
+    occ_op sum = occ_type_of(columns) == OCC_BOOL ? OCC_OR : OCC_ADD;
+    occ_set_output(
+        node, 0,
+        occ_formula(node, at, occ_reduce(sum, taps.over, occ_select(taps.exists, entry, zero))));
+}
+
+OCC_PLUGIN({.schema = &onnx_Col2Im, .since = 18, .define = col2im})

@@ -1,0 +1,10 @@
+#include <onnxcc/plugin.h>
+
+#include "common/signal.h"
+#include "schemas.h"
+
+static void blackman_window(occ_node *node) {
+    define_cosine_window(node, 0.42, 0.5, 0.08);
+}
+
+OCC_PLUGIN({.schema = &onnx_BlackmanWindow, .since = 17, .define = blackman_window})

@@ -1,0 +1,12 @@
+#include <onnxcc/plugin.h>
+
+#include "common/signal.h"
+#include "schemas.h"
+
+/* The coefficients became attributes, with other defaults, in opset 29. */
+static void hamming_window(occ_node *node) {
+    define_cosine_window(node, occ_attr_float_or(node, "alpha", 25.0 / 46),
+                         occ_attr_float_or(node, "beta", 21.0 / 46), 0);
+}
+
+OCC_PLUGIN({.schema = &onnx_HammingWindow, .since = 17, .define = hamming_window})
