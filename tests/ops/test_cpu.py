@@ -1,6 +1,7 @@
 """The tuned kernels and their fusions, against ONNX Runtime on awkward sizes."""
 
 import re
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,10 @@ import numpy as np
 import onnx
 import pytest
 from onnx.helper import make_node
-from support import Compiled, check, compile_model, make_model, random
+
+from support import Compiled, check, check_op, compile_model, make_model, random
 from support.models import Array
+from support.program import SANITIZE
 
 CPU_INFO = Path("/proc/cpuinfo")
 FEATURES = set(CPU_INFO.read_text().split()) if CPU_INFO.exists() else set()
@@ -21,7 +24,34 @@ def needs(target: str, *features: str) -> Any:
     return pytest.param(target, marks=pytest.mark.skipif(missing, reason=f"no {target} here"))
 
 
-VECTOR_TARGETS = [needs("avx2", "avx2", "fma"), needs("avx512", "avx512dq", "avx512vl")]
+ARM_TOOLS = ["aarch64-linux-gnu-gcc", "qemu-aarch64"]
+# A C compiler for `onnxcc run`, whose programs start themselves under the emulator.
+ARM_COMPILER = """#!/bin/sh
+aarch64-linux-gnu-gcc -static "$@" || exit
+while [ "$1" != -o ]; do shift; done
+mv "$2" "$2.arm"
+echo '#!/bin/sh
+exec qemu-aarch64 "$0.arm" "$@"' > "$2"
+chmod +x "$2"
+"""
+RUNS_ARM = "asimd" in FEATURES
+EMULATES_ARM = not RUNS_ARM and not SANITIZE and all(map(shutil.which, ARM_TOOLS))
+
+
+@pytest.fixture(autouse=True)
+def emulated_arm(target: str, monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> None:
+    if target == "neon" and EMULATES_ARM:
+        compiler = tmp_path / "arm-cc"
+        compiler.write_text(ARM_COMPILER)
+        compiler.chmod(0o755)
+        monkeypatch.setenv("CC", str(compiler))
+
+
+VECTOR_TARGETS = [
+    needs("avx2", "avx2", "fma"),
+    needs("avx512", "avx512dq", "avx512vl"),
+    "neon" if EMULATES_ARM else needs("neon", "asimd"),
+]
 on_vector_targets = pytest.mark.parametrize("target", VECTOR_TARGETS)
 on_all_targets = pytest.mark.parametrize("target", ["generic", *VECTOR_TARGETS])
 
@@ -205,6 +235,16 @@ def test_matrix_products(target: str) -> None:
         net.outputs.append(net.op("MatMul", net.input(*left), net.input(*right)))
         net.outputs.append(net.op("MatMul", net.input(*left), net.weights(*right)))
     assert {"gemm", "gemv"} <= net.check(target)
+
+
+@on_vector_targets
+@pytest.mark.parametrize(
+    ("op", "shapes"), [("MatMul", [(7, 33), (33, 19)]), ("Conv", [(1, 5, 9, 9), (19, 5, 3, 3)])]
+)
+def test_float16_is_summed_as_float(target: str, op: str, shapes: list[list[int]]) -> None:
+    x, w = (random(*shape, dtype=np.float16) for shape in shapes)
+    compiled = check_op(op, x, w, constant=[1], options=["--target", target], rtol=2e-3)
+    assert "multiply_rows" in functions_of(compiled)
 
 
 def add_attention(net: Net, queries: int | str, keys: int | str, mask: str | None) -> str:
