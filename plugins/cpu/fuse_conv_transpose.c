@@ -19,6 +19,11 @@ static phased_axis split_into_phases(occ_node *node, const conv_axis *axis) {
     return (phased_axis){{taps, 1, kept, pad, outputs}, axis->stride, spread, skipped};
 }
 
+/* Strides and dilations that pass over most places fill the weights with zeros. */
+static double growth_of(const phased_axis *phased, const conv_axis *axis) {
+    return (double)(phased->plain.kernel * phased->phases) / (double)axis->kernel;
+}
+
 /* The node's own tap behind a phase's `tap`. Adds to `exists` the condition that there is one. */
 static occ_expr *original_tap(occ_node *node, const phased_axis *axis, occ_expr *phase,
                               occ_expr *tap, occ_expr *kernel, occ_expr **exists) {
@@ -78,6 +83,8 @@ void fuse_conv_transpose(occ_node *node) {
         return;
     phased_axis down = split_into_phases(node, &c.down),
                 across = split_into_phases(node, &c.across);
+    if (growth_of(&down, &c.down) * growth_of(&across, &c.across) > (is_frugal(node) ? 2 : 9))
+        return;
     convolution plain = c;
     plain.w = phased_weights(node, &c, &down, &across);
     plain.bias = c.bias ? phased_bias(node, &c) : NULL;

@@ -19,6 +19,9 @@ static const occ_kernel *kernel_for(occ_expr *rows) {
 static bool suits_kernel(occ_node *node, occ_expr *rows, occ_value *b) {
     if (!occ_is_constant(b) && occ_is(occ_less(rows, occ_size(node, 3)), 1))
         return false;
+    /* A single column would be padded to a whole vector; its formula is a plain dot product. */
+    if (occ_is(occ_dim(b, -1), 1))
+        return false;
     occ_expr *each = occ_mul(rows, occ_mul(occ_dim(b, -2), occ_dim(b, -1)));
     if (occ_is(occ_less(each, occ_size(node, 64)), 1))
         return false;
@@ -64,6 +67,8 @@ static occ_value *scaled_sum(occ_node *node, double alpha, occ_value *y, double 
 }
 
 void fuse_gemm(occ_node *node) {
+    if (occ_rank(occ_input(node, 0)) != 2 || occ_rank(occ_input(node, 1)) != 2)
+        return;
     occ_value *a = gemm_operand(node, 0, "transA"), *b = gemm_operand(node, 1, "transB");
     if (!suits_kernel(node, occ_dim(a, 0), b))
         return;

@@ -218,7 +218,7 @@ def test_matrix_products(target: str) -> None:
         (2, 5, 17),
         (7, 700, 65),
         (25, 33, 129),
-        (251, 9, 1),
+        (251, 9, 2),
     ]:
         for transposed in range(4):
             first, second = transposed % 2, transposed // 2
