@@ -43,13 +43,19 @@ static void print_tensor_table(const emitter *file, text *out) {
                 text_add(out, "PTRDIFF_MIN,");
         }
         text_add(out, each->shape.rank ? "\n" : "");
-        text_printf(&rows, "        {%s, %d, %d, shapes + %zu},\n",
-                    string_literal(file->ctx, each->name), each->type, each->shape.rank, start);
+        text_printf(&rows, "        {%s, %d, %d, shapes + %zu, %d, ",
+                    string_literal(file->ctx, each->name), each->type, each->shape.rank, start,
+                    each->role);
+        if (each->labels)
+            text_printf(&rows, "%d, %lld, %s},\n", each->labels->type,
+                        (long long)fixed_count(each->labels), name_of(file, &each->labels));
+        else
+            text_add(&rows, "0, 0, NULL},\n");
         start += (size_t)each->shape.rank;
     }
     text_printf(out,
                 "        0};\n    static const %s_tensor_info tensors[] = {\n%s        {NULL, 0, "
-                "0, shapes}};\n",
+                "0, shapes, 0, 0, 0, NULL}};\n",
                 file->prefix, text_string(&rows));
 }
 
@@ -144,7 +150,19 @@ static void print_run_v(const emitter *file, text *out) {
                 file->writes_dims ? "    memcpy(values, dims, sizeof fields);\n" : "");
 }
 
+static void print_labels(const emitter *file, const port *rows, text *out) {
+    text list = {.ctx = file->ctx};
+    for (int64_t i = 0; i < fixed_count(rows->labels); i++)
+        text_printf(&list, "    %s,\n",
+                    literal(file->ctx, rows->labels->type,
+                            scalar_load(rows->labels->type, rows->labels->data, (size_t)i)));
+    text_printf(out, "\n%s = {\n%s};\n", labels_declaration(file, rows), text_string(&list));
+}
+
 void print_description(emitter *file, text *out) {
+    EACH (output, file->owner->outputs)
+        if (output->labels)
+            print_labels(file, output, out);
     print_status_strings(file, out);
     print_describe(file, out);
     print_counts(file, out);

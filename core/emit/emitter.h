@@ -67,6 +67,8 @@ const char *stored_literal(context *ctx, occ_type type, scalar value);
 void name_interface(emitter *self);
 const char *name_of(const emitter *self, const void *named);
 const char *field_of(const emitter *self, const symbol *size);
+/* "const int64_t iris_class_labels[3]" */
+const char *labels_declaration(const emitter *self, const port *rows);
 /* "const float *" */
 const char *port_type(const emitter *self, size_t position);
 /* "float[batch,10]" */

@@ -121,6 +121,11 @@ static void print_ports(const emitter *file, text *out) {
                     i < file->owner->inputs.count ? "Input" : "Output",
                     comment_text(file->ctx, each->name),
                     comment_text(file->ctx, port_summary(file, i)), form_of(each->type));
+        if (each->role == ROLE_TABLE)
+            text_add(out, "/* A row for each item: its start among the elements, its rank, and its "
+                          "sizes. */\n");
+        if (each->labels)
+            text_printf(out, "extern %s;\n", labels_declaration(file, each));
         if (count->kind == EXPR_CONSTANT)
             text_printf(out, "#define %s_%s_COUNT %lld\n", file->macro_prefix,
                         upper_case(file->ctx, name), (long long)count->low);
@@ -165,6 +170,13 @@ static void print_binding_api(const emitter *file, text *out) {
         "    int rank;\n"
         "    const ptrdiff_t *shape; /* a size; -1 - k for dimension k; PTRDIFF_MIN if computed "
         "*/\n"
+        "    /* 0: a tensor; 1: whether the optional that follows is present; 2, 3: a sequence's "
+        "elements\n"
+        "     * and table; 4, 5: a map's keys and values; 6: rows that have a label for each "
+        "column */\n"
+        "    int role;\n"
+        "    int label_type, label_count;\n"
+        "    const void *labels;\n"
         "} %1$s_tensor_info;\n\n"
         "typedef struct {\n"
         "    const char *name;\n"

@@ -73,6 +73,20 @@ static bool see_kernel(visitor *self, occ_expr *x) {
     return true;
 }
 
+/* The first is NAME_class_labels, and any other has a number. */
+static void name_labels(emitter *self, const port *rows) {
+    const char *name = format(self->ctx, "%s_class_labels", self->prefix);
+    name = map_get(&self->taken, name) ? numbered_name(self, name) : name;
+    map_put(self->ctx, &self->taken, name, name);
+    map_put_pointer(self->ctx, &self->names, &rows->labels, name);
+}
+
+const char *labels_declaration(const emitter *self, const port *rows) {
+    return format(self->ctx, "const %s %s[%lld]",
+                  rows->labels->type == OCC_STRING ? "char *const" : "int64_t",
+                  name_of(self, &rows->labels), (long long)fixed_count(rows->labels));
+}
+
 void name_interface(emitter *self) {
     /* Kernels keep their names, so they come first. */
     EACH (each, self->layout->steps) {
@@ -84,6 +98,8 @@ void name_interface(emitter *self) {
     for (size_t i = 0; i < port_count(self->owner); i++) {
         const port *each = port_at(self->owner, i);
         map_put_pointer(self->ctx, &self->names, each, claim_name(self, each->name));
+        if (each->labels)
+            name_labels(self, each);
     }
     name_symbols(self);
 }

@@ -7,6 +7,7 @@ enum { DEFAULT_CAPACITY = 1024, SMALL_RANGE = 1 << 16 };
 
 typedef struct {
     bool may_add_capacity;
+    bool only_tries; /* it adds none, but goes on as if it had */
     map found; /* by expression; an entry of `unbounded` stands for NULL */
 } bounder;
 
@@ -26,6 +27,8 @@ static occ_expr *symbol_bound(bounder *self, symbol *each) {
     occ_expr *bound = each->bound ? bound_of(self, each->bound) : range_bound(each->expr);
     if (bound || !self->may_add_capacity)
         return bound;
+    if (self->only_tries)
+        return each->expr;
     each->capacity = new_symbol(each->expr->program, SYMBOL_CAPACITY, NULL, 1, LARGEST_DIM);
     each->capacity->likely = each->default_capacity ? each->default_capacity : DEFAULT_CAPACITY;
     return each->capacity->expr;
@@ -89,10 +92,13 @@ static occ_expr *binary_bound(bounder *self, occ_expr *x) {
     switch (x->op) {
     case OCC_MIN: return minimum_bound(self, x);
     case OCC_MAX: return combined(self, OCC_MAX, a, b);
+    case OCC_SUB: return never_wraps && b->kind == EXPR_CONSTANT ? combined(self, OCC_SUB, a, b) : NULL;
     case OCC_ADD: return never_wraps ? combined(self, OCC_ADD, a, b) : NULL;
     case OCC_MUL:
         return never_wraps && a->low >= 0 && b->low >= 0 ? combined(self, OCC_MUL, a, b) : NULL;
-    case OCC_MOD: return b->low >= 0 && x->type == OCC_SIZE ? bound_of(self, occ_plus(b, -(b->low > 0))) : NULL;
+    case OCC_MOD:
+        return b->low >= 0 && x->type == OCC_SIZE ? bound_of(self, occ_plus(b, -(b->low > 0)))
+                                                  : NULL;
     case OCC_DIV:
         if (b->kind == EXPR_CONSTANT && b->estimate > 0)
             return combined(self, OCC_DIV, a, b);
@@ -143,22 +149,25 @@ static occ_expr *bound_of(bounder *self, occ_expr *x) {
     return bound;
 }
 
-static occ_expr *find_bound(occ_expr *size, bool may_add_capacity) {
-    bounder self = {.may_add_capacity = may_add_capacity};
+static occ_expr *find_bound(occ_expr *size, bounder self) {
     occ_expr *bound = bound_of(&self, size);
     map_free(size->program->ctx, &self.found);
     return bound;
 }
 
 occ_expr *upper_bound(occ_expr *size) {
-    occ_expr *bound = find_bound(size, false);
-    if (!bound && !(bound = find_bound(size, true)))
+    occ_expr *bound = find_bound(size, (bounder){0});
+    if (!bound && !(bound = find_bound(size, (bounder){.may_add_capacity = true})))
         refuse_current(size->program, "no bound can be found for the size %s", occ_show(size));
     return at_least_zero(bound);
 }
 
 bool has_bound(occ_expr *size) {
-    return is_static(size) || find_bound(size, false);
+    return is_static(size) || find_bound(size, (bounder){0});
+}
+
+bool can_be_bounded(occ_expr *size) {
+    return is_static(size) || find_bound(size, (bounder){.may_add_capacity = true, .only_tries = true});
 }
 
 occ_expr *count_bound(program *owner, occ_shape shape) {

@@ -70,6 +70,8 @@ occ_expr *element_at(occ_value *base, occ_expr *offset, bool is_hazard) {
 }
 
 occ_expr *occ_load(occ_value *x, occ_index index) {
+    if (x->compound)
+        refuse_current(x->program, "%s is not a tensor", occ_describe(x));
     if (index.rank != x->rank)
         refuse_current(x->program, "%s should have rank %d", occ_describe(x), index.rank);
     for (int axis = 0; axis < index.rank; axis++)

@@ -4,6 +4,7 @@
 #define ONNXCC_PROGRAM_H
 
 #include "base/options.h"
+#include "base/roles.h"
 #include "ir/expr.h"
 #include "read/read.h"
 #include "registry/registry.h"
@@ -44,6 +45,7 @@ struct occ_value {
     occ_type type;
     int rank;
     occ_expr **dims;
+    struct compound *compound; /* NULL for a tensor */
     occ_node *producer;
     occ_value *replacement; /* what a fusion made of it */
 
@@ -51,6 +53,7 @@ struct occ_value {
     step *formula; /* the only writer, if that defines each element by itself */
     bool is_open;  /* it may get more writers */
     bool is_settling;
+    bool outlives_run;   /* it holds strings that outputs may point to */
     bool is_variable;    /* written by a branch or a loop */
     bool is_snapshot;    /* a formula that is neither inlined nor made a view */
     occ_expr **elements; /* of a small tensor; NULL for each that is only known by loading it */
@@ -153,6 +156,7 @@ struct step {
 struct region {
     step *first, *last;
     region *parent;
+    bool repeats;
     step *owner;    /* its branch or loop; set by mark_live */
     map sizes;      /* by expression: the symbol that holds it */
     map checks;     /* by condition */
@@ -170,6 +174,8 @@ typedef struct {
     occ_type type;
     occ_shape shape;
     occ_value *value; /* bytes, for a type that is packed */
+    port_role role;
+    const occ_value *labels; /* of labelled rows */
 } port;
 typedef LIST(port) port_list;
 
@@ -246,6 +252,8 @@ occ_expr *upper_bound(occ_expr *size);
 occ_expr *count_bound(program *owner, occ_shape shape);
 /* Whether upper_bound would need no new capacity. */
 bool has_bound(occ_expr *size);
+/* Whether it would succeed with them. */
+bool can_be_bounded(occ_expr *size);
 
 /* value.c */
 /* Row-major, in elements. */

@@ -33,7 +33,8 @@ static void find_obstacles(occ_value *x, step *writer) {
         add_written(writer, &others);
         EACH (result, others)
             x->is_constant &=
-                *result == x || ((*result)->writers.count == 1 && fixed_count(*result) >= 0);
+                *result == x || ((*result)->writers.count == 1 && fixed_count(*result) >= 0 &&
+                                 !(*result)->is_variable);
     }
     if (x->is_constant)
         visit_step(&(visitor){see_obstacle, x, 0}, writer);

@@ -1,7 +1,7 @@
 /* Expressions, shapes and values as messages show them. */
 #include <stdlib.h>
 
-#include "ir/program.h"
+#include "ir/compound.h"
 
 enum { DEEPEST_SHOWN = 5 };
 
@@ -97,6 +97,8 @@ const char *occ_show_shape(occ_node *node, occ_shape shape) {
 }
 
 const char *show_type(const occ_value *x) {
+    if (x->compound)
+        return show_compound(x);
     return format(x->program->ctx, "%s%s", occ_type_name(x->type),
                   show_shape(x->program, occ_shape_of(x)));
 }

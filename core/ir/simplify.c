@@ -57,6 +57,10 @@ static occ_expr *binary_as_sizes(occ_op op, occ_expr *a, occ_expr *b) {
     return is_comparison(op) ? result : occ_cast(result, a->type);
 }
 
+static bool is_whole_number(const occ_expr *x) {
+    return x->kind == EXPR_CAST && (!occ_is_float(x->operands[0]->type) || (x->type == OCC_DOUBLE && is_whole_number(x->operands[0])));
+}
+
 occ_expr *occ_unary(occ_op op, occ_expr *x) {
     bool suits = op == OCC_NOT
                      ? x->type == OCC_BOOL || occ_is_integer(x->type)
@@ -70,6 +74,8 @@ occ_expr *occ_unary(occ_op op, occ_expr *x) {
         !occ_is_float(x->operands[0]->type))
         return occ_binary(x->op == OCC_LESS ? OCC_LESS_EQUAL : OCC_LESS, x->operands[1],
                           x->operands[0]);
+    if (op >= OCC_FLOOR && op <= OCC_ROUND && is_whole_number(x))
+        return x;
     if (!occ_is_integer(x->type) || op == OCC_NOT)
         return intern_node(EXPR_UNARY, op, x->type, 1, &x);
     if (op == OCC_NEG)
@@ -95,6 +101,8 @@ static occ_expr *simplify_float(occ_op op, occ_expr *a, occ_expr *b) {
     double number = b->constant.real;
     int exponent;
     if (number == 1 && (op == OCC_MUL || op == OCC_DIV || op == OCC_POW))
+        return a;
+    if (op == OCC_SUB && number == 0 && !signbit(number))
         return a;
     if (op == OCC_DIV && fabs(frexp(number, &exponent)) == 0.5 && exponent > -100 && exponent < 100)
         return occ_mul(a, occ_like(a, 1 / number));

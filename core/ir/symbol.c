@@ -97,7 +97,7 @@ occ_shape settle_shape(occ_node *node, occ_shape shape) {
             continue;
         if (size->high < 0)
             occ_refuse(node, "the shape %s has a negative size", occ_show_shape(node, shape));
-        if (occ_reads_data(size))
+        if (occ_reads_data(size) || !can_be_bounded(size))
             shape.at[axis] = bind_size(node, size, NULL);
         else if (size->low < 0)
             (void)occ_can_hold(node, occ_less_equal(occ_like(size, 0), size));

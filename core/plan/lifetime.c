@@ -27,7 +27,7 @@ static void touch(timeline *self, occ_value *x, buffer_list *in_loop) {
         if (x->storage == STORED_IN_WEIGHTS)
             PUSH(ctx, self->result->weights, x);
     }
-    each->last = self->now;
+    each->last = x->outlives_run ? SIZE_MAX : self->now;
     if (in_loop)
         PUSH(ctx, *in_loop, each);
 }

@@ -8,6 +8,7 @@ typedef struct {
     const occ_graph *graph;
     region *steps;
     occ_value **outputs;
+    value_list parts;  /* the outputs as tensors */
     const char *fault; /* why it can never be taken, or NULL */
 } side;
 
@@ -25,8 +26,9 @@ static const char *first_error(context *ctx, size_t from) {
 
 static side resolve_side(occ_node *node, const occ_graph *graph) {
     context *ctx = node->program->ctx;
-    side self = {node, graph, new_region(node->program),
-                 NEW_ARRAY(ctx, occ_value *, graph->outputs.count), NULL};
+    side self = {
+        node, graph, new_region(node->program), NEW_ARRAY(ctx, occ_value *, graph->outputs.count),
+        {0},  NULL};
     size_t earlier = diagnostic_count(ctx);
     if (!run_for_node(node, expand_side, &self)) {
         self.fault = first_error(ctx, earlier);
@@ -35,12 +37,25 @@ static side resolve_side(occ_node *node, const occ_graph *graph) {
     return self;
 }
 
+static void take_apart(occ_node *node, side sides[2], int count, structure results[]) {
+    region *outer = node->program->current_region;
+    for (int i = 0; i < count; i++) {
+        results[i] = join_structures(node, structure_of(node, sides[0].outputs[i]),
+                                     structure_of(node, sides[1].outputs[i]));
+        for (side *each = sides; each < sides + 2; each++) {
+            node->program->current_region = each->steps;
+            add_parts(node, each->outputs[i], results[i], &each->parts);
+        }
+    }
+    node->program->current_region = outer;
+}
+
 /* A tensor has one rank. Where the sides disagree, one is kept; should the rest of the model not
  * accept that rank, resolve_model comes back for the other. */
-static void reconcile_ranks(occ_node *node, side sides[2], int count) {
+static void reconcile_ranks(occ_node *node, side sides[2]) {
     resolver *state = node->program->resolver;
-    for (int i = 0; i < count; i++) {
-        const occ_value *first = sides[0].outputs[i], *second = sides[1].outputs[i];
+    for (size_t i = 0; i < sides[0].parts.count; i++) {
+        const occ_value *first = sides[0].parts.at[i], *second = sides[1].parts.at[i];
         if (first->type != second->type)
             occ_refuse(node, "its branches give %s and %s, which differ in type",
                        occ_describe(first), occ_describe(second));
@@ -50,8 +65,8 @@ static void reconcile_ranks(occ_node *node, side sides[2], int count) {
             PUSH(node->program->ctx, state->choices, false);
         int dropped = state->choices.at[state->choices_made++] ? 0 : 1;
         sides[dropped].fault = occ_format(node, "it gives %s, where the other gives %s",
-                                          occ_describe(sides[dropped].outputs[i]),
-                                          occ_describe(sides[!dropped].outputs[i]));
+                                          occ_describe(sides[dropped].parts.at[i]),
+                                          occ_describe(sides[!dropped].parts.at[i]));
         return;
     }
 }
@@ -96,10 +111,10 @@ static occ_expr *merge_size(occ_node *node, occ_expr *condition, const side side
     return merged->expr;
 }
 
-static occ_value *merge_output(occ_node *node, occ_expr *condition, const side sides[2],
-                               int position) {
+static occ_value *merge_part(occ_node *node, occ_expr *condition, const side sides[2],
+                             size_t position) {
     program *owner = node->program;
-    occ_value *first = sides[0].outputs[position], *second = sides[1].outputs[position];
+    occ_value *first = sides[0].parts.at[position], *second = sides[1].parts.at[position];
     if (first == second)
         return first;
     occ_shape shape = {0};
@@ -110,7 +125,7 @@ static occ_value *merge_output(occ_node *node, occ_expr *condition, const side s
     region *outer = owner->current_region;
     for (int i = 0; i < 2; i++) {
         owner->current_region = sides[i].steps;
-        store_variable(node, merged, (occ_index){0}, sides[i].outputs[position]);
+        store_variable(node, merged, (occ_index){0}, sides[i].parts.at[position]);
     }
     owner->current_region = outer;
     return merged;
@@ -129,8 +144,11 @@ void occ_branch(occ_node *node, occ_expr *condition, const occ_graph *yes, const
     sides[1] = resolve_side(node, no);
     if (sides[0].fault && sides[1].fault)
         occ_refuse(node, "neither branch is valid: %s; and %s", sides[0].fault, sides[1].fault);
-    if (!sides[0].fault && !sides[1].fault)
-        reconcile_ranks(node, sides, count);
+    structure *results = occ_allocate(node, (size_t)count, sizeof(structure));
+    if (!sides[0].fault && !sides[1].fault) {
+        take_apart(node, sides, count, results);
+        reconcile_ranks(node, sides);
+    }
     for (int kept = 0; kept < 2; kept++) {
         if (sides[!kept].fault) {
             keep_only(node, kept ? occ_not(condition) : condition, &sides[kept], &sides[!kept],
@@ -142,6 +160,10 @@ void occ_branch(occ_node *node, occ_expr *condition, const occ_graph *yes, const
     branch->expr = condition;
     branch->regions[0] = sides[0].steps;
     branch->regions[1] = sides[1].steps;
+    value_list merged = {0};
+    for (size_t i = 0; i < sides[0].parts.count; i++)
+        PUSH(node->program->ctx, merged, merge_part(node, condition, sides, i));
+    occ_value *const *parts = merged.at;
     for (int i = 0; i < count; i++)
-        outputs[i] = merge_output(node, condition, sides, i);
+        outputs[i] = from_parts(node, results[i], &parts);
 }

@@ -40,6 +40,8 @@ const Onnx__TensorShapeProto__Dimension *declared_dim(const Onnx__TypeProto *typ
 }
 
 void compare_with_declared(occ_value *x, const source_tensor *tensor) {
+    if (x->compound)
+        return;
     const Onnx__TypeProto__Tensor *declared = declared_tensor(tensor->declared);
     bool is_stale = declared && ((declared->elem_type && declared->elem_type != (int)x->type) ||
                                  (declared->shape && declared->shape->n_dim != (size_t)x->rank));

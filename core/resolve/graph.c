@@ -165,6 +165,11 @@ int occ_graph_output_count(const occ_graph *graph) {
     return (int)graph->outputs.count;
 }
 
+occ_type occ_graph_output_type(const occ_graph *graph, int position) {
+    const Onnx__TypeProto__Tensor *type = declared_tensor(graph->outputs.at[position]->declared);
+    return type && is_tensor_type(type->elem_type) ? (occ_type)type->elem_type : OCC_NO_TYPE;
+}
+
 void occ_expand(occ_node *node, const occ_graph *graph, occ_value *const inputs[],
                 occ_value *outputs[]) {
     scope *inside = new_scope(node->program, graph, node->scope);

@@ -14,11 +14,12 @@ typedef struct {
 
 static const Onnx__TypeProto__Tensor *input_type(const interface *self,
                                                  const source_tensor *input) {
-    const Onnx__TypeProto__Tensor *type = declared_tensor(input->declared);
+    const Onnx__TypeProto__Tensor *type = declared_tensor(declared_form_of(input->declared).tensor);
     const char *name = printable(self->owner->ctx, input->name);
     if (!type && input->declared && input->declared->value_case != ONNX__TYPE_PROTO__VALUE__NOT_SET)
         fail(self->owner->ctx,
-             "the input '%s' is not a tensor; sequences, optionals and maps are not supported yet",
+             "the input '%s' must be a tensor, a sequence of tensors, an optional of either, or a "
+             "map of numbers or strings",
              name);
     if (!type || !is_tensor_type(type->elem_type))
         fail(self->owner->ctx, "the input '%s' declares no valid element type", name);
@@ -32,6 +33,8 @@ static const source_tensor *input_named(const interface *self, const occ_graph *
     context *ctx = self->owner->ctx;
     text names = {.ctx = ctx};
     EACH (input, graph->inputs) {
+        if (!strcmp((*input)->name, name) && !declared_tensor((*input)->declared))
+            fail(ctx, "%s is for tensors, and '%s' is not one", option, printable(ctx, name));
         if (!strcmp((*input)->name, name))
             return *input;
         text_printf(&names, "%s'%s'", names.length ? ", " : "", printable(ctx, (*input)->name));
@@ -159,24 +162,68 @@ static occ_value *constant_input(const interface *self, const const_option *opti
                         input.shape);
 }
 
-static occ_value *resolve_input(interface *self, const source_tensor *tensor) {
+static occ_value *add_port(const interface *self, port input) {
     program *owner = self->owner;
-    occ_node *node = self->node = owner->current_node = stand_in_node(
-        owner, format(owner->ctx, "the input '%s'", printable(owner->ctx, tensor->name)));
-    port input = {tensor->name, (occ_type)input_type(self, tensor)->elem_type,
-                  input_shape(self, tensor), NULL};
-    EACH (option, owner->options->constants)
-        if (!strcmp(option->input, tensor->name))
-            return constant_input(self, option, input);
     occ_value *x = input.value = new_value(owner, input.type, input.shape);
     if (is_packed(input.type)) {
         input.value = new_value(owner, OCC_UINT8, OCC_AXES(packed_size(input.type, occ_count(x))));
-        x = unpacked(node, input.value, input.type, input.shape);
+        x = unpacked(self->node, input.value, input.type, input.shape);
     }
     input.value->storage = STORED_IN_INPUT;
     input.value->port = (int)owner->inputs.count;
     PUSH(owner->ctx, owner->inputs, input);
     return x;
+}
+
+static occ_value *add_part(const interface *self, const source_tensor *whole, port_role role,
+                           occ_type type, occ_shape shape) {
+    return add_port(self, (port){part_name(self->owner->ctx, whole->name, role), type, shape, NULL,
+                                 role, NULL});
+}
+
+static occ_expr *size_of_part(interface *self, const source_tensor *whole, const char *what) {
+    return named_size(self, format(self->owner->ctx, "%s_%s", whole->name, what));
+}
+
+static occ_value *resolve_content(interface *self, const source_tensor *tensor,
+                                  declared_form form) {
+    const Onnx__TypeProto__Tensor *declared = input_type(self, tensor);
+    occ_type type = (occ_type)declared->elem_type;
+    if (form.key_type) {
+        occ_shape shape = OCC_AXES(size_of_part(self, tensor, "length"));
+        compound parts = {.form = OCC_MAP,
+                          .keys = add_part(self, tensor, ROLE_KEYS, form.key_type, shape)};
+        parts.values = add_part(self, tensor, ROLE_VALUES, type, shape);
+        return new_compound(self->owner, type, parts);
+    }
+    if (form.is_sequence) {
+        occ_value *elements = add_part(self, tensor, ROLE_ELEMENTS, type,
+                                       OCC_AXES(size_of_part(self, tensor, "total")));
+        occ_shape rows =
+            OCC_AXES(size_of_part(self, tensor, "length"), occ_size(self->node, ITEM_COLUMNS));
+        return packed_sequence(self->owner, elements,
+                               add_part(self, tensor, ROLE_TABLE, OCC_INT64, rows),
+                               declared_outline(self->owner, declared));
+    }
+    port input = {.name = tensor->name, .type = type, .shape = input_shape(self, tensor)};
+    EACH (option, self->owner->options->constants)
+        if (!strcmp(option->input, tensor->name))
+            return constant_input(self, option, input);
+    return add_port(self, input);
+}
+
+static occ_value *resolve_input(interface *self, const source_tensor *tensor) {
+    program *owner = self->owner;
+    self->node = owner->current_node = stand_in_node(
+        owner, format(owner->ctx, "the input '%s'", printable(owner->ctx, tensor->name)));
+    declared_form form = declared_form_of(tensor->declared);
+    if (!form.is_optional)
+        return resolve_content(self, tensor, form);
+    compound parts = {.form = OCC_OPTIONAL,
+                      .is_present = occ_element(
+                          add_part(self, tensor, ROLE_PRESENCE, OCC_BOOL, (occ_shape){0}), 0)};
+    parts.content = resolve_content(self, tensor, form);
+    return new_compound(owner, parts.content->type, parts);
 }
 
 static void check_dim_options(const interface *self) {

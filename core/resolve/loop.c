@@ -27,6 +27,7 @@ static void resolve_body(builder *self) {
         self->carried[i] = new_variable(node, loop->values[i]->type, self->shapes[i]);
     region *outer = node->program->current_region;
     self->body = node->program->current_region = new_region(node->program);
+    self->body->repeats = true;
     occ_expr *going =
         self->turns ? occ_less(self->counter->expr, self->turns) : bool_expr(node->program, true);
     step *test = add_step(node, STEP_EXIT);
@@ -128,7 +129,7 @@ static void end_turn(builder *self) {
     }
 }
 
-void occ_repeat(occ_node *node, occ_loop *loop) {
+void repeat_tensors(occ_node *node, occ_loop *loop, bool *needs_another_pass) {
     program *owner = node->program;
     size_t carried = (size_t)loop->carried_count;
     builder self = {.node = node,
@@ -149,8 +150,9 @@ void occ_repeat(occ_node *node, occ_loop *loop) {
     size_t earlier = diagnostic_count(owner->ctx);
     do {
         keep_diagnostics(owner->ctx, earlier);
+        *needs_another_pass = false;
         resolve_body(&self);
-    } while (generalise_sizes(&self));
+    } while (generalise_sizes(&self) || *needs_another_pass);
 
     assign_symbol(node, self.counter, occ_size(node, 0));
     for (int i = 0; i < loop->carried_count; i++) {

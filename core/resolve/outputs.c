@@ -21,18 +21,45 @@ static occ_expr *result_size(occ_node *node, occ_expr *size, const source_tensor
     return result->expr;
 }
 
-static void resolve_output(program *owner, const source_tensor *tensor, occ_value *y) {
-    occ_node *node = owner->current_node = stand_in_node(
-        owner, format(owner->ctx, "the output '%s'", printable(owner->ctx, tensor->name)));
-    port output = {tensor->name, y->type, occ_shape_of(y), NULL};
+static void add_port(occ_node *node, const source_tensor *whole, port_role role, occ_value *y) {
+    program *owner = node->program;
+    source_tensor part = {.name = part_name(owner->ctx, whole->name, role),
+                          .declared = role == ROLE_TENSOR ? whole->declared : NULL};
+    port output = {.name = part.name, .type = y->type, .shape = occ_shape_of(y), .role = role};
     for (int axis = 0; axis < y->rank; axis++)
-        output.shape.at[axis] = result_size(node, y->dims[axis], tensor, y->rank, axis);
+        output.shape.at[axis] = result_size(node, y->dims[axis], &part, y->rank, axis);
 
     output.value = snapshot_of(node, is_packed(y->type) ? packed(node, y) : y);
-    output.value->name = tensor->name;
+    output.value->name = part.name;
     output.value->storage = STORED_IN_OUTPUT;
     output.value->port = (int)owner->outputs.count;
     PUSH(owner->ctx, owner->outputs, output);
+}
+
+static void resolve_output(program *owner, const source_tensor *tensor, occ_value *y) {
+    occ_node *node = owner->current_node = stand_in_node(
+        owner, format(owner->ctx, "the output '%s'", printable(owner->ctx, tensor->name)));
+    if (occ_form_of(y) == OCC_LABELLED_ROWS) {
+        add_port(node, tensor, ROLE_LABELLED_ROWS, y->compound->values);
+        owner->outputs.at[owner->outputs.count - 1].labels = y->compound->keys;
+        return;
+    }
+    if (occ_form_of(y) == OCC_MAP) {
+        add_port(node, tensor, ROLE_KEYS, y->compound->keys);
+        add_port(node, tensor, ROLE_VALUES, y->compound->values);
+        return;
+    }
+    structure form = structure_of(node, y);
+    if (tensor->declared && tensor->declared->value_case != ONNX__TYPE_PROTO__VALUE__NOT_SET)
+        form.is_optional = declared_form_of(tensor->declared).is_optional;
+    value_list parts = {0};
+    add_parts(node, y, form, &parts);
+    occ_value **next = parts.at;
+    if (form.is_optional)
+        add_port(node, tensor, ROLE_PRESENCE, *next++);
+    add_port(node, tensor, form.is_sequence ? ROLE_ELEMENTS : ROLE_TENSOR, *next++);
+    if (form.is_sequence)
+        add_port(node, tensor, ROLE_TABLE, *next);
 }
 
 void resolve_outputs(program *owner, const occ_graph *graph, occ_value *const outputs[]) {

@@ -2,6 +2,9 @@
 #ifndef ONNXCC_RESOLVER_H
 #define ONNXCC_RESOLVER_H
 
+#include <onnxcc/draft/control.h>
+
+#include "ir/compound.h"
 #include "resolve/resolve.h"
 
 /* One expansion of a graph or function. */
@@ -58,6 +61,20 @@ const char *dim_label(context *ctx, const Onnx__TensorShapeProto__Dimension *dim
 int64_t fixed_dim(const Onnx__TensorShapeProto__Dimension *dim);
 void compare_with_declared(occ_value *x, const source_tensor *tensor);
 void warn_of_stale_shapes(program *owner);
+
+/* containers.c */
+typedef struct {
+    bool is_optional, is_sequence;
+    occ_type key_type;             /* of a map; otherwise none */
+    const Onnx__TypeProto *tensor; /* what is within all that; may be NULL, or not a tensor */
+} declared_form;
+declared_form declared_form_of(const Onnx__TypeProto *type);
+/* "x_elements" */
+const char *part_name(context *ctx, const char *whole, port_role role);
+outline declared_outline(program *owner, const Onnx__TypeProto__Tensor *type);
+
+/* loop.c: occ_repeat for tensors alone. The body may ask to be resolved once more. */
+void repeat_tensors(occ_node *node, occ_loop *loop, bool *needs_another_pass);
 
 /* variable.c: storage that a branch or loop writes. */
 occ_value *new_variable(occ_node *node, occ_type type, occ_shape shape);

@@ -1,6 +1,7 @@
 /* Checks a node against its operator's signature, so that plugins need not. */
 #include <string.h>
 
+#include "ir/compound.h"
 #include "resolve/resolver.h"
 
 static const attribute_rule *rule_named(const signature *rules, const char *name) {
@@ -68,7 +69,17 @@ static void check_arity(occ_node *node, const operand_rules *rules, bool is_inpu
 }
 
 static bool accepts(const type_set *types, const occ_value *x) {
-    return types->tensors >> x->type & 1;
+    switch (occ_form_of(x)) {
+    case OCC_TENSOR: return types->tensors >> x->type & 1;
+    case OCC_SEQUENCE: return types->sequences >> x->type & 1;
+    case OCC_OPTIONAL:
+        return (x->compound->content->compound ? types->optional_sequences
+                                               : types->optional_tensors) >>
+                   x->type &
+               1;
+    case OCC_MAP: return types->maps;
+    default: return types->map_sequences;
+    }
 }
 
 static void check_input_types(occ_node *node, const operand_rules *rules) {

@@ -33,6 +33,25 @@ static const char *get_string(reply *from) {
     return string;
 }
 
+static tensor_data get_tensor(reply *from, tensor_data output) {
+    output.count = 1;
+    for (int axis = 0; axis < output.rank; axis++) {
+        output.dims[axis] = get_number(from);
+        output.count *= (size_t)output.dims[axis];
+    }
+    if (output.type != OCC_STRING) {
+        size_t size = (size_t)get_number(from);
+        require(from, size == packed_bytes(output.type, output.count));
+        output.elements = get_bytes(from, size);
+        return output;
+    }
+    const char **strings = NEW_ARRAY(from->ctx, const char *, output.count);
+    for (size_t i = 0; i < output.count; i++)
+        strings[i] = get_string(from);
+    output.elements = strings;
+    return output;
+}
+
 static tensor_info *get_tensor_infos(reply *from, size_t count) {
     tensor_info *infos = NEW_ARRAY(from->ctx, tensor_info, count);
     for (tensor_info *info = infos; info < infos + count; info++) {
@@ -42,6 +61,10 @@ static tensor_info *get_tensor_infos(reply *from, size_t count) {
         info->outline = (tensor_data){.type = (occ_type)type, .rank = (int)rank};
         for (int axis = 0; axis < rank; axis++)
             info->outline.dims[axis] = get_number(from);
+        info->role = (port_role)get_number(from);
+        if (info->role == ROLE_LABELLED_ROWS)
+            info->labels =
+                get_tensor(from, (tensor_data){.type = (occ_type)get_number(from), .rank = 1});
     }
     return infos;
 }
@@ -95,25 +118,6 @@ static void put_input(output_file *request, const tensor_data *input) {
         put_block(request, strings[i], strlen(strings[i]) + 1);
 }
 
-static tensor_data get_output(reply *from, tensor_data output) {
-    output.count = 1;
-    for (int axis = 0; axis < output.rank; axis++) {
-        output.dims[axis] = get_number(from);
-        output.count *= (size_t)output.dims[axis];
-    }
-    if (output.type != OCC_STRING) {
-        size_t size = (size_t)get_number(from);
-        require(from, size == packed_bytes(output.type, output.count));
-        output.elements = get_bytes(from, size);
-        return output;
-    }
-    const char **strings = NEW_ARRAY(from->ctx, const char *, output.count);
-    for (size_t i = 0; i < output.count; i++)
-        strings[i] = get_string(from);
-    output.elements = strings;
-    return output;
-}
-
 const tensor_data *ask_outputs(const scratch *folder, const char *program, const interface *model,
                                const char *weights, const int64_t *dims,
                                const tensor_data *inputs) {
@@ -129,6 +133,6 @@ const tensor_data *ask_outputs(const scratch *folder, const char *program, const
     reply from = ask(folder, program, path, weights);
     tensor_data *outputs = NEW_ARRAY(folder->ctx, tensor_data, model->output_count);
     for (size_t i = 0; i < model->output_count; i++)
-        outputs[i] = get_output(&from, model->outputs[i].outline);
+        outputs[i] = get_tensor(&from, model->outputs[i].outline);
     return outputs;
 }

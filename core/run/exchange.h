@@ -2,6 +2,7 @@
 #ifndef ONNXCC_EXCHANGE_H
 #define ONNXCC_EXCHANGE_H
 
+#include "base/roles.h"
 #include "read/read.h"
 #include "run/scratch.h"
 
@@ -13,6 +14,8 @@ typedef struct {
 typedef struct {
     const char *name;
     tensor_data outline; /* a negative dimension -1 - k stands for dimension k of the interface */
+    port_role role;
+    tensor_data labels; /* of labelled rows */
 } tensor_info;
 
 typedef struct {

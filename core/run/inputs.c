@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "run/containers.h"
 
 input_files read_inputs(context *ctx, const char *folder) {
     input_files given = {.folder = folder};
@@ -21,7 +21,7 @@ input_files read_inputs(context *ctx, const char *folder) {
             fail(ctx, "%s has both input_%zu.pb and input_%zu.npy; remove one", shown, i, i);
         if (!has_pb && !has_npy)
             return given;
-        PUSH(ctx, given.files, read_data_file(ctx, has_pb ? pb : npy));
+        PUSH(ctx, given.paths, has_pb ? pb : npy);
     }
 }
 
@@ -40,22 +40,24 @@ static const char *show_input(context *ctx, const interface *model, const tensor
 }
 
 /* Files go by number. Only where there are too many, as after --const, do they go by name. */
-static const data_file *file_for(context *ctx, const input_files *given, const interface *model,
-                                 size_t position) {
-    const tensor_info *input = &model->inputs[position];
+static const char *path_for(context *ctx, const input_files *given, const interface *model,
+                            const tensor_info *input, size_t position) {
     if (!given->folder)
         fail(ctx, "the model has the input %s: give --inputs DIR", show_input(ctx, model, input));
     const char *shown = printable(ctx, given->folder);
-    if (position >= given->files.count)
+    if (position >= given->paths.count)
         fail(ctx, "%s has no input_%zu.pb or input_%zu.npy, for the input %s", shown, position,
              position, show_input(ctx, model, input));
-    if (given->files.count <= model->input_count)
-        return &given->files.at[position];
-    EACH (file, given->files)
-        if (!strcmp(file->name, input->name))
-            return file;
-    fail(ctx, "%s has %zu input files, but the model has %s", shown, given->files.count,
-         plural(ctx, (int64_t)model->input_count, "input", "inputs"));
+    size_t values = 0;
+    for (size_t i = 0; i < model->input_count; i += tensors_in_value(&model->inputs[i]))
+        values++;
+    if (given->paths.count <= values)
+        return given->paths.at[position];
+    EACH (path, given->paths)
+        if (values == model->input_count && !strcmp(read_data_file(ctx, *path).name, input->name))
+            return *path;
+    fail(ctx, "%s has %zu input files, but the model has %s", shown, given->paths.count,
+         plural(ctx, (int64_t)values, "input", "inputs"));
 }
 
 typedef struct {
@@ -98,10 +100,14 @@ bound_inputs bind_inputs(context *ctx, const input_files *given, const interface
     tensor_data *tensors = NEW_ARRAY(ctx, tensor_data, model->input_count);
     binder b = {ctx, model, NEW_ARRAY(ctx, int64_t, model->dim_count),
                 NEW_ARRAY(ctx, const data_file *, model->dim_count)};
+    data_file *files = NEW_ARRAY(ctx, data_file, model->input_count);
+    for (size_t i = 0, position = 0; i < model->input_count;
+         i += tensors_in_value(&model->inputs[i]))
+        read_value(ctx, path_for(ctx, given, model, &model->inputs[i], position++),
+                   &model->inputs[i], &files[i]);
     for (size_t i = 0; i < model->input_count; i++) {
-        const data_file *file = file_for(ctx, given, model, i);
-        bind_file(&b, &model->inputs[i], file);
-        tensors[i] = file->tensor;
+        bind_file(&b, &model->inputs[i], &files[i]);
+        tensors[i] = files[i].tensor;
     }
     return (bound_inputs){tensors, b.dims};
 }

@@ -2,12 +2,12 @@
 #ifndef ONNXCC_RUN_INPUTS_H
 #define ONNXCC_RUN_INPUTS_H
 
-#include "read/data_file.h"
+#include "base/list.h"
 #include "run/exchange.h"
 
 typedef struct {
     const char *folder; /* NULL if none was given */
-    LIST(data_file) files;
+    LIST(const char *) paths;
 } input_files;
 
 typedef struct {

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/output.h"
-#include "base/types.h"
-#include "read/wire.h"
+#include "read/file.h"
+#include "run/containers.h"
 #include "run/inputs.h"
 #include "run/program.h"
 
@@ -28,42 +28,21 @@ static const char *find_weights(context *ctx, const char *stem, size_t size) {
     return path;
 }
 
-static void write_tensor(context *ctx, output_file *file, const char *name,
-                         const tensor_data *tensor) {
-    const ProtobufCMessageDescriptor *schema = &onnx__tensor_proto__descriptor;
-    text fields = {.ctx = ctx};
-    for (int axis = 0; axis < tensor->rank; axis++)
-        put_integer(&fields, field_number(schema, "dims"), tensor->dims[axis]);
-    put_integer(&fields, field_number(schema, "data_type"), tensor->type);
-    put_bytes(&fields, field_number(schema, "name"), name, strlen(name));
-
-    size_t raw_size = 0;
-    if (tensor->type == OCC_STRING) {
-        const char *const *strings = tensor->elements;
-        for (size_t i = 0; i < tensor->count; i++)
-            put_bytes(&fields, field_number(schema, "string_data"), strings[i], strlen(strings[i]));
-    } else {
-        raw_size = packed_bytes(tensor->type, tensor->count);
-        put_tag(&fields, field_number(schema, "raw_data"), PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
-        put_varint(&fields, raw_size);
-    }
-    write_output(file, fields.bytes, fields.length);
-    write_output(file, tensor->elements, raw_size);
-}
-
 static const char *write_outputs(context *ctx, const char *folder, const interface *model,
                                  const tensor_data *outputs) {
     text summary = {.ctx = ctx};
-    output_file **files = NEW_ARRAY(ctx, output_file *, model->output_count);
-    for (size_t i = 0; i < model->output_count; i++) {
-        const char *path = format(ctx, "%s/output_%zu.pb", folder, i),
-                   *name = model->outputs[i].name;
-        files[i] = begin_output(ctx, path);
-        write_tensor(ctx, files[i], name, &outputs[i]);
-        text_printf(&summary, "wrote %s: '%s' %s\n", printable(ctx, path), printable(ctx, name),
-                    show_outline(ctx, &outputs[i]));
+    LIST(output_file *) files = {0};
+    for (size_t i = 0; i < model->output_count; i += tensors_in_value(&model->outputs[i])) {
+        const char *path = format(ctx, "%s/output_%zu.pb", folder, files.count);
+        text message = {.ctx = ctx};
+        encode_value(&message, &model->outputs[i], &outputs[i]);
+        PUSH(ctx, files, begin_output(ctx, path));
+        write_output(files.at[files.count - 1], text_string(&message), message.length);
+        text_free(&message);
+        text_printf(&summary, "wrote %s: '%s' %s\n", printable(ctx, path),
+                    printable(ctx, model->outputs[i].name), show_outline(ctx, &outputs[i]));
     }
-    commit_outputs(files, model->output_count);
+    commit_outputs(files.at, files.count);
     return text_string(&summary);
 }
 

@@ -36,7 +36,7 @@ static inline float occ_odd_float(double x) {
     const float near = (float)x;
     if (near == x || x != x)
         return near;
-    return occ_float_value((occ_float_bits(near) - (fabs(near) > fabs(x))) | 1);
+    return occ_float_value((occ_float_bits(near) - (fabsf(near) > fabs(x))) | 1);
 }
 
 /* With the sign of b. */

@@ -1,3 +1,4 @@
+#include <onnxcc/draft/compound.h>
 #include <onnxcc/draft/control.h>
 
 #include "schemas.h"
@@ -10,7 +11,7 @@ static void loop_body(occ_node *node, const occ_loop *loop, occ_expr *turn,
     for (int i = 0; i < loop->carried_count; i++)
         inputs[1 + i] = carried[i];
     occ_expand(node, loop->state, inputs, results);
-    if (occ_type_of(results[0]) != OCC_BOOL)
+    if (occ_form_of(results[0]) != OCC_TENSOR || occ_type_of(results[0]) != OCC_BOOL)
         occ_refuse(node, "the first output of body is %s, but must be the condition",
                    occ_describe(results[0]));
     (void)occ_scalar(node, results[0]);

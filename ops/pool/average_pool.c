@@ -12,7 +12,8 @@ static occ_expr *count_with_pads(occ_node *node, pool each) {
     for (int axis = 0; axis < padded.rank; axis++) {
         if (!occ_is(padded.dilations.at[axis], 1))
             return occ_product(node, padded.kernel);
-        padded.input.at[axis] = occ_add(padded.input.at[axis], occ_add(padded.pads_begin.at[axis], padded.pads_end.at[axis]));
+        padded.input.at[axis] = occ_add(
+            padded.input.at[axis], occ_add(padded.pads_begin.at[axis], padded.pads_end.at[axis]));
         padded.pads_begin.at[axis] = occ_size(node, 0);
     }
     return taps_inside(node, &padded, occ_part(each.at, 2, each.at.rank)).count;

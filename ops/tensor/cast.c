@@ -31,8 +31,10 @@ static occ_expr *to_exponent(occ_node *node, occ_expr *x, bool saturates) {
 
 /* The spec leaves a float that is out of range undefined. ONNX's own conversion gives 0. */
 static occ_expr *zero_out_of_range(occ_node *node, occ_expr *x, occ_type type) {
-    occ_expr *low = occ_cast(occ_lowest(node, type), occ_expr_type(x)), *high = occ_cast(occ_highest(node, type), occ_expr_type(x));
-    return occ_select(occ_and(occ_less(occ_plus(low, -1), x), occ_less(x, occ_plus(high, 1))), x, occ_like(x, 0));
+    occ_expr *low = occ_cast(occ_lowest(node, type), occ_expr_type(x)),
+             *high = occ_cast(occ_highest(node, type), occ_expr_type(x));
+    return occ_select(occ_and(occ_less(occ_plus(low, -1), x), occ_less(x, occ_plus(high, 1))), x,
+                      occ_like(x, 0));
 }
 
 static void cast(occ_node *node) {

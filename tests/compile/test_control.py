@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from support import check, parse_model, random, refusal
 
 YES, NO = np.array(True), np.array(False)
@@ -57,7 +58,7 @@ def test_the_rank_that_suits_what_follows_is_kept(order):
 @LEVELS
 def test_carried_values_swap_grow_and_are_gathered(options):
     graph = """g (int64 turns, float[n] x, float[1] z) => (a, b, all) {
-        a, b, all = Loop<body = body (int64 i, bool go, float[?] p, float[?] q) => (on, q2, p2, top) {
+        a, b, all = Loop<body = f (int64 i, bool go, float[] p, float[] q) => (on, q2, p2, top) {
             on = Identity(go)  top = ReduceMax(p)  q2 = Identity(q)
             step = Cast<to = 1>(i)  more = Add(top, step)  p2 = Concat<axis = 0>(p, more)
         }>(turns, yes, x, z)
@@ -90,8 +91,8 @@ def test_a_carried_value_must_keep_its_type():
 @LEVELS
 def test_scan_along_other_axes_and_backwards(options):
     graph = """g (float[3] start, float[3,n] x, float[n,3] z) => (last, y) {
-        last, y = Scan<num_scan_inputs = 2, scan_input_axes = [1, 0], scan_input_directions = [0, 1],
-                       scan_output_axes = [-1], scan_output_directions = [1],
+        last, y = Scan<num_scan_inputs = 2, scan_input_axes = [1, 0], scan_output_axes = [-1],
+                       scan_input_directions = [0, 1], scan_output_directions = [1],
                        body = b (float[3] s, float[3] p, float[3] q) => (next, out) {
                            both = Mul(p, q)  next = Add(s, both)  out = Sub(next, p) }>(start, x, z)
     }"""

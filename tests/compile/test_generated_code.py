@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from onnx import helper
+
 from support import check, compile_model, make_model, onnxcc, parse_model, random
 from support.program import SANITIZER_FLAGS, STRICT_FLAGS, execute, save_model
 
@@ -95,7 +96,8 @@ def test_dimensions_whose_product_overflows_are_not_valid():
     onnxcc(save_model(parse_model(graph)), "-o", "m.c")
     main = """#include "m.h"
         int main(void) {
-            m_dims huge = {2000000000, 2000000000, 2000000000}, hidden = {0, 2000000000, 2000000000};
+            m_dims huge = {2000000000, 2000000000, 2000000000};
+            m_dims hidden = {0, 2000000000, 2000000000};
             return m_workspace_bytes(&huge) || m_workspace_bytes(&hidden);
         }"""
     build_and_run(main, "m.c")

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from onnx import helper
+
 from support import check, compile_model, make_model, onnxcc, op_model, parse_model, random, refusal
 from support.program import save_model
 

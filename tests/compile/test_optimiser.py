@@ -4,13 +4,14 @@ import re
 
 import numpy as np
 import pytest
+
 from support import check, parse_model, random
 
 
 def steps(compiled):
     """The functions that the run calls."""
     body = compiled.source.split("int model_run(")[1].split("\n}\n")[0]
-    return [name for name in re.findall(r"^ +(?:status = )?(\w+)\(", body, re.MULTILINE)]
+    return re.findall(r"^ +(?:status = )?(\w+)\(", body, re.MULTILINE)
 
 
 def workspace(compiled):

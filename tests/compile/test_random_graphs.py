@@ -5,6 +5,7 @@ import os
 import numpy as np
 import pytest
 from onnx import helper
+
 from support import check, make_model, reference
 
 GRAPHS = int(os.environ.get("ONNXCC_GRAPHS", "24"))

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from support import check, compile_model, onnxcc, parse_model, random, refusal
 from support.program import save_model
 
@@ -115,3 +116,12 @@ def test_stale_shapes_give_a_warning_and_the_right_result():
     model = parse_model("g (float[n,3] x) => (float[1,3] y) { y = Neg(x) }")
     assert "stale" in onnxcc(save_model(model), "-o", "model.c").stderr
     assert np.array_equal(compile_model(model).run([random(4, 3)])[0], -random(4, 3))
+
+
+def test_a_size_whose_bound_is_lost_gets_a_capacity_of_its_own():
+    graph = """g (int64 count) => (y) {
+        first = Range(zero, count, one)  size = Size(first)  real = Cast<to = 1>(size)
+        odd = Pow(real, power)  end = Cast<to = 7>(odd)  y = Range(zero, end, one)
+    }"""
+    model = parse_model(graph, zero=np.array(0), one=np.array(1), power=np.array(1.5, np.float32))
+    check(model, {"count": np.array(5)}, {"count": np.array(300)})

@@ -16,8 +16,9 @@ from onnx.reference import ReferenceEvaluator
 
 from support.compare import assert_same, assert_same_outline
 from support.program import BUILD, Compiled, onnxcc
+from support.values import load_values
 
-from .cases import case_folders, load_values
+from .cases import case_folders
 
 REFUSED_LIST = Path(__file__).with_name("refused.txt")
 RANDOM_OPERATORS = re.compile("Bernoulli|Multinomial|Random(Normal|Uniform)(Like)?")

@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
+from tokenizers import BertWordPieceTokenizer
+
 from support import ROOT, reference
 from support.program import execute
-from tokenizers import BertWordPieceTokenizer
 
 SENTENCES = [
     "A man is playing the guitar.",

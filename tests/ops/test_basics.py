@@ -4,6 +4,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 from onnx import helper
+
 from support import check, check_op, compile_model, op_model, parse_model, random, refusal
 
 MOST, LEAST = np.iinfo(np.int64).max, np.iinfo(np.int64).min

@@ -4,15 +4,15 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import onnx
-from onnx import numpy_helper
 
 from .models import Array
+from .values import load_values, save_value
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("ONNXCC_BUILD", ROOT / "build")).resolve()
@@ -55,16 +55,22 @@ def fresh_folder(prefix: str) -> Path:
     return Path(tempfile.mkdtemp(prefix=f"{prefix}-", dir="."))
 
 
-def save_inputs(inputs: Inputs) -> Path:
+def declarations(given: Sequence[onnx.ValueInfoProto], count: int) -> list[onnx.ValueInfoProto]:
+    """Whatever has no declaration is a tensor."""
+    return [*given, *[onnx.ValueInfoProto()] * count][:count]
+
+
+def save_inputs(inputs: Inputs, declared: Sequence[onnx.ValueInfoProto] = ()) -> Path:
     folder = fresh_folder("inputs")
-    for i, x in enumerate(inputs.values() if isinstance(inputs, Mapping) else inputs):
-        onnx.save_tensor(numpy_helper.from_array(np.asarray(x)), folder / f"input_{i}.pb")
+    values = list(inputs.values() if isinstance(inputs, Mapping) else inputs)
+    for i, each in enumerate(declarations(declared, len(values))):
+        save_value(folder / f"input_{i}.pb", values[i], each)
     return folder
 
 
-def load_outputs(folder: Path) -> list[Array]:
-    paths = [folder / f"output_{i}.pb" for i, _ in enumerate(folder.glob("output_*.pb"))]
-    return [numpy_helper.to_array(onnx.load_tensor(path)) for path in paths]
+def load_outputs(folder: Path, declared: Sequence[onnx.ValueInfoProto] = ()) -> list[Any]:
+    count = len(list(folder.glob("output_*.pb")))
+    return load_values(folder, "output", declarations(declared, count))
 
 
 @dataclass
@@ -73,6 +79,7 @@ class Compiled:
 
     path: Path
     summary: str = ""
+    graph: onnx.GraphProto = field(default_factory=onnx.GraphProto)  # for the types of its values
 
     @property
     def source(self) -> str:
@@ -89,13 +96,18 @@ class Compiled:
     def run(self, inputs: Inputs = ()) -> list[Array]:
         """Builds it strictly, and runs it on inputs in the graph's order."""
         outputs = fresh_folder("outputs")
-        arguments = ["--inputs", save_inputs(inputs), "--outputs", outputs]
+        arguments = ["--inputs", save_inputs(inputs, self.graph.input), "--outputs", outputs]
         onnxcc("run", self.path, *arguments, CFLAGS=self.flags())
-        return load_outputs(outputs)
+        return load_outputs(outputs, self.graph.output)
 
     def run_error(self, inputs: Inputs) -> str:
         """What is said of a run that must fail."""
-        arguments = ["--inputs", save_inputs(inputs), "--outputs", fresh_folder("outputs")]
+        arguments = [
+            "--inputs",
+            save_inputs(inputs, self.graph.input),
+            "--outputs",
+            fresh_folder("outputs"),
+        ]
         return onnxcc("run", self.path, *arguments, status=1, CFLAGS=self.flags()).stderr
 
 
@@ -109,4 +121,5 @@ def save_model(model: onnx.ModelProto | Path) -> Path:
 
 def compile_model(model: onnx.ModelProto | Path, *options: object) -> Compiled:
     source = fresh_folder("code") / "model.c"
-    return Compiled(source, onnxcc(save_model(model), "-o", source, *options).stdout)
+    summary = onnxcc(save_model(model), "-o", source, *options).stdout
+    return Compiled(source, summary, onnx.GraphProto() if isinstance(model, Path) else model.graph)

@@ -63,6 +63,23 @@ static void put_string(const char *string) {
     put_block(string, strlen(string) + 1);
 }
 
+static void put_elements(int type, const void *elements, size_t count, size_t bits) {
+    if (type != STRING_TYPE)
+        put_block(elements, (count * bits + 7) / 8);
+    else
+        for (size_t i = 0; i < count; i++)
+            put_string(((const char *const *)elements)[i]);
+}
+
+static void put_role(const MODEL(tensor_info) * tensor) {
+    put_number(tensor->role);
+    if (tensor->labels) {
+        put_number(tensor->label_type);
+        put_number(tensor->label_count);
+        put_elements(tensor->label_type, tensor->labels, (size_t)tensor->label_count, 64);
+    }
+}
+
 static void put_interface(void) {
     put_number((int64_t)model->weights_bytes);
     put_number(model->dim_count);
@@ -79,6 +96,7 @@ static void put_interface(void) {
         put_number(model->tensors[i].rank);
         for (int axis = 0; axis < model->tensors[i].rank; axis++)
             put_number(model->tensors[i].shape[axis]);
+        put_role(&model->tensors[i]);
     }
 }
 
@@ -106,11 +124,7 @@ static void put_output(const size_t *dims, int tensor, const void *elements, siz
         put_number((int64_t)shape[axis]);
         count *= shape[axis];
     }
-    if (model->tensors[tensor].type != STRING_TYPE)
-        put_block(elements, bytes_of(tensor, count, bits));
-    else
-        for (size_t i = 0; i < count; i++)
-            put_string(((const char *const *)elements)[i]);
+    put_elements(model->tensors[tensor].type, elements, count, bits);
 }
 
 /* False if no result has passed its capacity. */

@@ -6,6 +6,8 @@
 
 OCC_API int occ_graph_input_count(const occ_graph *graph);
 OCC_API int occ_graph_output_count(const occ_graph *graph);
+/* As the graph declares it; OCC_NO_TYPE if it does not. */
+OCC_API occ_type occ_graph_output_type(const occ_graph *graph, int position);
 /* Defines the graph's nodes in place. They can read what the node's own graph has. */
 OCC_API void occ_expand(occ_node *node, const occ_graph *graph, occ_value *const inputs[],
                         occ_value *outputs[]);

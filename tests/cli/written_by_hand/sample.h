@@ -8,6 +8,8 @@ typedef struct {
     const char *name;
     int type, rank;
     const ptrdiff_t *shape;
+    int role, label_type, label_count;
+    const void *labels;
 } sample_tensor_info;
 
 typedef struct {

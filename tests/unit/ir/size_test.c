@@ -74,19 +74,23 @@ static sample random_leaf(world *self, int variables, bool is_divisor) {
 }
 
 static sample random_sample(world *self, int variables, int depth) {
-    static const occ_op ops[] = {OCC_ADD, OCC_ADD, OCC_SUB, OCC_MUL, OCC_MUL, OCC_DIV, OCC_MOD, OCC_MIN, OCC_MAX, OCC_EQUAL, OCC_LESS};
+    static const occ_op ops[] = {OCC_ADD, OCC_ADD, OCC_SUB, OCC_MUL,   OCC_MUL, OCC_DIV,
+                                 OCC_MOD, OCC_MIN, OCC_MAX, OCC_EQUAL, OCC_LESS};
     if (depth == 0)
         return random_leaf(self, variables, false);
     occ_op op = ops[draw(self, COUNT_OF(ops))];
     sample a = random_sample(self, variables, depth - 1);
-    sample b = op == OCC_DIV || op == OCC_MOD ? random_leaf(self, variables, true) : random_sample(self, variables, (int)draw(self, depth));
+    sample b = op == OCC_DIV || op == OCC_MOD
+                   ? random_leaf(self, variables, true)
+                   : random_sample(self, variables, (int)draw(self, depth));
     sample result = {.expr = occ_binary(op, a.expr, b.expr)};
     if (is_comparison(op))
         result.expr = occ_select(result.expr, a.expr, occ_times(b.expr, 1 + (op == OCC_LESS)));
     for (int i = 0; i < TRIES; i++) {
         result.expected[i] = plainly(op, a.expected[i], b.expected[i]);
         if (is_comparison(op))
-            result.expected[i] = result.expected[i] ? a.expected[i] : b.expected[i] * (1 + (op == OCC_LESS));
+            result.expected[i] =
+                result.expected[i] ? a.expected[i] : b.expected[i] * (1 + (op == OCC_LESS));
     }
     return result;
 }
@@ -106,9 +110,11 @@ START_TEST(simplifying_keeps_the_value_and_the_range_holds_it) {
         bool is_proved = proves_not_negative(each.expr);
         for (int i = 0; i < TRIES; i++) {
             int64_t expected = each.expected[i];
-            if (value_at(&self, recombine(each.expr), self.values[i]) != expected || expected < each.expr->low ||
-                expected > each.expr->high || (is_proved && expected < 0))
-                ck_abort_msg("round %d: %s should be %lld", round, occ_show(each.expr), (long long)expected);
+            if (value_at(&self, recombine(each.expr), self.values[i]) != expected ||
+                expected < each.expr->low || expected > each.expr->high ||
+                (is_proved && expected < 0))
+                ck_abort_msg("round %d: %s should be %lld", round, occ_show(each.expr),
+                             (long long)expected);
         }
     }
 }
@@ -129,7 +135,8 @@ END_TEST
 START_TEST(a_bound_does_not_shrink_as_a_dimension_grows) {
     occ_node *node = new_node();
     occ_expr *n = dimension(node, "n", 0);
-    ck_assert_str_eq(occ_show(upper_bound(occ_add(n, occ_mod(occ_neg(n), occ_size(node, 8))))), "n + 7");
+    ck_assert_str_eq(occ_show(upper_bound(occ_add(n, occ_mod(occ_neg(n), occ_size(node, 8))))),
+                     "n + 7");
     ck_assert_str_eq(occ_show(upper_bound(occ_sub(occ_size(node, 16), n))), "16");
 }
 END_TEST
@@ -137,8 +144,10 @@ END_TEST
 START_TEST(a_reshape_and_its_inverse_cancel) {
     occ_node *node = new_node();
     occ_expr *length = occ_add(dimension(node, "past", 0), dimension(node, "new", 0));
-    occ_shape shape = OCC_AXES(dimension(node, "batch", 0), length, occ_size(node, 12), occ_size(node, 64));
-    occ_index at = occ_index_over(node, shape), back = occ_unravel(occ_ravel(node, at, shape), shape);
+    occ_shape shape =
+        OCC_AXES(dimension(node, "batch", 0), length, occ_size(node, 12), occ_size(node, 64));
+    occ_index at = occ_index_over(node, shape),
+              back = occ_unravel(occ_ravel(node, at, shape), shape);
     for (int axis = 0; axis < shape.rank; axis++)
         ck_assert_ptr_eq(back.at[axis], at.at[axis]);
     occ_expr *position = occ_index_over(node, OCC_AXES(occ_product(node, shape))).at[0];
