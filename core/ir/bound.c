@@ -8,7 +8,7 @@ enum { DEFAULT_CAPACITY = 1024, SMALL_RANGE = 1 << 16 };
 typedef struct {
     bool may_add_capacity;
     bool only_tries; /* it adds none, but goes on as if it had */
-    map found; /* by expression; an entry of `unbounded` stands for NULL */
+    map found;       /* by expression; an entry of `unbounded` stands for NULL */
 } bounder;
 
 static const occ_expr unbounded;
@@ -92,7 +92,8 @@ static occ_expr *binary_bound(bounder *self, occ_expr *x) {
     switch (x->op) {
     case OCC_MIN: return minimum_bound(self, x);
     case OCC_MAX: return combined(self, OCC_MAX, a, b);
-    case OCC_SUB: return never_wraps && b->kind == EXPR_CONSTANT ? combined(self, OCC_SUB, a, b) : NULL;
+    case OCC_SUB:
+        return never_wraps && b->kind == EXPR_CONSTANT ? combined(self, OCC_SUB, a, b) : NULL;
     case OCC_ADD: return never_wraps ? combined(self, OCC_ADD, a, b) : NULL;
     case OCC_MUL:
         return never_wraps && a->low >= 0 && b->low >= 0 ? combined(self, OCC_MUL, a, b) : NULL;
@@ -167,7 +168,8 @@ bool has_bound(occ_expr *size) {
 }
 
 bool can_be_bounded(occ_expr *size) {
-    return is_static(size) || find_bound(size, (bounder){.may_add_capacity = true, .only_tries = true});
+    return is_static(size) ||
+           find_bound(size, (bounder){.may_add_capacity = true, .only_tries = true});
 }
 
 occ_expr *count_bound(program *owner, occ_shape shape) {

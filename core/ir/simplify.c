@@ -58,7 +58,8 @@ static occ_expr *binary_as_sizes(occ_op op, occ_expr *a, occ_expr *b) {
 }
 
 static bool is_whole_number(const occ_expr *x) {
-    return x->kind == EXPR_CAST && (!occ_is_float(x->operands[0]->type) || (x->type == OCC_DOUBLE && is_whole_number(x->operands[0])));
+    return x->kind == EXPR_CAST && (!occ_is_float(x->operands[0]->type) ||
+                                    (x->type == OCC_DOUBLE && is_whole_number(x->operands[0])));
 }
 
 occ_expr *occ_unary(occ_op op, occ_expr *x) {
