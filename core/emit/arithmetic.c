@@ -213,8 +213,9 @@ code polynomial_code(printer *self, occ_expr *x) {
     term *terms = NEW_ARRAY(self->ctx, term, (size_t)count);
     for (int i = 0, j; i < count; i++) {
         term next = term_at(x, i);
-        occ_expr *others =
-            count > 1 && count < OCC_MAX_RANK ? size_add_scaled(x, next.monomial, -next.factor) : x;
+        occ_expr *others = count > 1 && count <= MOST_REUSED_TERMS
+                               ? size_add_scaled(x, next.monomial, -next.factor)
+                               : x;
         if (variable_for(self, others, false) && others->kind != EXPR_INDEX && is_trivial(others))
             return (code){with_term(self, variable_for(self, others, false), next), BINDS_SUM};
         for (j = i; j > 0 && comes_before(next, terms[j - 1]); j--)

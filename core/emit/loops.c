@@ -16,7 +16,8 @@ static void hoist_row_start(printer *self, occ_expr *sum) {
         moving += moves;
         atoms += moves ? 0 : atom_count(each.monomial);
     }
-    if (moving == 1 && atoms >= LONG && !(start->flags & HAS_HAZARD))
+    if (moving == 1 && atoms >= LONG && term_count(sum) <= MOST_REUSED_TERMS &&
+        !(start->flags & HAS_HAZARD))
         (void)simple_text(self, start);
 }
 

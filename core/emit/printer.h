@@ -101,6 +101,8 @@ code lazy_choice(printer *self, occ_expr *x, const char *c_type,
 /* arithmetic.c */
 code unary_code(printer *self, occ_expr *x);
 code binary_code(printer *self, occ_expr *x);
+/* A sum of up to this many terms reuses a variable that holds all but one of them. */
+enum { MOST_REUSED_TERMS = 16 };
 code polynomial_code(printer *self, occ_expr *x);
 /* An integer cut to a type's width. */
 code wrapped_code(printer *self, occ_type type, code value);
