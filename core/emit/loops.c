@@ -22,7 +22,8 @@ static void hoist_row_start(printer *self, occ_expr *sum) {
 }
 
 static void hoist_parts(printer *self, occ_expr *x, bool is_certain, map *seen) {
-    if (x->count == 0 || variable_for(self, x, false) || map_get_pointer(&seen[is_certain], x))
+    if (x->count == 0 || x->kind == EXPR_INDEX || variable_for(self, x, false) ||
+        map_get_pointer(&seen[is_certain], x))
         return;
     map_put_pointer(self->ctx, &seen[is_certain], x, x);
     bool is_vector = self->vector.index && depends_on(self, x, self->vector.index);
@@ -31,6 +32,8 @@ static void hoist_parts(printer *self, occ_expr *x, bool is_certain, map *seen) 
         (void)simple_text(self, x);
         return;
     }
+    if (x->kind == EXPR_REDUCE)
+        hoist_parts(self, extent_of(x->operands[0]), is_certain, seen);
     for (int i = 0; i < x->count; i++) {
         bool may_be_skipped =
             i > 0 && (x->kind == EXPR_SELECT ||
@@ -143,6 +146,9 @@ static void print_loops(printer *self, step *assignment, const loop ranges[], in
     bool is_certain = true;
     for (int i = depth; i < assignment->loop_count; i++)
         is_certain = is_certain && ranges[i].is_never_empty;
+    for (int i = depth + 1; i < assignment->loop_count; i++)
+        if (!ranges[i].end)
+            hoist(self, extent_of(ranges[i].index), is_certain);
     hoist(self, assignment->expr, is_certain);
     hoist(self, assignment->target.at[0], is_certain);
     if (depth == assignment->loop_count - 1 && stores_vectors(self, assignment, range.index)) {
