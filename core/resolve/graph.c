@@ -10,6 +10,7 @@ scope *new_scope(program *owner, const occ_graph *graph, scope *parent) {
     *fresh = parent ? *parent : (scope){0};
     fresh->graph = graph;
     fresh->parent = parent;
+    fresh->only_nodes = NULL;
     fresh->values = NEW_ARRAY(owner->ctx, occ_value *, graph->tensors.count);
     fresh->failed = NEW_ARRAY(owner->ctx, bool, graph->tensors.count);
     return fresh;
@@ -42,9 +43,10 @@ static occ_value *initializer_value(program *owner, const source_tensor *tensor)
 static occ_value *value_of(program *owner, scope *within, const source_tensor *tensor) {
     if (!tensor)
         return NULL;
-    if (tensor->initializer || tensor->sparse_initializer)
+    occ_value *x = scope_of(within, tensor)->values[tensor->slot];
+    if (!x && (tensor->initializer || tensor->sparse_initializer))
         return initializer_value(owner, tensor);
-    return scope_of(within, tensor)->values[tensor->slot];
+    return x;
 }
 
 static bool any_failed(scope *within, const tensor_list *tensors) {
@@ -108,7 +110,7 @@ static void resolve_node(void *argument) {
     for (int i = 0; i < node->output_count; i++) {
         const source_tensor *tensor = source->outputs.at[i];
         occ_value *y = node->outputs[i];
-        if (!tensor || !y)
+        if (!tensor || !y || node->scope->values[tensor->slot])
             continue;
         node->scope->values[tensor->slot] = y;
         y->name = y->name ? y->name : tensor->name;
@@ -139,6 +141,8 @@ void resolve_scope(program *owner, scope *within, occ_value *outputs[]) {
     int errors = 0;
     EACH (each, graph->nodes) {
         const source_node *source = *each;
+        if (within->only_nodes && !map_get_pointer(within->only_nodes, source))
+            continue;
         if (!errors ||
             !(any_failed(within, &source->inputs) || any_failed(within, &source->captures))) {
             job work = {instantiate(owner, within, source), source};

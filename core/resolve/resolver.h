@@ -15,6 +15,7 @@ typedef struct scope {
     bool *failed;       /* by slot: its producer has been refused */
     occ_node *call;     /* the function call that it is within, or NULL */
     const function *callee;
+    map *only_nodes; /* by source_node: those to resolve, if not all */
 } scope;
 
 typedef struct resolver {
