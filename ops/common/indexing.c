@@ -1,6 +1,7 @@
 #include "common/indexing.h"
 
 #include "common/checks.h"
+#include "common/pairs.h"
 
 occ_index element_target(occ_node *node, occ_value *data, occ_value *indices, occ_index at) {
     int along = occ_axis(node, "axis", occ_attr_int(node, "axis"), occ_rank(data));
@@ -103,6 +104,45 @@ static occ_value *averaged(occ_node *node, occ_value *data, const updates *each,
     return occ_formula(node, at, occ_cast(mean, type));
 }
 
+/* A product needs both old parts, so its real part waits in a third place while the other is set.
+ */
+static occ_value *complex_products(occ_node *node, occ_value *pairs, const updates *each,
+                                   occ_value *factors) {
+    int last = each->target.rank;
+    occ_expr *two = occ_size(node, 2), *three = occ_size(node, 3), *old[3], *factor[2];
+    occ_index at = occ_index_over(node, occ_with(occ_shape_of(pairs), last, three));
+    occ_value *y = writable_copy(
+        node,
+        occ_formula(node, at, occ_load(pairs, occ_with(at, last, occ_mod(at.at[last], two)))));
+    for (int i = 0; i < 3; i++)
+        old[i] = occ_load(y, occ_join(each->target, OCC_AXES(occ_size(node, i))));
+    for (int i = 0; i < 2; i++)
+        factor[i] = occ_load(factors, occ_join(each->loops, OCC_AXES(occ_size(node, i))));
+    occ_expr *stages[] = {occ_sub(occ_mul(old[0], factor[0]), occ_mul(old[1], factor[1])),
+                          occ_add(occ_mul(old[0], factor[1]), occ_mul(old[1], factor[0])), old[2]};
+    occ_index stage = occ_index_over(node, OCC_AXES(three));
+    occ_assign(node, occ_join(each->loops, stage), y,
+               occ_join(each->target, OCC_AXES(occ_sub(two, stage.at[0]))),
+               occ_pick(stage.at[0], 3, stages));
+    at = occ_index_over(node, occ_shape_of(pairs));
+    return occ_formula(node, at, occ_load(y, at));
+}
+
+static occ_value *accumulated_complex(occ_node *node, occ_value *data, const updates *each,
+                                      occ_op op, occ_expr *update) {
+    if (op != OCC_ADD && op != OCC_MUL)
+        occ_refuse(node, "data %s has no order, so reduction cannot be min or max",
+                   occ_describe(data));
+    occ_value *pairs = as_pairs(node, data),
+              *operands = as_pairs(node, occ_formula(node, each->loops, update));
+    if (op == OCC_MUL)
+        return from_pairs(node, complex_products(node, pairs, each, operands));
+    occ_index part = occ_index_over(node, OCC_AXES(occ_size(node, 2)));
+    updates by_parts = {occ_join(each->loops, part), occ_join(each->target, part)};
+    return from_pairs(node,
+                      accumulated(node, pairs, &by_parts, op, occ_load(operands, by_parts.loops)));
+}
+
 occ_value *scattered(occ_node *node, occ_value *data, occ_index loops, occ_index target,
                      occ_expr *update) {
     enum { NONE, MEAN = 5 };
@@ -115,6 +155,8 @@ occ_value *scattered(occ_node *node, occ_value *data, occ_index loops, occ_index
     updates each = {loops, target};
     if (reduction == MEAN)
         return averaged(node, data, &each, update);
+    if (reduction != NONE && holds_complex(data))
+        return accumulated_complex(node, data, &each, on_numbers[reduction], update);
     if (reduction != NONE)
         return accumulated(node, data, &each,
                            (occ_type_of(data) == OCC_BOOL ? on_truths : on_numbers)[reduction],

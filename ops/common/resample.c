@@ -7,6 +7,7 @@
 
 #include "common/checks.h"
 #include "common/convert.h"
+#include "common/pairs.h"
 #include "common/sample.h"
 
 typedef struct {
@@ -230,7 +231,8 @@ static occ_expr *rounded_sample(occ_node *node, occ_expr *x, occ_type type) {
     return occ_cast(occ_clamp(occ_unary(OCC_ROUND, x), low, high), type);
 }
 
-static occ_value *interpolate(occ_node *node, occ_value *x, const axis_job jobs[]) {
+static occ_value *interpolate(occ_node *node, occ_value *x, const void *each_axis) {
+    const axis_job *jobs = each_axis;
     occ_type type = occ_type_of(x);
     if (!occ_is_float(type) && !occ_is_integer(type))
         occ_refuse(node, "input %s cannot be interpolated, so mode must be nearest",
@@ -275,8 +277,8 @@ occ_value *resample(occ_node *node, occ_value *x, const resampling *how) {
     }
     /* Sizes from data get their default capacities here, together, rather than one in each pass. */
     occ_index at = occ_index_over(node, shape);
-    occ_value *y =
-        how->mode == RESAMPLE_NEAREST ? nearest(node, x, jobs, at) : interpolate(node, x, jobs);
+    occ_value *y = how->mode == RESAMPLE_NEAREST ? nearest(node, x, jobs, at)
+                                                 : mapped_by_parts(node, x, interpolate, jobs);
     return how->map == MAP_CROP ? extrapolate(node, y, jobs, how->extrapolation) : y;
 }
 

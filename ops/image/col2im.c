@@ -2,12 +2,13 @@
 
 #include "common/checks.h"
 #include "common/operands.h"
+#include "common/pairs.h"
 #include "common/window.h"
 #include "schemas.h"
 
 /* Each pixel sums the entries of the blocks that cover it. */
-static void col2im(occ_node *node) {
-    occ_value *columns = occ_input(node, 0);
+static occ_value *folded(occ_node *node, occ_value *columns, const void *unused) {
+    (void)unused;
     occ_shape image = sizes_in(node, occ_input(node, 1)),
               block = sizes_in(node, occ_input(node, 2));
     check_rank(node, "input", columns, 3);
@@ -35,9 +36,11 @@ static void col2im(occ_node *node) {
     occ_expr *entry =
         occ_load(columns, OCC_AXES(at.at[0], row, occ_ravel(node, taps.source, folding.input)));
     occ_op sum = occ_type_of(columns) == OCC_BOOL ? OCC_OR : OCC_ADD;
-    occ_set_output(
-        node, 0,
-        occ_formula(node, at, occ_reduce(sum, taps.over, occ_select(taps.exists, entry, zero))));
+    return occ_formula(node, at, occ_reduce(sum, taps.over, occ_select(taps.exists, entry, zero)));
+}
+
+static void col2im(occ_node *node) {
+    occ_set_output(node, 0, mapped_by_parts(node, occ_input(node, 0), folded, NULL));
 }
 
 OCC_PLUGIN({.schema = &onnx_Col2Im, .since = 18, .define = col2im})

@@ -2,6 +2,7 @@
 
 #include "common/checks.h"
 #include "common/convert.h"
+#include "common/pairs.h"
 #include "common/sample.h"
 #include "schemas.h"
 
@@ -24,8 +25,9 @@ static occ_expr *in_pixels(occ_node *node, occ_expr *normalised, occ_expr *lengt
     return occ_mul(occ_plus(occ_mul(occ_plus(normalised, 1), size), -1), half);
 }
 
-static void grid_sample(occ_node *node) {
-    occ_value *x = occ_input(node, 0), *grid = occ_input(node, 1);
+static occ_value *sampled_on_grid(occ_node *node, occ_value *x, const void *unused) {
+    (void)unused;
+    occ_value *grid = occ_input(node, 1);
     int rank = occ_rank(x);
     check_least_rank(node, "X", x, 3);
     check_rank(node, "like X, grid", grid, rank);
@@ -46,8 +48,11 @@ static void grid_sample(occ_node *node) {
             occ_load(grid, occ_join(point, OCC_AXES(occ_size(node, rank - 1 - axis))));
         from.at[axis] = in_pixels(node, occ_cast(normalised, precision), occ_dim(x, axis));
     }
-    occ_set_output(node, 0,
-                   formula_across_channels(node, at, occ_cast(sampled(node, &how, from), type)));
+    return formula_across_channels(node, at, occ_cast(sampled(node, &how, from), type));
+}
+
+static void grid_sample(occ_node *node) {
+    occ_set_output(node, 0, mapped_by_parts(node, occ_input(node, 0), sampled_on_grid, NULL));
 }
 
 OCC_PLUGIN({.schema = &onnx_GridSample, .since = 16, .define = grid_sample})

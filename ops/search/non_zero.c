@@ -1,13 +1,20 @@
 #include <onnxcc/plugin.h>
 
+#include "common/pairs.h"
 #include "common/search.h"
 #include "schemas.h"
 
+static occ_value *is_not_zero(occ_node *node, occ_value *x) {
+    occ_value *parts = holds_complex(x) ? as_pairs(node, x) : x;
+    occ_index at = occ_index_over(node, occ_shape_of(parts));
+    occ_expr *differs = occ_not(occ_equals(occ_load(parts, at), 0));
+    return occ_formula(node, occ_part(at, 0, occ_rank(x)),
+                       occ_reduce(OCC_OR, occ_part(at, occ_rank(x), at.rank), differs));
+}
+
 static void non_zero(occ_node *node) {
     occ_value *x = occ_input(node, 0);
-    occ_index each = occ_index_over(node, occ_shape_of(x));
-    occ_value *positions =
-        true_positions(node, occ_formula(node, each, occ_not(occ_equals(occ_load(x, each), 0))));
+    occ_value *positions = true_positions(node, is_not_zero(node, x));
 
     occ_index at =
         occ_index_over(node, OCC_AXES(occ_size(node, occ_rank(x)), occ_dim(positions, 0)));

@@ -3,6 +3,7 @@
 
 #include "common/checks.h"
 #include "common/cumulative.h"
+#include "common/pairs.h"
 #include "common/search.h"
 #include "schemas.h"
 
@@ -73,7 +74,7 @@ static void unique(occ_node *node) {
     if (!occ_has_attr(node, "axis"))
         x = occ_reshaped(node, x, OCC_AXES(occ_count(x)));
     int axis = occ_axis(node, "axis", occ_attr_int_or(node, "axis", 0), occ_rank(x));
-    occ_value *keys = keys_of(node, x, axis),
+    occ_value *keys = keys_of(node, holds_complex(x) ? as_pairs(node, x) : x, axis),
               *order = least_positions(node, keys, occ_dim(x, axis));
     occ_value *is_start = run_starts(node, keys, order), *starts = true_positions(node, is_start);
     occ_value *runs = order_of_runs(node, order, starts);

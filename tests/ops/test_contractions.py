@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from onnx.reference import ReferenceEvaluator
+
 from support import check, check_op, op_model, random, refusal
 
 
@@ -24,7 +25,12 @@ def test_attention_with_a_cache_of_any_length(target):
 
 @pytest.mark.parametrize("interleaved", [0, 1])
 def test_rotary_embedding_of_any_size(interleaved):
-    operands = random(2, 3, 16), random(9, 3), random(9, 3, seed=1), np.array([[8, 0, 3], [1, 1, 2]])
+    operands = (
+        random(2, 3, 16),
+        random(9, 3),
+        random(9, 3, seed=1),
+        np.array([[8, 0, 3], [1, 1, 2]]),
+    )
     node = {"num_heads": 2, "rotary_embedding_dim": 6, "interleaved": interleaved}
     check_op("RotaryEmbedding", *operands, opset=23, symbolic=range(4), **node)
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from support import check, parse_model, random, reference, refusal
 
 OPSETS = {"": 21, "ai.onnx.preview.training": 1}

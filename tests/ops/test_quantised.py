@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from onnx.reference import ReferenceEvaluator
 from onnx.reference.ops.op_dequantize_packed import GGUF_BLOCK_SIZES, GGUF_FORMATS
+
 from support import check, check_op, make_model, op_model, random, refusal
 
 
@@ -17,7 +18,9 @@ def scales(*shape):
 
 def check_against_onnx(model, inputs):
     with np.errstate(all="ignore"):
-        check(model, inputs, expected=ReferenceEvaluator(model).run(None, inputs), rtol=1e-6, atol=0)
+        check(
+            model, inputs, expected=ReferenceEvaluator(model).run(None, inputs), rtol=1e-6, atol=0
+        )
 
 
 @pytest.mark.parametrize(
@@ -62,7 +65,9 @@ def test_every_gguf_format():
         nodes.append(op_model("DequantizePacked", codes(1), **node)[0].graph.node[0])
         nodes[-1].input[0], nodes[-1].output[0] = f"{kind.name}_bytes", kind.name
         inputs[nodes[-1].input[0]] = codes(blocks * size)
-    check_against_onnx(make_model(nodes, inputs, [each.output[0] for each in nodes], opset=29), inputs)
+    check_against_onnx(
+        make_model(nodes, inputs, [each.output[0] for each in nodes], opset=29), inputs
+    )
 
 
 @pytest.mark.parametrize(("radix", "size", "word"), [(8, 1, 12), (3, 39, 2), (255, 7, 12)])

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from support import check, check_op, op_model, random, reference, refusal
 
 GATES = {"RNN": 1, "GRU": 3, "LSTM": 4}
@@ -38,7 +39,14 @@ def test_every_operand(op, direction):
         (
             "LSTM",
             {
-                "activations": ["HardSigmoid", "LeakyRelu", "ScaledTanh", "Sigmoid", "Elu", "Affine"],
+                "activations": [
+                    "HardSigmoid",
+                    "LeakyRelu",
+                    "ScaledTanh",
+                    "Sigmoid",
+                    "Elu",
+                    "Affine",
+                ],
                 "activation_alpha": [0.3, 0.1, 0.7, 0.9, 0.4],
                 "activation_beta": [0.4, 1.2, 0.1],
             },

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from support import check, check_op, op_model, parse_model, random, refusal
 
 IMAGE = random(1, 2, 5, 7)

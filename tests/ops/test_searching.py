@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from support import check, check_op, compile_model, op_model, parse_model, random, refusal
 
 LEAST, MOST = np.iinfo(np.int64).min, np.iinfo(np.int64).max
