@@ -48,7 +48,8 @@ def test_a_loop_collects_items_of_different_sizes():
 
 def test_sequences_at_the_interface():
     graph = """g (seq(float[n,2]) s, float[2] k) => (seq(float[]) t) {
-        t = SequenceMap<body = b (float[n,2] p, float[2] q) => (float[n,2] r) { r = Mul(p, q) }>(s, k)
+        t = SequenceMap<body = b (float[n,2] p, float[2] q) => (float[n,2] r) {
+            r = Mul(p, q) }>(s, k)
     }"""
     items = [random(3, 2), random(0, 2), random(1, 2)]
     compiled = check(parse_model(graph), {"s": items, "k": random(2)})
