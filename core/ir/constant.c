@@ -101,8 +101,11 @@ bool occ_reads_data(const occ_expr *x) {
     return x->flags & HAS_LOAD;
 }
 
+/* Strides and crops can take a likely dimension down to nothing, which is not a likely size. */
 int64_t occ_estimate(occ_expr *size) {
-    return scalar_cast((scalar){.real = size->estimate}, OCC_DOUBLE, OCC_SIZE).integer;
+    enum { LIKELY_LEAST = 8 };
+    double likely = fmin(fmax(size->estimate, LIKELY_LEAST), (double)size->high);
+    return scalar_cast((scalar){.real = likely}, OCC_DOUBLE, OCC_SIZE).integer;
 }
 
 occ_expr *occ_simpler(occ_expr *a, occ_expr *b) {

@@ -41,24 +41,77 @@ static census take_census(step *each, const occ_value *wanted) {
     return found;
 }
 
-/* How often `x` is evaluated, when it stands just inside the last loop that it depends on. */
-static double evaluations(const step *reader, const census *parts, occ_expr *x, bool may_hoist) {
-    expr_list indices = free_indices(x);
-    double turns = 1, result = 1;
-    for (int i = 0; i < reader->loop_count; i++) {
-        turns *= extent_of(reader->loops[i])->estimate;
-        result = may_hoist ? result : turns;
-        EACH (index, indices)
-            result = *index == reader->loops[i] ? turns : result;
-    }
+static bool is_listed(const expr_list *list, const occ_expr *x) {
+    EACH (each, *list)
+        if (*each == x)
+            return true;
+    return false;
+}
+
+/* The loops around `x`, when it stands just inside the last one that it depends on. */
+static expr_list loops_around(const step *reader, const census *parts, occ_expr *x,
+                              bool may_hoist) {
+    expr_list indices = free_indices(x), loops = {0};
+    int depth = reader->loop_count;
+    while (may_hoist && depth > 0 && !is_listed(&indices, reader->loops[depth - 1]))
+        depth--;
+    for (int i = 0; i < depth; i++)
+        PUSH(x->program->ctx, loops, reader->loops[i]);
     EACH (reduction, parts->reductions) {
-        occ_expr *variable = (*reduction)->operands[0];
-        EACH (index, indices)
-            if (*index == variable)
-                result = fmax(result, extent_of(variable)->estimate *
-                                          evaluations(reader, parts, *reduction, may_hoist));
+        if (!is_listed(&indices, (*reduction)->operands[0]))
+            continue;
+        expr_list outer = loops_around(reader, parts, *reduction, may_hoist);
+        PUSH(x->program->ctx, outer, (*reduction)->operands[0]);
+        EACH (loop, outer)
+            if (!is_listed(&loops, *loop))
+                PUSH(x->program->ctx, loops, *loop);
     }
-    return result;
+    return loops;
+}
+
+/* At least their turns; NULL if that is beyond counting. */
+static occ_expr *turns_of(program *owner, expr_list loops) {
+    occ_expr *turns = size_expr(owner, 1);
+    double scale = 1;
+    EACH (loop, loops) {
+        occ_expr *extent = extent_of(*loop);
+        extent = extent->flags & HAS_INDEX ? size_expr(owner, extent->high) : extent;
+        if ((scale *= fmax(fabs(extent->estimate), 2)) > 0x1p52)
+            return NULL;
+        turns = occ_mul(turns, extent);
+    }
+    return turns;
+}
+
+/* Whether each turn reads an element of its own, for each loop moves along an axis of its own. */
+static bool never_rereads(occ_expr *load, expr_list loops) {
+    EACH (loop, loops) {
+        bool has_axis = (*loop)->kind != EXPR_INDEX;
+        for (int axis = 0; axis < load->count && !has_axis; axis++) {
+            occ_expr *slope, *rest;
+            has_axis = split_linear(load->operands[axis], *loop, &slope, &rest) &&
+                       (slope->low > 0 || slope->high < 0) &&
+                       !((slope->flags | rest->flags) & HAS_INDEX);
+        }
+        if (!has_axis)
+            return false;
+    }
+    return true;
+}
+
+/* This must hold for all dimensions, not just likely ones, for repeats multiply along a chain. */
+static bool evaluates_at_most(const occ_value *x, const step *reader, const census *parts,
+                              int times) {
+    occ_expr *total = size_expr(x->program, 0);
+    bool is_direct = parts->loads.count <= (size_t)times;
+    EACH (load, parts->loads) {
+        expr_list loops = loops_around(reader, parts, *load,
+                                       !(((*load)->flags | x->formula->expr->flags) & HAS_HAZARD));
+        occ_expr *turns = turns_of(x->program, loops);
+        total = total && turns ? occ_add(total, turns) : NULL;
+        is_direct = is_direct && never_rereads(*load, loops);
+    }
+    return is_direct || (total && proves_at_most(total, occ_times(occ_count(x), times)));
 }
 
 static bool is_worth_fusing(occ_value *x, step *reader) {
@@ -72,12 +125,8 @@ static bool is_worth_fusing(occ_value *x, step *reader) {
     if (x->strides && own.reductions.count > 0 && reader->expr->kind == EXPR_LOAD &&
         !reader->target.value->strides)
         return false;
-    double total = 0;
-    EACH (load, theirs.loads)
-        total += evaluations(reader, &theirs, *load,
-                             !(((*load)->flags | x->formula->expr->flags) & HAS_HAZARD));
     bool is_cheap = own.cost <= CHEAP && own.large_loads <= 1;
-    return total <= own.count * (is_cheap ? CHEAP_REPEATS : 1);
+    return evaluates_at_most(x, reader, &theirs, is_cheap ? CHEAP_REPEATS : 1);
 }
 
 static step *final_step(step *each) {

@@ -1,4 +1,4 @@
-#include <onnxcc/plugin.h>
+#include <onnxcc/draft/fusion.h>
 
 #include "common/convert.h"
 #include "schemas.h"
@@ -10,7 +10,35 @@ static occ_value *matrix(occ_node *node, int position, const char *flag) {
     return occ_attr_int(node, flag) ? occ_transposed(node, x, (const int[]){1, 0}) : x;
 }
 
+/* From opset 29, A may have any rank. Its leading axes are the rows of one product. */
+static void gemm_of_rows(occ_node *node) {
+    occ_value *a = occ_input(node, 0), *b = matrix(node, 1, "transB"), *c = occ_input(node, 2);
+    int rank = occ_rank(a), order[OCC_MAX_RANK];
+    for (int axis = 0; axis < rank; axis++)
+        order[axis] = occ_attr_int(node, "transA") && rank > 1 && axis >= rank - 2
+                          ? 2 * rank - 3 - axis
+                          : axis;
+    a = occ_transposed(node, a, order);
+    occ_shape shape = occ_with(occ_shape_of(a), -1, occ_dim(b, 1));
+    occ_expr *rows = occ_product(node, occ_part(shape, 0, rank - 1));
+    if (c)
+        occ_require_broadcast(node, c, shape);
+    if (c && occ_rank(c) > 1) {
+        occ_index at = occ_index_over(node, shape);
+        c = occ_reshaped(node, occ_formula(node, at, occ_load_broadcast(c, at)),
+                         OCC_AXES(rows, occ_dim(b, 1)));
+    }
+    a = occ_reshaped(node, a, OCC_AXES(rows, occ_dim(a, -1)));
+    occ_set_output(
+        node, 0,
+        occ_reshaped(node, occ_rebuild(node, "<transA = 0>", a, occ_input(node, 1), c), shape));
+}
+
 static void gemm(occ_node *node) {
+    if (occ_opset(node) >= 29 && occ_rank(occ_input(node, 0)) != 2) {
+        gemm_of_rows(node);
+        return;
+    }
     occ_value *a = matrix(node, 0, "transA"), *b = matrix(node, 1, "transB"),
               *c = occ_input(node, 2);
     occ_expr *depth =

@@ -96,3 +96,14 @@ def test_padding_and_batch_norm_go_into_a_conv(outputs):
     )
     compiled = check(model, {"x": random(1, 2, 6, 5)})
     assert len(steps(compiled)) == len(outputs.split())
+
+
+def test_a_chain_of_windows_is_never_fused_whatever_its_likely_sizes():
+    graph = """g (float[1,2,n] x) => (y) {
+        few = Slice(x, start, end, axis)  a = Conv<pads = [1, 1]>(few, w)
+        b = Conv<pads = [1, 1]>(a, w)  y = Conv<pads = [1, 1]>(b, w)
+    }"""
+    model = parse_model(
+        graph, w=random(2, 2, 3), start=np.array([500]), end=np.array([9999]), axis=np.array([2])
+    )
+    assert len(steps(check(model, {"x": random(1, 2, 520)}))) >= 3
