@@ -50,6 +50,18 @@ static void take_apart(occ_node *node, side sides[2], int count, structure resul
     node->program->current_region = outer;
 }
 
+/* ONNX's own function bodies give a number as a scalar in one branch and as a list in the other. */
+static void reshape_single_element(occ_node *node, side *changed, size_t position,
+                                   const occ_value *model) {
+    occ_value **part = &changed->parts.at[position];
+    occ_warn(node, "its branches give %s and %s, so both are taken to have rank %d",
+             occ_describe(*part), occ_describe(model), model->rank);
+    region *outer = node->program->current_region;
+    node->program->current_region = changed->steps;
+    *part = occ_reshaped(node, *part, occ_shape_of(model));
+    node->program->current_region = outer;
+}
+
 /* A tensor has one rank. Where the sides disagree, one is kept; should the rest of the model not
  * accept that rank, resolve_model comes back for the other. */
 static void reconcile_ranks(occ_node *node, side sides[2]) {
@@ -64,6 +76,10 @@ static void reconcile_ranks(occ_node *node, side sides[2]) {
         if (state->choices_made == state->choices.count)
             PUSH(node->program->ctx, state->choices, false);
         int dropped = state->choices.at[state->choices_made++] ? 0 : 1;
+        if (fixed_count(first) == 1 && fixed_count(second) == 1) {
+            reshape_single_element(node, &sides[dropped], i, sides[!dropped].parts.at[i]);
+            continue;
+        }
         sides[dropped].fault = occ_format(node, "it gives %s, where the other gives %s",
                                           occ_describe(sides[dropped].parts.at[i]),
                                           occ_describe(sides[!dropped].parts.at[i]));

@@ -135,3 +135,14 @@ def test_blocks_of_an_image_of_any_size():
 
 def test_center_crop_pad():
     check_op("CenterCropPad", IMAGE, np.array([2, 10]), symbolic=[0], axes=[-2, 3])
+
+
+def test_a_number_may_be_a_scalar_in_one_branch_and_a_list_in_the_other():
+    """As in the function that defines AffineGrid."""
+    graph = """g (bool c, float[1] a, float b, float[3] x) => (y) {
+        step = If(c)<then_branch = yes () => (p) { p = Neg(a) },
+                     else_branch = no () => (q) { q = Neg(b) }>
+        y = Mul(x, step)
+    }"""
+    inputs = {"a": random(1), "b": random(), "x": random(3)}
+    check(parse_model(graph), *({"c": np.array(c), **inputs} for c in (True, False)))
