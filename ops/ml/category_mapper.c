@@ -1,0 +1,12 @@
+#include <onnxcc/plugin.h>
+
+#include "common/lookup.h"
+#include "schemas.h"
+
+static void category_mapper(occ_node *node) {
+    occ_value *x = occ_input(node, 0), *strings = list_attribute(node, "cats_strings"),
+              *numbers = list_attribute(node, "cats_int64s");
+    occ_set_output(node, 0, translated(node, x, strings, numbers));
+}
+
+OCC_PLUGIN({.schema = &ml_CategoryMapper, .since = 1, .define = category_mapper})
