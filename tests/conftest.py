@@ -1,3 +1,4 @@
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,3 +13,13 @@ def in_own_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[N
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("ONNXCC_PLUGIN_PATH", raising=False)
     yield
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """A sanitized build takes several times as long to test, so it gets every third model."""
+    if os.environ.get("ONNXCC_SANITIZE") == "ON":
+        items[:] = [
+            item
+            for i, item in enumerate(items)
+            if item.path.parent.name not in ("ops", "compile") or i % 3 == 0
+        ]

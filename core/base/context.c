@@ -8,11 +8,17 @@
 
 #include "base/list.h"
 
-enum { CHUNK_BYTES = 256 * 1024 };
+enum {
+    CHUNK_BYTES = 256 * 1024,
+    SPARE_COUNT = 3,
+    SMALLEST_SPARE = 1 << 20,
+    LARGEST_SPARE = 32 << 20
+};
 
 typedef struct block {
     alignas(max_align_t) struct block *previous;
     struct block *next;
+    size_t size;
 } block;
 
 typedef struct {
@@ -22,6 +28,8 @@ typedef struct {
 
 struct context {
     block blocks; /* a ring of everything from malloc */
+    /* Freed, but kept: fresh pages for every weight would cost more than packing it does. */
+    block *spares[SPARE_COUNT];
     char *free_bytes;
     size_t free_count;
     LIST(cleanup) cleanups;
@@ -58,10 +66,10 @@ static OCC_NORETURN void run_out_of_memory(context *ctx) {
     longjmp(*ctx->outermost, 1);
 }
 
-static void *adopt(context *ctx, block *fresh) {
+static void *adopt(context *ctx, block *fresh, size_t size) {
     if (!fresh)
         run_out_of_memory(ctx);
-    *fresh = (block){&ctx->blocks, ctx->blocks.next};
+    *fresh = (block){&ctx->blocks, ctx->blocks.next, size};
     fresh->previous->next = fresh->next->previous = fresh;
     return fresh + 1;
 }
@@ -69,20 +77,36 @@ static void *adopt(context *ctx, block *fresh) {
 void *heap_resize(context *ctx, void *old, size_t size) {
     if (size > PTRDIFF_MAX - sizeof(block))
         run_out_of_memory(ctx);
+    for (int i = 0; !old && size >= SMALLEST_SPARE && i < SPARE_COUNT; i++) {
+        block *spare = ctx->spares[i];
+        if (spare && spare->size >= size) {
+            ctx->spares[i] = NULL;
+            return spare + 1;
+        }
+    }
     if (!old)
-        return adopt(ctx, malloc(sizeof(block) + size));
+        return adopt(ctx, malloc(sizeof(block) + size), size);
     block *moved = realloc((block *)old - 1, sizeof(block) + size);
     if (!moved)
         run_out_of_memory(ctx);
+    moved->size = size;
     moved->previous->next = moved->next->previous = moved;
     return moved + 1;
 }
 
 void heap_free(context *ctx, void *old) {
-    (void)ctx;
-    if (!old)
+    block *header = old ? (block *)old - 1 : NULL;
+    for (int i = 0; header && header->size >= SMALLEST_SPARE && header->size <= LARGEST_SPARE &&
+                    i < SPARE_COUNT;
+         i++) {
+        block *spare = ctx->spares[i];
+        if (!spare || spare->size < header->size) {
+            ctx->spares[i] = header;
+            header = spare;
+        }
+    }
+    if (!header)
         return;
-    block *header = (block *)old - 1;
     header->previous->next = header->next;
     header->next->previous = header->previous;
     free(header);
@@ -94,9 +118,9 @@ void *allocate(context *ctx, size_t count, size_t size) {
         run_out_of_memory(ctx);
     bytes = (bytes + alignof(max_align_t) - (bytes > 0)) & ~(alignof(max_align_t) - 1);
     if (bytes > CHUNK_BYTES / 4)
-        return adopt(ctx, calloc(1, sizeof(block) + bytes));
+        return adopt(ctx, calloc(1, sizeof(block) + bytes), bytes);
     if (bytes > ctx->free_count) {
-        ctx->free_bytes = adopt(ctx, calloc(1, sizeof(block) + CHUNK_BYTES));
+        ctx->free_bytes = adopt(ctx, calloc(1, sizeof(block) + CHUNK_BYTES), CHUNK_BYTES);
         ctx->free_count = CHUNK_BYTES;
     }
     ctx->free_bytes += bytes;

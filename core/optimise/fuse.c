@@ -5,7 +5,7 @@
 #include "optimise/passes.h"
 
 /* Bounds the size of a generated function, and the time that fusing takes. */
-enum { MOST_PARTS = 160, MOST_REDUCTIONS = 8 };
+enum { MOST_PARTS = 72, MOST_REDUCTIONS = 8 };
 /* So cheap a formula may be worked out a few times rather than stored. */
 enum { CHEAP = 2, CHEAP_REPEATS = 3 };
 
