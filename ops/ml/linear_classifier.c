@@ -15,10 +15,13 @@ static bool has_one_score(occ_node *node) {
 static void linear_classifier(occ_node *node) {
     occ_value *labels = list_attribute(node, "classlabels_ints", "classlabels_strings");
     bool is_binary = occ_is(occ_count(labels), 2) && has_one_score(node);
-    occ_value *scores = is_binary ? both_classes(node, linear_scores(node, occ_size(node, 1)), 0)
-                                  : linear_scores(node, occ_count(labels));
+    score_transform transform = named_transform(node);
+    occ_value *given = linear_scores(node, is_binary ? occ_size(node, 1) : occ_count(labels));
+    occ_value *scores = is_binary ? both_classes(node, given, 0) : given;
     occ_set_output(node, 0, best_labels(node, labels, scores));
-    occ_set_output(node, 1, transformed(node, scores, named_transform(node)));
+    if (is_binary && transform == NO_TRANSFORM) /* as in ONNX Runtime */
+        scores = both_classes(node, given, 1);
+    occ_set_output(node, 1, transformed(node, scores, transform));
 }
 
 OCC_PLUGIN({.schema = &ml_LinearClassifier, .since = 1, .define = linear_classifier})

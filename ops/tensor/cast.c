@@ -1,6 +1,7 @@
 #include <onnxcc/plugin.h>
 
 #include "common/convert.h"
+#include "common/text.h"
 #include "schemas.h"
 
 static occ_type wanted_type(occ_node *node) {
@@ -44,8 +45,12 @@ static void cast(occ_node *node) {
         occ_set_output(node, 0, x);
         return;
     }
-    if (type == OCC_STRING || occ_type_of(x) == OCC_STRING)
-        occ_refuse(node, "casts between numbers and strings are not supported yet");
+    if (type == OCC_STRING) {
+        occ_set_output(node, 0, numbers_as_text(node, x));
+        return;
+    }
+    if (occ_type_of(x) == OCC_STRING)
+        x = text_as_numbers(node, x, type);
     bool saturates = occ_attr_int_or(node, "saturate", 1);
     occ_index at = occ_index_over(node, occ_shape_of(x));
     occ_expr *element = occ_load(x, at);

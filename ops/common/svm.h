@@ -1,0 +1,12 @@
+/* What the support vector machines share. */
+#ifndef ONNXCC_OPS_SVM_H
+#define ONNXCC_OPS_SVM_H
+
+#include "common/scores.h"
+
+/* The kernel function of each row of the input with each of `count` support vectors. */
+occ_value *similarities(occ_node *node, occ_expr *count);
+/* The products of `x` with `count` rows of the attribute `coefficients`, plus the first `rho`. */
+occ_value *decision_values(occ_node *node, occ_value *x, occ_expr *count);
+
+#endif

@@ -1,0 +1,20 @@
+#include <onnxcc/plugin.h>
+
+#include "common/checks.h"
+#include "common/svm.h"
+#include "schemas.h"
+
+static void svm_regressor(occ_node *node) {
+    occ_expr *supports = size_attribute(node, "n_supports", 0);
+    occ_value *x =
+        occ_is(supports, 0) ? feature_rows(node, 0, OCC_FLOAT) : similarities(node, supports);
+    occ_value *scores = decision_values(node, x, occ_size(node, 1));
+    occ_index at = occ_index_over(node, occ_shape_of(scores));
+    occ_expr *score = occ_load(scores, at);
+    if (occ_attr_int(node, "one_class"))
+        score = occ_select(occ_less(occ_like(score, 0), score), occ_like(score, 1),
+                           occ_like(score, -1));
+    occ_set_output(node, 0, transformed(node, occ_formula(node, at, score), named_transform(node)));
+}
+
+OCC_PLUGIN({.schema = &ml_SVMRegressor, .since = 1, .define = svm_regressor})
