@@ -5,7 +5,7 @@
 structure structure_of(occ_node *node, const occ_value *x) {
     structure found = {.is_optional = occ_form_of(x) == OCC_OPTIONAL, .type = x->type};
     const occ_value *content = found.is_optional ? x->compound->content : x;
-    found.is_sequence = occ_form_of(content) == OCC_SEQUENCE;
+    found.is_sequence = content->compound && content->compound->form == OCC_SEQUENCE;
     if (content->compound && !found.is_sequence)
         occ_refuse(node, "%s cannot pass through a branch or a loop", occ_describe(x));
     found.common = found.is_sequence ? content->compound->common : outline_of(content);

@@ -48,14 +48,14 @@ void occ_repeat(occ_node *node, occ_loop *loop) {
     size_t count = (size_t)loop->carried_count;
     carrier self = {loop, occ_allocate(node, count, sizeof(structure)),
                     occ_allocate(node, count, sizeof(bool)), false};
-    value_list parts = {0};
+    enum { MOST_PARTS = 3 };
+    size_t room = MOST_PARTS * count + (size_t)loop->gathered_count;
+    value_list parts = {occ_allocate(node, room, sizeof(occ_value *)), 0, room};
     for (size_t i = 0; i < count; i++)
         add_parts(node, loop->values[i], self.carried[i] = structure_of(node, loop->values[i]),
                   &parts);
     occ_loop in_parts = *loop;
     in_parts.carried_count = (int)parts.count;
-    for (int i = 0; i < loop->gathered_count; i++)
-        PUSH(node->program->ctx, parts, NULL);
     in_parts.values = parts.at;
     in_parts.body = take_turn;
     in_parts.state = &self;
