@@ -1,16 +1,19 @@
 """Runs ONNX's node test cases. Each must pass, unless refused.txt says that it is refused."""
 
 import argparse
+import contextlib
 import json
 import re
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 from onnx.reference import ReferenceEvaluator
 
@@ -22,6 +25,9 @@ from .cases import case_folders
 
 REFUSED_LIST = Path(__file__).with_name("refused.txt")
 RANDOM_OPERATORS = re.compile("Bernoulli|Multinomial|Random(Normal|Uniform)(Like)?")
+# The cases' relative tolerance is finer than these types' rounding within a node. ONNX's own runner
+# allows bfloat16 two steps, and float16 gets the same here.
+TWO_STEPS = {"bfloat16": 2.0**-6, "float16": 2.0**-9}
 
 
 def is_random(model: onnx.ModelProto, inputs: dict[str, Any]) -> bool:
@@ -31,6 +37,31 @@ def is_random(model: onnx.ModelProto, inputs: dict[str, Any]) -> bool:
         if is_training_dropout and all(inputs.get(name) for name in node.input[1:]):
             return True
     return any(RANDOM_OPERATORS.fullmatch(node.op_type) for node in model.graph.node)
+
+
+def assert_close(got: list[Any], expected: list[Any], rtol: float, atol: float) -> None:
+    assert len(got) == len(expected), f"{len(got)} outputs, expected {len(expected)}"
+    for each, wanted in zip(got, expected, strict=True):
+        kind = wanted.dtype.name if isinstance(wanted, np.ndarray) else ""
+        assert_same(each, wanted, max(rtol, TWO_STEPS.get(kind, 0)), atol)
+
+
+def evaluations(model: onnx.ModelProto, inputs: dict[str, Any]) -> Iterator[list[Any]]:
+    """What ONNX's evaluator gives: as the model stands, and with its floats as doubles."""
+    results = list(ReferenceEvaluator(model).run(None, inputs))
+    yield results
+    wide = {
+        name: x.astype(np.float64) if x.dtype == np.float32 else x for name, x in inputs.items()
+    }
+    precise = ReferenceEvaluator(model).run(None, wide)
+    yield [each.astype(plain.dtype) for each, plain in zip(precise, results, strict=True)]
+
+
+def is_close(got: list[Any], expected: list[Any], tolerances: dict[str, float]) -> bool:
+    with contextlib.suppress(AssertionError):
+        assert_close(got, expected, **tolerances)
+        return True
+    return False
 
 
 def compare(case: Path, data: Path, results: Path) -> None:
@@ -45,21 +76,15 @@ def compare(case: Path, data: Path, results: Path) -> None:
         return
 
     tolerances = json.loads((case / "tolerances.json").read_text())
-    try:
-        assert_same(got, expected, **tolerances)
-    except AssertionError as mismatch:
-        # A few expanded cases expect more precision than their own nodes have. There ONNX's
-        # evaluator misses the stored result too, and is the standard instead.
-        try:
-            evaluated = ReferenceEvaluator(model).run(None, inputs)
-            assert_same(got, evaluated, **tolerances)
-        except Exception:
-            raise mismatch from None
-        try:
-            assert_same(evaluated, expected, **tolerances)
-        except AssertionError:
-            return
-        raise
+    if is_close(got, expected, tolerances):
+        return
+    # A few cases store more precision than their nodes have, or rounding noise beyond their own
+    # tolerance. Where ONNX's evaluator misses the stored result too, it is the standard instead.
+    with contextlib.suppress(Exception):
+        for other in evaluations(model, inputs):
+            if is_close(got, other, tolerances) and not is_close(other, expected, tolerances):
+                return
+    assert_close(got, expected, **tolerances)
 
 
 def try_case(options: list[str], case: Path) -> tuple[str, str]:
