@@ -48,12 +48,12 @@ def assert_close(got: list[Any], expected: list[Any], rtol: float, atol: float) 
 
 def evaluations(model: onnx.ModelProto, inputs: dict[str, Any]) -> Iterator[list[Any]]:
     """What ONNX's evaluator gives: as the model stands, and with its floats as doubles."""
-    results = list(ReferenceEvaluator(model).run(None, inputs))
+    results: list[Any] = list(ReferenceEvaluator(model).run(None, inputs))
     yield results
     wide = {
         name: x.astype(np.float64) if x.dtype == np.float32 else x for name, x in inputs.items()
     }
-    precise = ReferenceEvaluator(model).run(None, wide)
+    precise: list[Any] = list(ReferenceEvaluator(model).run(None, wide))
     yield [each.astype(plain.dtype) for each, plain in zip(precise, results, strict=True)]
 
 
