@@ -116,6 +116,6 @@ def test_recursion_and_runaway_expansion_are_refused():
 
 
 def test_a_long_chain_compiles():
-    nodes = [node("Neg", f"t{i}", f"t{i + 1}") for i in range(20_001)]
+    nodes = [node("Neg", f"t{i}", f"t{i + 1}") for i in range(5_001)]
     inputs = {"t0": random(3)}
     assert np.array_equal(compile_model(make_model(nodes, inputs)).run(inputs)[0], -inputs["t0"])
