@@ -71,11 +71,6 @@ occ_value *occ_fill(occ_node *node, occ_shape shape, occ_expr *element) {
     return occ_formula(node, occ_index_over(node, shape), element);
 }
 
-occ_value *copy_of(occ_node *node, occ_value *x) {
-    occ_index at = occ_index_over(node, occ_shape_of(x));
-    return occ_formula(node, at, occ_load(x, at));
-}
-
 occ_value *snapshot_of(occ_node *node, occ_value *x) {
     return snapshot_as(node, x, occ_shape_of(x));
 }

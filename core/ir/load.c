@@ -1,8 +1,13 @@
 /* Reading the elements of values. */
 #include "ir/program.h"
 
-occ_expr *formula_at(const occ_value *x, occ_expr *const index[]) {
+static occ_expr *formula_at(const occ_value *x, occ_expr *const index[]) {
     return substitute(x->formula->expr, x->rank, x->formula->target.at, index);
+}
+
+occ_expr *inline_load(rewriter *self, occ_expr *load) {
+    occ_expr *x = rewrite_operands(self, load);
+    return x->kind == EXPR_LOAD ? formula_at(x->value, x->operands) : x;
 }
 
 bool is_move(const occ_value *x) {

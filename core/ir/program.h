@@ -272,16 +272,14 @@ occ_expr *load_at(occ_value *x, occ_expr *const index[]);
 occ_expr *element_at(occ_value *base, occ_expr *offset, bool is_hazard);
 /* Row-major; -1 unless the index is constant and in range. */
 int64_t fixed_position(const occ_value *x, occ_expr *const index[]);
-/* The element of a formula at another index. */
-occ_expr *formula_at(const occ_value *x, occ_expr *const index[]);
+/* For a rewriter: the load of a formula as that formula, with its index rewritten first. */
+occ_expr *inline_load(rewriter *self, occ_expr *load);
 /* Whether a formula only moves the elements of another value. */
 bool is_move(const occ_value *x);
 
 /* define.c */
 step *add_assignment(occ_node *node, occ_index loops, occ_value *y, occ_index at,
                      occ_expr *element);
-/* A formula with the same elements. */
-occ_value *copy_of(occ_node *node, occ_value *x);
 /* A copy that is really made, at this point of the program. `shape` equals that of `x` here. */
 occ_value *snapshot_of(occ_node *node, occ_value *x);
 occ_value *snapshot_as(occ_node *node, occ_value *x, occ_shape shape);

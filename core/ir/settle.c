@@ -43,8 +43,7 @@ static void find_obstacles(occ_value *x, step *writer) {
 static occ_expr *skip_move(rewriter *self, occ_expr *x) {
     if (x->kind != EXPR_LOAD || x->value->data || !is_move(x->value) || x->depth > DEEPEST_ELEMENT)
         return NULL;
-    x = rewrite_operands(self, x);
-    return x->kind == EXPR_LOAD ? formula_at(x->value, x->operands) : x;
+    return inline_load(self, x);
 }
 
 static void add_cost(occ_value *x, step *writer) {

@@ -146,8 +146,7 @@ static step *only_reading_step(const occ_value *x) {
 static occ_expr *inline_value(rewriter *self, occ_expr *x) {
     if (x->kind != EXPR_LOAD || x->value != self->state)
         return NULL;
-    x = rewrite_operands(self, x);
-    return x->kind == EXPR_LOAD ? formula_at(x->value, x->operands) : x;
+    return inline_load(self, x);
 }
 
 void fuse_formulas(program *owner) {

@@ -17,8 +17,7 @@ static bool is_free(const occ_value *x) {
 static occ_expr *inline_move(rewriter *self, occ_expr *x) {
     if (x->kind != EXPR_LOAD || !map_get_pointer(self->state, x->value))
         return NULL;
-    x = rewrite_operands(self, x);
-    return x->kind == EXPR_LOAD ? formula_at(x->value, x->operands) : x;
+    return inline_load(self, x);
 }
 
 void inline_moves(program *owner) {
