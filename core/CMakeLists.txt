@@ -42,6 +42,7 @@ target_include_directories(libonnxcc PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_D
 target_link_libraries(libonnxcc PRIVATE $<BUILD_INTERFACE:onnxcc_objects>)
 target_sources(libonnxcc PRIVATE $<TARGET_OBJECTS:onnxcc_objects>)
 
-add_executable(onnxcc cli/main.c cli/console.c base/nearest.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(onnxcc ${cli_sources} base/nearest.c)
 target_include_directories(onnxcc PRIVATE .)
 target_link_libraries(onnxcc PRIVATE libonnxcc)

@@ -36,6 +36,7 @@ typedef struct {
     weights_mode weights;
     int threads;      /* 1 or more */
     bool unoptimised; /* -O0 */
+    bool is_timed;    /* the run reports each step's end to the harness of `onnxcc bench` */
 } compile_options;
 
 #endif

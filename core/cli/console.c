@@ -6,17 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char synopsis[] =
-    "onnxcc compiles an ONNX model to C that needs no runtime and no heap.\n"
-    "\n"
-    "Usage:\n"
-    "  onnxcc MODEL -o DIR/NAME.c [options]\n"
-    "      Write NAME.c and NAME.h, and NAME.bin for large weights.\n"
-    "  onnxcc run MODEL|NAME.c --inputs DIR --outputs DIR [options]\n"
-    "      Build with $CC and $CFLAGS, read input_N.pb or input_N.npy, and write output_N.pb.\n"
-    "  onnxcc ops [options]\n"
-    "      List the operators by opset, with the plugin behind each.\n"
-    "  onnxcc --help | --version\n";
+#include "commands.h"
 
 static const char examples[] =
     "\nExamples:\n"
@@ -39,10 +29,15 @@ static void print_options(const char *heading, onnxcc_option_group group) {
 }
 
 void print_help(void) {
-    printf("%s", synopsis);
-    print_options("Options for a model", ONNXCC_FOR_MODELS);
-    print_options("Options for plugins", ONNXCC_FOR_PLUGINS);
-    print_options("Options for 'ops'", ONNXCC_FOR_LISTING);
+    puts("onnxcc compiles an ONNX model to C that needs no runtime and no heap.\n\nUsage:");
+    for (size_t i = 0; command_at(i); i++) {
+        printf("  ");
+        print_usage(command_at(i));
+        printf("\n      %s\n", command_at(i)->about);
+    }
+    puts("  onnxcc --help | --version");
+    for (size_t i = 0; section_at(i); i++)
+        print_options(section_at(i)->heading, section_at(i)->group);
     printf("%s", examples);
 }
 

@@ -5,36 +5,35 @@
 #include <string.h>
 
 #include "base/nearest.h"
+#include "commands.h"
 #include "console.h"
 
-typedef enum { COMPILE, RUN, OPS, COMMAND_COUNT } command;
-static const char *const command_names[COMMAND_COUNT] = {"compile", "run", "ops"};
-
-/* The options that are arguments of an action. The library reads all others. */
-enum { OUTPUT, INPUTS, OUTPUTS, PATH_COUNT };
-static const struct {
-    const char *name;
-    command user;
-} path_options[PATH_COUNT] = {{"-o", COMPILE}, {"--inputs", RUN}, {"--outputs", RUN}};
-
 typedef struct {
-    onnxcc_job *job;
     char **rest; /* the arguments not yet read, ending with NULL */
-    command action;
-    const char *model, *paths[PATH_COUNT];
+    const command *action;
+    request given;
 } command_line;
 
-static onnxcc_status refuse_for_command(const command_line *line, const char *option) {
-    return complain(ONNXCC_MISUSED, "%s is not an option of 'onnxcc %s'", option,
-                    line->action == COMPILE ? "MODEL" : command_names[line->action]);
+static const char *name_of(const command_line *line) {
+    return line->action == command_at(0) ? "MODEL" : line->action->name;
 }
 
-static onnxcc_status refuse_unknown(const char *typed) {
+static onnxcc_status refuse_for_command(const command_line *line, const char *option) {
+    return complain(ONNXCC_MISUSED, "%s is not an option of 'onnxcc %s'", option, name_of(line));
+}
+
+static onnxcc_status refuse_unknown(const command_line *line, const char *typed) {
     nearest match = {.typed = typed};
     for (size_t i = 0; onnxcc_option_at(i); i++)
         consider_name(&match, onnxcc_option_at(i)->name);
-    for (size_t i = 0; i < PATH_COUNT; i++)
-        consider_name(&match, path_options[i].name);
+    for (size_t i = 0; command_at(i); i++) {
+        const path_option *paths = command_at(i)->paths;
+        for (size_t j = 0; j < MOST_PATHS && paths[j].name; j++) {
+            if (!strcmp(typed, paths[j].name))
+                return refuse_for_command(line, typed);
+            consider_name(&match, paths[j].name);
+        }
+    }
     consider_name(&match, "--help");
     consider_name(&match, "--version");
     if (match.best)
@@ -48,53 +47,65 @@ static const char *take_value(command_line *line) {
 }
 
 static onnxcc_status read_path(command_line *line, size_t which, const char *value) {
-    if (path_options[which].user != line->action)
-        return refuse_for_command(line, path_options[which].name);
-    line->paths[which] = value ? value : take_value(line);
-    if (!line->paths[which] || !*line->paths[which])
-        return complain(ONNXCC_MISUSED, "%s needs a path", path_options[which].name);
+    const char *path = line->given.paths[which] = value ? value : take_value(line);
+    if (!path || !*path)
+        return complain(ONNXCC_MISUSED, "%s needs a path", line->action->paths[which].name);
     return ONNXCC_DONE;
 }
 
 static onnxcc_status read_setting(command_line *line, const onnxcc_option *option,
                                   const char *value) {
-    if (option->group == (line->action == OPS ? ONNXCC_FOR_MODELS : ONNXCC_FOR_LISTING))
+    if (!(option->group & line->action->groups))
         return refuse_for_command(line, option->name);
     if (!value && option->value)
         value = take_value(line);
-    return print_results(line->job, onnxcc_set(line->job, option->name, value));
+    return print_results(line->given.job, onnxcc_set(line->given.job, option->name, value));
 }
 
 static onnxcc_status read_option(command_line *line, char *name) {
     char *value = strchr(name, '=');
     if (value)
         *value++ = '\0';
-    if (!strcmp(name, "--output") && line->action == COMPILE)
-        return read_path(line, OUTPUT, value);
-    for (size_t i = 0; i < PATH_COUNT; i++)
-        if (!strcmp(name, path_options[i].name))
+    if (!strcmp(name, "--output") && line->action == command_at(0))
+        return read_path(line, 0, value);
+    for (size_t i = 0; i < MOST_PATHS && line->action->paths[i].name; i++)
+        if (!strcmp(name, line->action->paths[i].name))
             return read_path(line, i, value);
     for (size_t i = 0; onnxcc_option_at(i); i++)
         if (!strcmp(name, onnxcc_option_at(i)->name))
             return read_setting(line, onnxcc_option_at(i), value);
-    return refuse_unknown(name);
+    return refuse_unknown(line, name);
 }
 
-static onnxcc_status read_model_path(command_line *line, const char *path) {
-    if (line->action == OPS)
-        return complain(ONNXCC_MISUSED, "'onnxcc ops' takes no file, but got '%s'", path);
-    if (line->model)
-        return complain(ONNXCC_MISUSED,
-                        "expected a command (run, ops) or one model, but got '%s' and '%s'",
-                        line->model, path);
-    line->model = path;
-    return ONNXCC_DONE;
+static onnxcc_status refuse_second_model(const char *first, const char *second) {
+    nearest match = {.typed = first};
+    for (size_t i = 0; command_at(i); i++)
+        consider_name(&match, command_at(i)->name);
+    if (match.best)
+        return complain(ONNXCC_MISUSED, "expected a command, but got '%s'; did you mean '%s'?",
+                        first, match.best);
+    return complain(ONNXCC_MISUSED, "expected a command or one model, but got '%s' and '%s'", first,
+                    second);
+}
+
+static onnxcc_status read_operand(command_line *line, const char *operand) {
+    const char **operands = line->given.operands;
+    for (size_t i = 0; i < MOST_OPERANDS && line->action->operands[i]; i++) {
+        if (!operands[i]) {
+            operands[i] = operand;
+            return ONNXCC_DONE;
+        }
+    }
+    if (line->action == command_at(0))
+        return refuse_second_model(operands[0], operand);
+    return complain(ONNXCC_MISUSED, "'onnxcc %s' takes no %sfile, but got '%s'", name_of(line),
+                    operands[0] ? "further " : "", operand);
 }
 
 static onnxcc_status read_arguments(command_line *line) {
-    for (command each = COMPILE; each < COMMAND_COUNT && *line->rest; each++) {
-        if (!strcmp(*line->rest, command_names[each])) {
-            line->action = each;
+    for (size_t i = 0; command_at(i) && *line->rest; i++) {
+        if (!strcmp(*line->rest, command_at(i)->name)) {
+            line->action = command_at(i);
             line->rest++;
             break;
         }
@@ -103,7 +114,7 @@ static onnxcc_status read_arguments(command_line *line) {
     for (bool options_ended = false; *line->rest && !status;) {
         char *argument = *line->rest++;
         if (options_ended || *argument != '-')
-            status = read_model_path(line, argument);
+            status = read_operand(line, argument);
         else if (!strcmp(argument, "--"))
             options_ended = true;
         else
@@ -113,19 +124,16 @@ static onnxcc_status read_arguments(command_line *line) {
 }
 
 static onnxcc_status perform(const command_line *line) {
-    onnxcc_job *job = line->job;
-    const char *const *paths = line->paths;
-    if (line->action == OPS)
-        return print_results(job, onnxcc_list_operators(job));
-    if (!line->model)
-        return complain(ONNXCC_MISUSED, "no model is given");
-    if (line->action == RUN && !paths[OUTPUTS])
-        return complain(ONNXCC_MISUSED, "'onnxcc run' needs --outputs DIR");
-    if (line->action == RUN)
-        return print_results(job, onnxcc_run(job, line->model, paths[INPUTS], paths[OUTPUTS]));
-    if (!paths[OUTPUT])
-        return complain(ONNXCC_MISUSED, "compiling '%s' needs -o DIR/NAME.c", line->model);
-    return print_results(job, onnxcc_compile(job, line->model, paths[OUTPUT]));
+    const command *action = line->action;
+    for (size_t i = 0; i < MOST_OPERANDS && action->operands[i]; i++)
+        if (!line->given.operands[i])
+            return complain(ONNXCC_MISUSED, "no %s is given",
+                            strstr(action->operands[i], "MODEL") ? "model" : action->operands[i]);
+    for (size_t i = 0; i < MOST_PATHS && action->paths[i].name; i++)
+        if (!line->given.paths[i] && !action->paths[i].is_optional)
+            return complain(ONNXCC_MISUSED, "'onnxcc %s' needs %s %s", name_of(line),
+                            action->paths[i].name, action->paths[i].value);
+    return print_results(line->given.job, action->perform(&line->given));
 }
 
 static bool has_argument(char **arguments, const char *wanted) {
@@ -144,13 +152,13 @@ static onnxcc_status obey(char **arguments) {
         printf("onnxcc %s\n", onnxcc_version());
         return ONNXCC_DONE;
     }
-    command_line line = {.job = onnxcc_new(), .rest = arguments};
-    if (!line.job)
+    command_line line = {arguments, command_at(0), {.job = onnxcc_new()}};
+    if (!line.given.job)
         return complain(ONNXCC_REFUSED, "out of memory");
     onnxcc_status status = read_arguments(&line);
     if (!status)
         status = perform(&line);
-    onnxcc_free(line.job);
+    onnxcc_free(line.given.job);
     return status;
 }
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/nearest.h"
-#include "emit/emit.h"
 #include "optimise/optimise.h"
 #include "resolve/resolve.h"
 #include "survey/survey.h"
@@ -27,7 +26,8 @@ static const occ_target *find_target(const registry *plugins, const char *name) 
          printable(plugins->ctx, name), known.length ? text_string(&known) : plain.name);
 }
 
-const char *compile_model(context *ctx, registry *plugins, const compile_options *options) {
+planned_model plan_model(registry *plugins, const compile_options *options) {
+    context *ctx = plugins->ctx;
     const occ_target *target = find_target(plugins, options->target ? options->target : "generic");
     if (target->choose)
         target = find_target(plugins, target->choose());
@@ -39,6 +39,5 @@ const char *compile_model(context *ctx, registry *plugins, const compile_options
         .ctx = ctx, .options = options, .file = file, .plugins = plugins, .target = target};
     program *resolved = resolve_model(&blank, graph);
     optimise(resolved);
-    plan layout = make_plan(resolved);
-    return emit_program(resolved, &layout);
+    return (planned_model){resolved, make_plan(resolved)};
 }

@@ -1,11 +1,14 @@
-/* The way through the compiler, from a model's file to NAME.c and NAME.h. */
+/* The way through the compiler, from a model's file to a program that is ready to be written. */
 #ifndef ONNXCC_COMPILE_H
 #define ONNXCC_COMPILE_H
 
-#include "base/options.h"
-#include "registry/registry.h"
+#include "plan/plan.h"
 
-/* Gives the summary to show: files, interface, weight bytes, workspace bytes. */
-const char *compile_model(context *ctx, registry *plugins, const compile_options *options);
+typedef struct {
+    program *owner;
+    plan layout;
+} planned_model;
+
+planned_model plan_model(registry *plugins, const compile_options *options);
 
 #endif

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/bench.h"
 #include "driver/compile.h"
 #include "driver/settings.h"
+#include "emit/emit.h"
 #include "run/run.h"
 #include "run/scratch.h"
 
@@ -31,7 +33,7 @@ onnxcc_job *onnxcc_new(void) {
     onnxcc_job *job = calloc(1, sizeof *job);
     if (!job)
         return NULL;
-    job->chosen = (settings){.ctx = context_new(), .compile.threads = 1};
+    job->chosen = (settings){.ctx = context_new(), .compile.threads = 1, .seconds = 1};
     job->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (job->chosen.ctx && job->c_locale)
         return job;
@@ -97,7 +99,10 @@ static void set_option(call *current) {
 onnxcc_status onnxcc_set(onnxcc_job *job, const char *option, const char *value) {
     forget_results(job);
     call current = {job, set_option, .arguments = {option, value}};
-    return attempt(job->chosen.ctx, start_action, &current) ? ONNXCC_DONE : ONNXCC_MISUSED;
+    locale_t host_locale = uselocale(job->c_locale);
+    bool succeeded = attempt(job->chosen.ctx, start_action, &current);
+    uselocale(host_locale);
+    return succeeded ? ONNXCC_DONE : ONNXCC_MISUSED;
 }
 
 static registry *load_chosen_plugins(const call *current) {
@@ -111,12 +116,17 @@ static bool names_c_file(const char *path) {
     return extension && extension > name && !strcmp(extension, ".c");
 }
 
+static compile_options *options_for(const call *current, const char *source) {
+    compile_options *options = NEW(current->work, compile_options);
+    *options = current->job->chosen.compile;
+    options->model_path = current->arguments[0];
+    options->output_path = source;
+    return options;
+}
+
 static const char *compile_to(const call *current, const char *source) {
-    compile_options options = current->job->chosen.compile;
-    options.model_path = current->arguments[0];
-    options.output_path = source;
-    return compile_model(current->work, load_chosen_plugins(current),
-                         duplicate(current->work, &options, sizeof options));
+    planned_model model = plan_model(load_chosen_plugins(current), options_for(current, source));
+    return emit_program(model.owner, &model.layout);
 }
 
 static void compile(call *current) {
@@ -160,6 +170,22 @@ static void run(call *current) {
 onnxcc_status onnxcc_run(onnxcc_job *job, const char *model_or_source, const char *inputs,
                          const char *outputs) {
     return perform((call){job, run, .arguments = {model_or_source, inputs, outputs}});
+}
+
+static void bench(call *current) {
+    const settings *chosen = &current->job->chosen;
+    const scratch *folder = make_scratch(current->work);
+    compile_options *options = options_for(current, scratch_path(folder, "model.c"));
+    options->is_timed = true;
+    planned_model model = plan_model(load_chosen_plugins(current), options);
+    emit_program(model.owner, &model.layout);
+    current->report =
+        bench_program(folder, model.owner, &model.layout,
+                      (bench_options){current->arguments[1], chosen->seconds, chosen->json});
+}
+
+onnxcc_status onnxcc_bench(onnxcc_job *job, const char *model, const char *inputs) {
+    return perform((call){job, bench, .arguments = {model, inputs}});
 }
 
 const char *onnxcc_report(const onnxcc_job *job) {

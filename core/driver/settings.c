@@ -123,6 +123,19 @@ static const char *set_opset(settings *chosen, char *value) {
     return NULL;
 }
 
+static bool read_real(char *value, double most, double *number) {
+    char *end;
+    double read = strtod(value, &end);
+    if (end == value || *end || !(read >= 0 && read <= most))
+        return false;
+    *number = read;
+    return true;
+}
+
+static const char *set_seconds(settings *chosen, char *value) {
+    return read_real(value, 3600, &chosen->seconds) ? NULL : "a number from 0 to 3600";
+}
+
 static const char *add_plugin_folder(settings *chosen, char *value) {
     if (!*value)
         return "a folder";
@@ -167,7 +180,9 @@ static const option_rule rules[] = {
     {{"--opset", "N", "only the operators of this opset", ONNXCC_FOR_LISTING}, .set = set_opset},
     {{"--domain", "DOMAIN", "only the operators of this domain", ONNXCC_FOR_LISTING},
      MEMBER(domain)},
-    {{"--json", NULL, "print JSON", ONNXCC_FOR_LISTING}, MEMBER(json)},
+    {{"--json", NULL, "print JSON", ONNXCC_FOR_REPORTS}, MEMBER(json)},
+    {{"--seconds", "S", "how long to measure for (default: 1)", ONNXCC_FOR_TIMING},
+     .set = set_seconds},
 };
 
 const onnxcc_option *onnxcc_option_at(size_t position) {

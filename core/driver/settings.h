@@ -15,6 +15,7 @@ typedef struct {
     const char *domain; /* for the listing */
     int64_t opset;
     bool json;
+    double seconds; /* of a benchmark */
 } settings;
 
 /* Fails on an unknown option or a malformed value. */

@@ -52,6 +52,9 @@ static output_file *write_source(emitter *self) {
 
     text_printf(&head, "/* %s */\n#include \"%s.h\"\n\n#include <math.h>\n#include <string.h>\n",
                 banner(self, "c"), self->stem);
+    if (self->owner->options->is_timed)
+        text_add(&head, "extern void (*onnxcc_lap)(size_t step);\n"
+                        "#define ONNXCC_LAP(step) (onnxcc_lap ? onnxcc_lap(step) : (void)0)\n");
     prelude_print(self->helpers, &head);
     output_file *file = begin_output(self->ctx, sibling_path(self, "c"));
     write_text(file, &head);

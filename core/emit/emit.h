@@ -7,4 +7,8 @@
 /* Gives the summary for the user. */
 const char *emit_program(program *owner, const plan *layout);
 
+typedef LIST(const occ_node *) node_list;
+/* The model's own nodes behind a step, first to last, once each. */
+node_list nodes_of(context *ctx, const step *each);
+
 #endif

@@ -4,6 +4,7 @@
 typedef struct {
     printer out;
     bool uses_status;
+    size_t calls_printed;
 } runner;
 
 static void print_region(runner *self, const region *within);
@@ -23,6 +24,8 @@ static void print_call(runner *self, step *each) {
         line(out, "if (status)");
         line(out, "    return status;");
     }
+    if (out->file->owner->options->is_timed)
+        line(out, "ONNXCC_LAP(%zu);", self->calls_printed++);
 }
 
 static void print_size(printer *out, const step *each) {
@@ -129,7 +132,7 @@ static void print_opening(printer *out, const runner *body) {
 }
 
 void print_run(emitter *file, text *out) {
-    runner body = {new_printer(file), false};
+    runner body = {.out = new_printer(file)};
     body.out.is_run = true;
     print_offsets(&body.out);
     print_region(&body, &file->owner->top);

@@ -7,10 +7,7 @@
 #define OWN_NAME "\001"
 enum { MOST_NAMED = 4, MOST_LISTED = 10, MOST_FOLLOWED = 256 };
 
-typedef LIST(const occ_node *) node_list;
-
-/* The model's own nodes behind a step, first to last, once each. */
-static node_list nodes_of(context *ctx, const step *each) {
+node_list nodes_of(context *ctx, const step *each) {
     node_list nodes = {0};
     size_t count = each->absorbed.count;
     for (size_t i = 0; i <= count && nodes.count < MOST_FOLLOWED; i++) {

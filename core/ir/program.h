@@ -138,6 +138,7 @@ struct step {
     LIST(occ_node *) absorbed; /* other nodes whose work it does, last first */
     uint32_t live_in;
     step *merged_into;
+    step *replaces; /* of a call that a fusion made: what wrote its result before */
 
     int loop_count;
     occ_expr **loops; /* index variables, outermost first */

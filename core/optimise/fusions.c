@@ -112,6 +112,8 @@ void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
         insert_step(place->region, fresh, place);
         last_call = fresh->kind == STEP_CALL ? fresh : last_call;
     }
+    if (last_call)
+        last_call->replaces = place;
     retire_nodes(&passed, last_call);
     run->replaced = true;
 }

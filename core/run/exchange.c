@@ -118,21 +118,45 @@ static void put_input(output_file *request, const tensor_data *input) {
         put_block(request, strings[i], strlen(strings[i]) + 1);
 }
 
-const tensor_data *ask_outputs(const scratch *folder, const char *program, const interface *model,
-                               const char *weights, const int64_t *dims,
-                               const tensor_data *inputs) {
-    const char *path = scratch_path(folder, "inputs");
-    output_file *request = begin_output(folder->ctx, path);
-    write_output(request, dims, model->dim_count * sizeof *dims);
+/* With `milliseconds` of 0, the model runs once and the reply has its outputs. */
+static reply ask_to_run(const built_model *built, bound_inputs inputs, size_t step_count,
+                        int64_t milliseconds) {
+    const interface *model = &built->model;
+    const char *path = scratch_path(built->folder, "inputs");
+    output_file *request = begin_output(built->folder->ctx, path);
+    put_number(request, milliseconds);
+    put_number(request, (int64_t)step_count);
+    write_output(request, inputs.dims, model->dim_count * sizeof *inputs.dims);
     for (size_t i = 0; i < model->output_count; i++)
         put_number(request, occ_type_bits(model->outputs[i].outline.type));
     for (size_t i = 0; i < model->input_count; i++)
-        put_input(request, &inputs[i]);
+        put_input(request, &inputs.tensors[i]);
     commit_outputs(&request, 1);
+    return ask(built->folder, built->program, path, built->weights);
+}
 
-    reply from = ask(folder, program, path, weights);
-    tensor_data *outputs = NEW_ARRAY(folder->ctx, tensor_data, model->output_count);
-    for (size_t i = 0; i < model->output_count; i++)
-        outputs[i] = get_tensor(&from, model->outputs[i].outline);
+const tensor_data *ask_outputs(const built_model *built, bound_inputs inputs) {
+    reply from = ask_to_run(built, inputs, 0, 0);
+    tensor_data *outputs = NEW_ARRAY(from.ctx, tensor_data, built->model.output_count);
+    for (size_t i = 0; i < built->model.output_count; i++)
+        outputs[i] = get_tensor(&from, built->model.outputs[i].outline);
     return outputs;
+}
+
+static double get_seconds(reply *from) {
+    return (double)get_number(from) * 1e-12;
+}
+
+timings ask_timings(const built_model *built, bound_inputs inputs, size_t step_count,
+                    double seconds) {
+    reply from = ask_to_run(built, inputs, step_count, 1 + (int64_t)(seconds * 1000));
+    timings measured = {.runs = get_number(&from)};
+    measured.median = get_seconds(&from);
+    measured.fastest = get_seconds(&from);
+    measured.steps = NEW_ARRAY(from.ctx, step_timing, step_count);
+    for (size_t i = 0; i < step_count; i++) {
+        measured.steps[i].seconds = get_seconds(&from);
+        measured.steps[i].calls = (double)get_number(&from);
+    }
+    return measured;
 }

@@ -25,9 +25,32 @@ typedef struct {
     tensor_info *inputs, *outputs;
 } interface;
 
+typedef struct {
+    const scratch *folder;
+    const char *program;
+    const char *weights; /* a path, or NULL */
+    interface model;
+} built_model;
+
+typedef struct {
+    const tensor_data *tensors; /* one for each of the model's inputs */
+    const int64_t *dims;        /* one for each of its dimensions: 0 where no input sets it */
+} bound_inputs;
+
+typedef struct {
+    double seconds, calls; /* in one run; the time is a median */
+} step_timing;
+
+typedef struct {
+    int64_t runs;
+    double median, fastest; /* in seconds */
+    step_timing *steps;
+} timings;
+
 interface ask_interface(const scratch *folder, const char *program);
-/* Runs the model. `weights` is a path, or NULL. */
-const tensor_data *ask_outputs(const scratch *folder, const char *program, const interface *model,
-                               const char *weights, const int64_t *dims, const tensor_data *inputs);
+const tensor_data *ask_outputs(const built_model *built, bound_inputs inputs);
+/* Of code that was written with `is_timed`. */
+timings ask_timings(const built_model *built, bound_inputs inputs, size_t step_count,
+                    double seconds);
 
 #endif

@@ -10,12 +10,8 @@ typedef struct {
     LIST(const char *) paths;
 } input_files;
 
-typedef struct {
-    const tensor_data *tensors; /* one for each of the model's inputs */
-    const int64_t *dims;        /* one for each of its dimensions: 0 where no input sets it */
-} bound_inputs;
-
 input_files read_inputs(context *ctx, const char *folder);
 bound_inputs bind_inputs(context *ctx, const input_files *given, const interface *model);
+bound_inputs random_inputs(context *ctx, const interface *model, const int64_t *dims);
 
 #endif

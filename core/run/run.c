@@ -46,15 +46,20 @@ static const char *write_outputs(context *ctx, const char *folder, const interfa
     return text_string(&summary);
 }
 
+built_model build_model(const scratch *folder, const char *source) {
+    const char *stem = absolute_stem(folder->ctx, source);
+    built_model built = {.folder = folder, .program = build_program(folder, stem)};
+    built.model = ask_interface(folder, built.program);
+    if (built.model.weights_bytes)
+        built.weights = find_weights(folder->ctx, stem, built.model.weights_bytes);
+    return built;
+}
+
 const char *run_source(const scratch *folder, const char *source, const char *inputs,
                        const char *outputs) {
     context *ctx = folder->ctx;
-    const char *stem = absolute_stem(ctx, source);
     input_files given = read_inputs(ctx, inputs);
-    const char *program = build_program(folder, stem);
-    interface model = ask_interface(folder, program);
-    bound_inputs bound = bind_inputs(ctx, &given, &model);
-    const char *weights = model.weights_bytes ? find_weights(ctx, stem, model.weights_bytes) : NULL;
-    return write_outputs(ctx, outputs, &model,
-                         ask_outputs(folder, program, &model, weights, bound.dims, bound.tensors));
+    built_model built = build_model(folder, source);
+    return write_outputs(ctx, outputs, &built.model,
+                         ask_outputs(&built, bind_inputs(ctx, &given, &built.model)));
 }

@@ -2,8 +2,10 @@
 #ifndef ONNXCC_RUN_H
 #define ONNXCC_RUN_H
 
-#include "run/scratch.h"
+#include "run/inputs.h"
 
+/* `source` is NAME.c. */
+built_model build_model(const scratch *folder, const char *source);
 /* `source` is NAME.c, and `inputs` may be NULL. Gives a line about each file written. */
 const char *run_source(const scratch *folder, const char *source, const char *inputs,
                        const char *outputs);

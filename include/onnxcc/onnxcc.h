@@ -33,7 +33,14 @@ OCC_API void onnxcc_free(onnxcc_job *job);
 /* `option` is spelled as on the command line. `value` is copied, and is NULL for a switch. */
 OCC_API onnxcc_status onnxcc_set(onnxcc_job *job, const char *option, const char *value);
 
-typedef enum { ONNXCC_FOR_MODELS, ONNXCC_FOR_PLUGINS, ONNXCC_FOR_LISTING } onnxcc_option_group;
+/* One bit each. An action ignores the options that are not for it. */
+typedef enum {
+    ONNXCC_FOR_MODELS = 1 << 0,
+    ONNXCC_FOR_PLUGINS = 1 << 1,
+    ONNXCC_FOR_LISTING = 1 << 2,
+    ONNXCC_FOR_REPORTS = 1 << 3,
+    ONNXCC_FOR_TIMING = 1 << 4
+} onnxcc_option_group;
 
 typedef struct {
     const char *name;
@@ -54,6 +61,8 @@ OCC_API onnxcc_status onnxcc_list_operators(onnxcc_job *job);
  * input_N.npy in the folder `inputs`, which is NULL if there are none. Writes output_N.pb. */
 OCC_API onnxcc_status onnxcc_run(onnxcc_job *job, const char *model_or_source, const char *inputs,
                                  const char *outputs);
+/* Reports the latency and each step's share of it. With NULL for `inputs`, they are random. */
+OCC_API onnxcc_status onnxcc_bench(onnxcc_job *job, const char *model, const char *inputs);
 
 /* Results, which last until the next option or action ------------------------------------------ */
 

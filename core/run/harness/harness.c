@@ -3,7 +3,7 @@
  * blocks, each a size and that many bytes.
  *
  *     program REPLY                    describes the model
- *     program REPLY REQUEST [WEIGHTS]  runs it
+ *     program REPLY REQUEST [WEIGHTS]  runs it, or times it
  *
  * Each buffer is a block of exactly its size from malloc, so that a sanitizer sees any overrun.
  */
@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum { STRING_TYPE = 8, CAPACITY_PASSED = 3, JUNK = 0xA5, HIGHEST_RANK = 64 };
 #define LARGEST_CAPACITY ((size_t)1 << 28)
@@ -148,6 +149,80 @@ static int grow_capacities(size_t *dims) {
     return has_grown;
 }
 
+/* Timing. Times are in picoseconds, since a small model's run is shorter than the clock's tick. */
+enum { LEAST_SAMPLES = 3, MOST_SAMPLES = 1 << 16, MOST_PROFILES = 255 };
+#define MILLISECOND INT64_C(1000000000)
+
+void (*onnxcc_lap)(size_t step); /* timed code calls this after each step, unless it is NULL */
+static struct {
+    int64_t duration, last_lap, *laps, *calls;
+    size_t step_count, profiles;
+} timing;
+
+static int64_t now(void) {
+    static time_t start;
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    start = start ? start : time.tv_sec;
+    return ((int64_t)(time.tv_sec - start) * 1000000000 + time.tv_nsec) * 1000;
+}
+
+static void note_lap(size_t step) {
+    int64_t time = now();
+    timing.laps[step * MOST_PROFILES + timing.profiles] += time - timing.last_lap;
+    timing.calls[step] += timing.profiles == 0;
+    timing.last_lap = time;
+}
+
+static int by_time(const void *a, const void *b) {
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+static int64_t sort_for_median(int64_t *times, size_t count) {
+    qsort(times, count, sizeof *times, by_time);
+    return times[count / 2];
+}
+
+static int64_t *zeros(size_t count) {
+    return memset(junk((count + 1) * sizeof(int64_t)), 0, count * sizeof(int64_t));
+}
+
+/* Each sample is a batch of runs that takes long enough to measure. */
+static void put_latency(void *workspace, const void *weights, size_t *dims, void **tensors) {
+    int64_t *samples = zeros(MOST_SAMPLES), batch = 1, end = now() + timing.duration / 2;
+    size_t count = 0;
+    while (count < LEAST_SAMPLES || (count < MOST_SAMPLES && now() < end)) {
+        int64_t start = now();
+        for (int64_t i = 0; i < batch; i++)
+            MODEL(run_v)(workspace, weights, dims, tensors);
+        int64_t taken = now() - start;
+        if (count == 0 && taken < MILLISECOND / 20)
+            batch *= 2;
+        else
+            samples[count++] = taken / batch;
+    }
+    put_number((int64_t)count * batch);
+    put_number(sort_for_median(samples, count));
+    put_number(samples[0]);
+}
+
+static void put_profile(void *workspace, const void *weights, size_t *dims, void **tensors) {
+    timing.laps = zeros(timing.step_count * MOST_PROFILES);
+    timing.calls = zeros(timing.step_count);
+    onnxcc_lap = note_lap;
+    for (int64_t end = now() + timing.duration / 2;
+         timing.profiles < LEAST_SAMPLES || (timing.profiles < MOST_PROFILES && now() < end);
+         timing.profiles++) {
+        timing.last_lap = now();
+        MODEL(run_v)(workspace, weights, dims, tensors);
+    }
+    for (size_t step = 0; step < timing.step_count; step++) {
+        put_number(sort_for_median(timing.laps + step * MOST_PROFILES, timing.profiles));
+        put_number(timing.calls[step]);
+    }
+}
+
 /* Outputs may point into the workspace, so they are written before it goes. */
 static int try_once(const void *weights, size_t *dims, void **tensors, const size_t *bits) {
     const int first = model->input_count, end = first + model->output_count;
@@ -159,7 +234,11 @@ static int try_once(const void *weights, size_t *dims, void **tensors, const siz
         tensors[i] =
             junk(bytes_of(i, MODEL(count_v)(dims, i), bits[i - first] < 8 ? 8 : bits[i - first]));
     int status = MODEL(run_v)(workspace, weights, dims, tensors);
-    for (int i = first; i < end && !status; i++)
+    if (!status && timing.duration) {
+        put_latency(workspace, weights, dims, tensors);
+        put_profile(workspace, weights, dims, tensors);
+    }
+    for (int i = first; i < end && !status && !timing.duration; i++)
         put_output(dims, i, tensors[i], bits[i - first]);
     for (int i = first; i < end; i++)
         free(tensors[i]);
@@ -179,6 +258,8 @@ static void serve(const void *weights) {
     size_t *dims = junk((size_t)model->dim_count * sizeof *dims);
     size_t *bits = junk((size_t)model->output_count * sizeof *bits);
     void **tensors = junk((size_t)(model->input_count + model->output_count) * sizeof *tensors);
+    timing.duration = (int64_t)get_number() * MILLISECOND;
+    timing.step_count = get_number();
     for (int i = 0; i < model->dim_count; i++)
         dims[i] = get_number();
     for (int i = 0; i < model->output_count; i++)

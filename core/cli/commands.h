@@ -1,0 +1,41 @@
+/* The program's commands, from which its help, its manual and its completions are all made. */
+#ifndef ONNXCC_COMMANDS_H
+#define ONNXCC_COMMANDS_H
+
+#include <onnxcc/onnxcc.h>
+
+enum { MOST_OPERANDS = 2, MOST_PATHS = 2 };
+
+typedef struct {
+    onnxcc_job *job;
+    const char *operands[MOST_OPERANDS], *paths[MOST_PATHS];
+} request;
+
+/* An option that is an argument of the command's action. The library reads all others. */
+typedef struct {
+    const char *name, *value;
+    bool is_optional;
+} path_option;
+
+typedef struct {
+    const char *name;
+    const char *operands[MOST_OPERANDS]; /* placeholders */
+    path_option paths[MOST_PATHS];
+    unsigned groups; /* of the library's options that it takes */
+    const char *about;
+    onnxcc_status (*perform)(const request *);
+} command;
+
+/* NULL past the last. The first is the one that needs no name. */
+const command *command_at(size_t position);
+/* "onnxcc run MODEL|NAME.c [--inputs DIR] --outputs DIR [options]" */
+void print_usage(const command *each);
+
+typedef struct {
+    onnxcc_option_group group;
+    const char *heading;
+} option_section;
+/* NULL past the last. */
+const option_section *section_at(size_t position);
+
+#endif

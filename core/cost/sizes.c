@@ -1,0 +1,54 @@
+/* Sizes as numbers, once the run-time dimensions are chosen. */
+#include "cost/cost.h"
+
+static int64_t default_size(program *owner, const symbol *size) {
+    if (size->high < LARGEST_DIM)
+        return size->high;
+    int64_t least = size->low > 1 ? size->low : 1;
+    warn(owner->ctx, "the dimension '%1$s' is taken to be %2$lld; choose with --dim %1$s=N",
+         printable(owner->ctx, size->name), (long long)least);
+    return least;
+}
+
+sizing choose_sizes(program *owner, const int64_t *given) {
+    sizing sizes = {.owner = owner};
+    EACH (size, owner->symbols)
+        if ((*size)->kind == SYMBOL_INPUT)
+            map_put_pointer(owner->ctx, &sizes.sizes, *size,
+                            size_expr(owner, given ? *given++ : default_size(owner, *size)));
+    return sizes;
+}
+
+static occ_expr *chosen_size(rewriter *self, occ_expr *x) {
+    if (x->kind != EXPR_SYMBOL)
+        return NULL;
+    const sizing *sizes = self->state;
+    occ_expr *chosen = map_get_pointer(&sizes->sizes, x->symbol);
+    if (chosen)
+        return chosen;
+    return x->symbol->bound ? rewrite(self, x->symbol->bound)
+                            : size_expr(x->program, x->symbol->likely);
+}
+
+double size_at(const sizing *sizes, occ_expr *size) {
+    size = rewrite(&(rewriter){chosen_size, HAS_SYMBOL, (void *)sizes, 0}, size);
+    /* A window that the edges cut short counts as a whole one. */
+    return size->low == size->high || size->high < LARGEST_DIM ? (double)size->high
+                                                               : size->estimate;
+}
+
+double bytes_at(const sizing *sizes, const occ_value *x) {
+    double bytes = (double)element_bytes(x->type);
+    for (int axis = 0; axis < x->rank; axis++)
+        bytes *= size_at(sizes, x->dims[axis]);
+    return bytes;
+}
+
+const char *show_sizes(const sizing *sizes) {
+    text out = {.ctx = sizes->owner->ctx};
+    EACH (size, sizes->owner->symbols)
+        if ((*size)->kind == SYMBOL_INPUT)
+            text_printf(&out, "%s%s=%.0f", out.length ? ", " : "",
+                        printable(out.ctx, (*size)->name), size_at(sizes, (*size)->expr));
+    return text_finish(&out);
+}
