@@ -33,6 +33,8 @@ target_link_libraries(onnxcc_objects PUBLIC PkgConfig::PROTOBUF_C ${LTDL_LIBRARY
 file(GLOB runtime_headers CONFIGURE_DEPENDS runtime/*.h)
 onnxcc_embed(onnxcc_objects LIST ${generated}/runtime_sources.c ${runtime_headers}
              ${PROJECT_SOURCE_DIR}/include/onnxcc/epilogue.h)
+onnxcc_embed(onnxcc_objects LIST ${generated}/status_sources.c
+             ${PROJECT_SOURCE_DIR}/include/onnxcc/status.h)
 onnxcc_embed_kernels(onnxcc_objects PRIVATE SOURCES_AS_TEXT run/harness/harness.c)
 
 add_library(libonnxcc SHARED)

@@ -47,7 +47,7 @@ make_venv() {
 
 # build_with_tests FOLDER [CMAKE OPTION]...
 build_with_tests() {
-    install_build_packages check
+    install_build_packages check libjpeg-dev libpng-dev libtiff-dev libwebp-dev libopenjp2-7-dev
     make_venv
     build_in "$@" -DONNXCC_TESTS=ON -DONNXCC_PYTHON="$venv/bin/python"
 }

@@ -122,7 +122,21 @@ static void use_header(prelude *all, const scope *home, const char *header) {
             use_file(all, *shared, *file);
 }
 
-/* A file that is used at all keeps its includes and its nameless directives. */
+static void use_library(prelude *all, const char *library) {
+    EACH (each, all->libraries)
+        if (!strcmp(*each, library))
+            return;
+    PUSH(all->ctx, all->libraries, library);
+}
+
+const char *prelude_libraries(const prelude *all) {
+    text flags = {.ctx = all->ctx};
+    EACH (each, all->libraries)
+        text_printf(&flags, "%s-l%s", flags.length ? " " : "", *each);
+    return flags.length ? text_string(&flags) : NULL;
+}
+
+/* A file that is used at all keeps its includes, its libraries and its nameless directives. */
 static void use_file(prelude *all, const scope *home, source_file *file) {
     if (file->is_used)
         return;
@@ -131,6 +145,8 @@ static void use_file(prelude *all, const scope *home, source_file *file) {
         const piece *code = (*each)->piece;
         if (code->kind == PIECE_LOCAL_INCLUDE)
             use_header(all, home, code->header);
+        else if (code->library)
+            use_library(all, code->library);
         else if (!code->names.count)
             keep(all, (*each)->owner);
     }

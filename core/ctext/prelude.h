@@ -21,6 +21,8 @@ const char *prelude_use(prelude *all, const occ_source *const *sources, const ch
 void prelude_use_mentioned(prelude *all, const char *code);
 /* Whether a shared source, or one that has been used, defines `name`. */
 bool prelude_takes(prelude *all, const char *name);
+/* What the sources used ask to be linked with, as in "-ljpeg -lpng"; NULL if nothing. */
+const char *prelude_libraries(const prelude *all);
 /* First the `#include <...>` lines of the sources used, once each and less <onnxcc/...>. */
 void prelude_print(prelude *all, text *out);
 

@@ -6,5 +6,7 @@
 
 /* Ends with NULL. */
 extern const occ_source *const runtime_sources[];
+/* The names of the statuses, for kernels. */
+extern const occ_source *const status_sources[];
 
 #endif

@@ -55,6 +55,7 @@ struct scope {
 struct prelude {
     context *ctx;
     LIST(scope *) scopes, shared;
+    LIST(const char *) libraries;
     map scopes_by_list, pieces_by_text;
     map defined;    /* every name in a scope or in the output */
     map taken;      /* names in the output */

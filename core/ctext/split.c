@@ -75,10 +75,24 @@ static void enter_branch(splitter *s, branch fresh) {
     s->under = duplicate(s->ctx, &fresh, sizeof fresh);
 }
 
+/* The NAME of `#pragma onnxcc library NAME`, or NULL for any other directive. */
+static const char *library_in(context *ctx, token_range line) {
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.+-";
+    const token *word = line.first + 1;
+    if (line.end - word < 2 || !token_is(word, "pragma") || !token_is(word + 1, "onnxcc"))
+        return NULL;
+    size_t length = line.end - word > 3 ? (size_t)(line.end[-1].end - word[3].start) : 0;
+    if (!length || !token_is(word + 2, "library") || strspn(word[3].start, allowed) != length)
+        fail(ctx, "a kernel's #pragma onnxcc must have the form '#pragma onnxcc library NAME'");
+    return duplicate(ctx, word[3].start, length);
+}
+
 static void add_directive(splitter *s, token_range line) {
     const token *word = line.first + 1;
     bool has_operand = line.end - word >= 2;
     piece fresh = {.kind = PIECE_OTHER, .tokens = line, .under = s->under};
+    fresh.library = library_in(s->ctx, line);
     if (token_is_one_of(word, "if ifdef ifndef")) {
         enter_branch(s, (branch){line, NULL, s->under});
     } else if (s->under && token_is_one_of(word, "elif else")) {

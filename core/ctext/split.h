@@ -39,6 +39,7 @@ typedef struct {
     token_range tokens;
     token_list names;    /* those that it defines */
     const char *header;  /* that it includes */
+    const char *library; /* that `#pragma onnxcc library` names */
     const branch *under; /* NULL if unconditional */
 } piece;
 typedef LIST(piece) piece_list;

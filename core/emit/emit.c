@@ -31,6 +31,8 @@ static emitter new_emitter(program *owner, const plan *layout) {
     self.macro_prefix = upper_case(ctx, self.prefix);
     self.checksum = format(ctx, "%016llx", (unsigned long long)model_checksum(owner->file));
     prelude_share(self.helpers, runtime_sources);
+    if (strcmp(self.macro_prefix, "OCC") != 0) /* or the header has these very names */
+        prelude_share(self.helpers, status_sources);
     if (owner->target->sources)
         prelude_share(self.helpers, owner->target->sources);
     return self;

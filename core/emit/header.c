@@ -49,6 +49,9 @@ static void print_origin(const emitter *file, text *out) {
     const char *flags = file->owner->target->compiler_flags;
     text_printf(out, " * Build:     cc -O2%s%s%s -I DIR -c FILE.c, and link with -lm\n",
                 flags ? " " : "", flags ? flags : "", file->uses_threads ? " -fopenmp" : "");
+    if (prelude_libraries(file->helpers))
+        text_printf(out, " * Libraries: also link with %s, which may use the heap\n",
+                    prelude_libraries(file->helpers));
 }
 
 static void print_example_workspace(const emitter *file, text *out) {
@@ -216,6 +219,8 @@ void print_header(emitter *file, text *out) {
                 macro);
     if (flags)
         text_printf(out, "\n#define %s_CFLAGS \"%s\"\n", macro, flags);
+    if (prelude_libraries(file->helpers))
+        text_printf(out, "\n#define %s_LIBS \"%s\"\n", macro, prelude_libraries(file->helpers));
     if (file->uses_threads)
         text_printf(out, "\n#define %s_NEEDS_OPENMP 1\n", macro);
     text_add(out, "\nenum {\n");

@@ -97,7 +97,7 @@ static void bound_product(program *owner, occ_expr *product, occ_expr *count, ui
 occ_value *occ_reshaped(occ_node *node, occ_value *x, occ_shape shape) {
     uint32_t newest_before = (uint32_t)node->program->interned_count;
     shape = settle_shape(node, shape);
-    occ_expr *count = occ_product(node, shape);
+    occ_expr *count = occ_checked_product(node, shape);
     occ_require(node, occ_equal(count, occ_count(x)),
                 "%s has %s elements, but the shape %s holds %s", occ_describe(x),
                 occ_show(occ_count(x)), occ_show_shape(node, shape), occ_show(count));

@@ -109,7 +109,6 @@ static occ_expr *read_table(const compound *parts, occ_expr *position, int colum
 
 static occ_shape item_shape(occ_node *node, const compound *parts, occ_expr *position) {
     occ_shape shape = {0};
-    occ_expr *rough_count = occ_real(node, OCC_FLOAT, 1);
     add_requirement(node, occ_equals(read_table(parts, position, ITEM_RANK), parts->common.rank),
                     OCC_BAD_VALUE);
     for (int axis = 0; axis < parts->common.rank; axis++) {
@@ -119,10 +118,7 @@ static occ_shape item_shape(occ_node *node, const compound *parts, occ_expr *pos
                         known ? occ_equal(size, known) : occ_less_equal(occ_size(node, 0), size),
                         OCC_BAD_VALUE);
         occ_append(&shape, known ? known : size);
-        rough_count =
-            occ_mul(rough_count, occ_cast(occ_max(shape.at[axis], occ_size(node, 1)), OCC_FLOAT));
     }
-    add_requirement(node, occ_less(rough_count, occ_like(rough_count, 0x1p40)), OCC_BAD_VALUE);
     return shape;
 }
 
@@ -136,7 +132,7 @@ occ_value *occ_sequence_item(occ_node *node, occ_value *sequence, occ_expr *posi
                    occ_describe(sequence));
     occ_shape shape = item_shape(node, parts, position);
     occ_expr *total = parts->elements->dims[0], *start = read_table(parts, position, ITEM_START);
-    occ_expr *count = occ_bounded(node, occ_product(node, shape), total);
+    occ_expr *count = occ_bounded(node, occ_checked_product(node, shape), total);
     add_requirement(node, occ_within(start, occ_plus(occ_sub(total, count), 1)), OCC_BAD_VALUE);
     occ_index at = occ_index_over(node, OCC_AXES(count));
     return occ_reshaped(

@@ -253,6 +253,8 @@ occ_expr *reduce_over(occ_op op, occ_expr *index, occ_expr *element) {
         return element;
     if (extent->high <= 0)
         return reduction_identity(op, element);
+    if (is_constant(element) && element == reduction_identity(op, element))
+        return element;
     if (element->type == OCC_BOOL && (op == OCC_MIN || op == OCC_MAX))
         op = op == OCC_MIN ? OCC_AND : OCC_OR;
     if (op == OCC_ADD && element->type == OCC_SIZE && is_constant(element) && extent->low >= 0)

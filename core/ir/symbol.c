@@ -2,6 +2,7 @@
 #include "ir/program.h"
 
 enum { LIKELY_DIM = 64 };
+#define MOST_DATA_ELEMENTS 0x1p40
 
 symbol *new_symbol(program *owner, symbol_kind kind, const char *name, int64_t low, int64_t high) {
     symbol *fresh = NEW(owner->ctx, symbol);
@@ -75,6 +76,19 @@ occ_expr *occ_bounded(occ_node *node, occ_expr *size, occ_expr *bound) {
     occ_expr *held = symbol_holding(node->program, size);
     add_requirement(node, occ_less_equal(held ? held : size, bound), OCC_BAD_VALUE);
     return bind_size(node, size, bound);
+}
+
+occ_expr *occ_checked_product(occ_node *node, occ_shape sizes) {
+    occ_expr *rough = occ_real(node, OCC_FLOAT, 1);
+    double most = 1;
+    for (int axis = 0; axis < sizes.rank; axis++) {
+        occ_expr *size = occ_max(occ_cast(sizes.at[axis], OCC_SIZE), occ_size(node, 1));
+        rough = occ_mul(rough, occ_cast(size, OCC_FLOAT));
+        most *= (double)size->high;
+    }
+    if (most >= MOST_DATA_ELEMENTS && occ_reads_data(rough) && !depends_on_index(rough))
+        add_requirement(node, occ_less(rough, occ_like(rough, MOST_DATA_ELEMENTS)), OCC_BAD_VALUE);
+    return occ_product(node, sizes);
 }
 
 /* Defaults that keep a tensor near a million elements, however many of its axes lack a bound. */

@@ -12,7 +12,7 @@
 
 /* What NAME.h says about building NAME.c. */
 typedef struct {
-    const char *prefix, *flags;
+    const char *prefix, *flags, *libraries;
     bool needs_openmp;
 } build_facts;
 
@@ -44,14 +44,22 @@ static const token *find_macro(context *ctx, const char *header, const char *pre
     return NULL;
 }
 
+/* The text of a macro that is a string, or "". */
+static const char *find_string(context *ctx, const char *header, const char *prefix,
+                               const char *suffix) {
+    const token *string = find_macro(ctx, header, prefix, suffix);
+    if (!string || *string->start != '"' || token_length(string) < 2)
+        return "";
+    return duplicate(ctx, string->start + 1, token_length(string) - 2);
+}
+
 static build_facts read_facts(context *ctx, const char *path, const char *header) {
-    build_facts facts = {.prefix = find_prefix(ctx, header), .flags = ""};
+    build_facts facts = {.prefix = find_prefix(ctx, header)};
     if (!facts.prefix)
         fail(ctx, "%s was not written by onnxcc: it declares no NAME_describe",
              printable(ctx, path));
-    const token *flags = find_macro(ctx, header, facts.prefix, "CFLAGS");
-    if (flags && *flags->start == '"' && token_length(flags) >= 2)
-        facts.flags = duplicate(ctx, flags->start + 1, token_length(flags) - 2);
+    facts.flags = find_string(ctx, header, facts.prefix, "CFLAGS");
+    facts.libraries = find_string(ctx, header, facts.prefix, "LIBS");
     facts.needs_openmp = find_macro(ctx, header, facts.prefix, "NEEDS_OPENMP");
     return facts;
 }
@@ -114,6 +122,7 @@ const char *build_program(const scratch *folder, const char *stem) {
     word_list command = compiler_command(ctx, facts);
     for (size_t i = 0; i < COUNT_OF(arguments); i++)
         PUSH(ctx, command, arguments[i]);
+    add_words(ctx, &command, facts.libraries);
     execute(folder, command, "the C compiler");
     return program;
 }

@@ -3,6 +3,10 @@
  * `onnxcc_add_plugin(... KERNELS x_kernel.c)` writes x_kernel.h, which has an occ_kernel named
  * F_kernel for each static function F. Only the definitions that a call reaches are copied. When
  * all that a call reads is constant, the core makes it at compile time instead.
+ *
+ * A file's `#include <...>` lines are copied with it. `#pragma onnxcc library NAME` says that it
+ * needs -lNAME, which the generated header then names. List such a file under TEXT_KERNELS to build
+ * the plugin without the library.
  */
 #ifndef ONNXCC_KERNEL_H
 #define ONNXCC_KERNEL_H

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <onnxcc/status.h>
+
 #ifdef __cplusplus
 #define OCC_API extern "C" __attribute__((visibility("default")))
 #else
@@ -72,16 +74,5 @@ OCC_API bool occ_is_float(occ_type type);
 /* Not bool. */
 OCC_API bool occ_is_integer(occ_type type);
 OCC_API bool occ_is_signed(occ_type type);
-
-/* What generated code returns. A kernel that can fail returns one of these as an int. */
-typedef enum {
-    OCC_OK,
-    OCC_BAD_DIMS,     /* dimensions are out of range or disagree */
-    OCC_BAD_INDEX,    /* an index in the data is out of range */
-    OCC_BAD_CAPACITY, /* a size that depends on data passed its capacity */
-    OCC_BAD_WEIGHTS,  /* the weights are another model's */
-    OCC_BAD_VALUE,    /* an operand's value breaks its operator's rules */
-    OCC_BAD_BRANCH    /* the branch taken cannot work with these shapes */
-} occ_status;
 
 #endif

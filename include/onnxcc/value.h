@@ -58,5 +58,7 @@ OCC_API occ_value *occ_converted(occ_node *node, occ_value *x, occ_type type);
  * the expression shows one, and otherwise gives the caller a capacity to set. This states a bound
  * that it cannot see, and returns the size to use. */
 OCC_API occ_expr *occ_bounded(occ_node *node, occ_expr *size, occ_expr *bound);
+/* The product of sizes, which the run first checks for overflow if any of them comes from data. */
+OCC_API occ_expr *occ_checked_product(occ_node *node, occ_shape sizes);
 
 #endif

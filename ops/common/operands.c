@@ -20,15 +20,6 @@ occ_shape filled(int rank, occ_expr *size) {
     return shape;
 }
 
-occ_expr *fits_in_a_size(occ_node *node, occ_shape sizes) {
-    occ_expr *product = occ_real(node, OCC_FLOAT, 1);
-    for (int axis = 0; axis < sizes.rank; axis++)
-        if (occ_reads_data(sizes.at[axis]))
-            product =
-                occ_mul(product, occ_cast(occ_max(sizes.at[axis], occ_size(node, 1)), OCC_FLOAT));
-    return occ_less(product, occ_like(product, 0x1p40));
-}
-
 static occ_shape checked_axes(occ_node *node, occ_value *list, int rank) {
     occ_shape given = sizes_in(node, list), axes = given;
     if (given.rank > rank || rank > OCC_MAX_RANK)

@@ -9,8 +9,6 @@ occ_value *attribute_or_input(occ_node *node, const char *name, int position);
 /* The elements of a list, one for each axis of something. NULL gives none. */
 occ_shape sizes_in(occ_node *node, occ_value *list);
 occ_shape filled(int rank, occ_expr *size);
-/* Whether sizes that come from data can be multiplied without overflow. */
-occ_expr *fits_in_a_size(occ_node *node, occ_shape sizes);
 
 typedef struct {
     int count;

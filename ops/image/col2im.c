@@ -14,8 +14,7 @@ static occ_value *folded(occ_node *node, occ_value *columns, const void *unused)
     check_rank(node, "input", columns, 3);
     check_shape(node, "like image_shape, block_shape", occ_input(node, 2),
                 OCC_AXES(occ_size(node, image.rank)));
-    occ_require(node, fits_in_a_size(node, occ_join(image, block)),
-                "image_shape and block_shape are too large");
+    (void)occ_checked_product(node, occ_join(image, block));
     for (int axis = 0; axis < block.rank; axis++)
         occ_require(node, occ_less(occ_size(node, 0), block.at[axis]), "block_shape %s is empty",
                     occ_show_shape(node, block));

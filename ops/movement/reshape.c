@@ -36,9 +36,7 @@ static void reshape(occ_node *node) {
     }
     occ_require(node, occ_less_equal(inferred, occ_size(node, 1)),
                 "the shape %s has more than one -1", occ_show_shape(node, asked));
-    occ_require(node, fits_in_a_size(node, known),
-                "the shape %s holds more elements than any tensor", occ_show_shape(node, asked));
-    occ_expr *rest = occ_div(occ_count(x), occ_product(node, known));
+    occ_expr *rest = occ_div(occ_count(x), occ_checked_product(node, known));
     for (int axis = 0; axis < shape.rank; axis++)
         shape.at[axis] = occ_select(occ_equals(asked.at[axis], -1), rest, shape.at[axis]);
     occ_set_output(node, 0, occ_reshaped(node, x, shape));

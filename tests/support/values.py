@@ -20,10 +20,14 @@ TENSOR = (
 )
 
 
-def save_value(path: Path, value: Any, declared: onnx.ValueInfoProto) -> None:
+def encode_value(value: Any, declared: onnx.ValueInfoProto) -> bytes:
     _, _, to_message = CONTAINERS.get(declared.type.WhichOneof("value"), TENSOR)
     message = value if isinstance(value, onnx.TensorProto) else to_message(value)
-    path.write_bytes(message.SerializeToString())
+    return bytes(message.SerializeToString())
+
+
+def save_value(path: Path, value: Any, declared: onnx.ValueInfoProto) -> None:
+    path.write_bytes(encode_value(value, declared))
 
 
 def load_values(folder: Path, stem: str, declared: Any) -> list[Any]:

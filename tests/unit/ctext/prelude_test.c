@@ -30,6 +30,25 @@ START_TEST(keeps_what_is_reached_with_its_comment) {
                      "static int f(void) { return TWO; /* other() */ puts(\"other\"); }\n");
 }
 
+START_TEST(a_library_is_listed_once_and_not_printed) {
+    prelude *all = prelude_new(ctx);
+    prelude_use(all,
+                SOURCES(SOURCE("unused.h", "#pragma onnxcc library other\n"),
+                        SOURCE("k.c", "#pragma onnxcc library usb-1.0 /* why */\n"
+                                      "#pragma onnxcc library z\n#pragma onnxcc library z\n"
+                                      "static void f(void) {}\n")),
+                "f");
+    ck_assert_str_eq(prelude_libraries(all), "-lusb-1.0 -lz");
+    ck_assert_str_eq(printed(all), "static void f(void) {}\n");
+}
+
+START_TEST(a_kernel_can_name_a_status) {
+    prelude *all = prelude_new(ctx);
+    prelude_share(all, status_sources);
+    prelude_use(all, SOURCES(SOURCE("k.c", "static int f(void) { return OCC_BAD_VALUE; }\n")), "f");
+    assert_contains(printed(all), "} occ_status;");
+}
+
 static const char *const definitions_of_x[] = {
     "enum { w = 1 << 2, x };",
     "typedef enum e { w, x = (1, 2) } t;",
@@ -146,6 +165,8 @@ START_TEST(a_missing_name_is_an_error) {
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, keeps_what_is_reached_with_its_comment);
+    tcase_add_test(tests, a_library_is_listed_once_and_not_printed);
+    tcase_add_test(tests, a_kernel_can_name_a_status);
     tcase_add_loop_test(tests, finds_each_kind_of_definition, 0, COUNT_OF(definitions_of_x));
     tcase_add_loop_test(tests, a_local_name_does_not_reach_a_function, 0, COUNT_OF(namesakes));
     tcase_add_test(tests, a_function_pointer_and_a_factor_are_uses);
