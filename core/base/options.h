@@ -33,6 +33,8 @@ typedef struct {
     LIST(dim_option) dims;
     LIST(shape_option) input_shapes;
     LIST(const_option) constants;
+    LIST(const char *) channels_last; /* inputs */
+    bool quantised_io;
     weights_mode weights;
     int threads;      /* 1 or more */
     bool unoptimised; /* -O0 */

@@ -107,6 +107,18 @@ static const char *set_weights(settings *chosen, char *value) {
     return "auto, source, embed or external";
 }
 
+static const char *set_io(settings *chosen, char *value) {
+    chosen->compile.quantised_io = !strcmp(value, "quantized");
+    return chosen->compile.quantised_io || !strcmp(value, "model") ? NULL : "model or quantized";
+}
+
+static const char *add_channels_last(settings *chosen, char *value) {
+    EACH (earlier, chosen->compile.channels_last)
+        refuse_repeat(chosen, *earlier, value);
+    PUSH(chosen->ctx, chosen->compile.channels_last, value);
+    return NULL;
+}
+
 static const char *set_threads(settings *chosen, char *value) {
     int64_t count;
     if (!take_count(&value, &count) || *value || count < 1 || count > MOST_THREADS)
@@ -162,6 +174,12 @@ static const option_rule rules[] = {
      .set = set_input_shape},
     {{"--const", "INPUT=V[,V...]", "make an input a constant", ONNXCC_FOR_MODELS},
      .set = set_constant},
+    {{"--io", "MODE", "model (default), or quantized: take and give the model's integer codes",
+      ONNXCC_FOR_MODELS},
+     .set = set_io},
+    {{"--channels-last", "INPUT", "take an image with its channels last; repeatable",
+      ONNXCC_FOR_MODELS},
+     .set = add_channels_last},
     {{"--target", "TARGET", "generic (default: portable C99), native, or a CPU such as avx2",
       ONNXCC_FOR_MODELS},
      MEMBER(compile.target)},

@@ -47,15 +47,18 @@ static void print_tensor_table(const emitter *file, text *out) {
                     string_literal(file->ctx, each->name), each->type, each->shape.rank, start,
                     each->role);
         if (each->labels)
-            text_printf(&rows, "%d, %lld, %s},\n", each->labels->type,
+            text_printf(&rows, "%d, %lld, %s, ", each->labels->type,
                         (long long)fixed_count(each->labels), name_of(file, &each->labels));
         else
-            text_add(&rows, "0, 0, NULL},\n");
+            text_add(&rows, "0, 0, NULL, ");
+        text_printf(&rows, "%s, %d},\n",
+                    literal(file->ctx, OCC_FLOAT, (scalar){.real = each->coding.scale}),
+                    each->coding.zero_point);
         start += (size_t)each->shape.rank;
     }
     text_printf(out,
                 "        0};\n    static const %s_tensor_info tensors[] = {\n%s        {NULL, 0, "
-                "0, shapes, 0, 0, 0, NULL}};\n",
+                "0, shapes, 0, 0, 0, NULL, 0, 0}};\n",
                 file->prefix, text_string(&rows));
 }
 

@@ -101,6 +101,10 @@ static const char *summarise(const emitter *self) {
         text_printf(&out, "  workspace  %s%s\n",
                     self->layout->workspace_bytes->kind == EXPR_CONSTANT ? "" : "at most ",
                     show_bytes(ctx, (double)self->layout->most_bytes));
+    EACH (each, self->owner->notes)
+        text_printf(&out, "  note       %s%s: %s\n", node_label(each->first),
+                    each->nodes > 1 ? format(ctx, " and %d more", each->nodes - 1) : "",
+                    each->text);
     return text_string(&out);
 }
 

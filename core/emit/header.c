@@ -16,6 +16,9 @@ static void print_options(const emitter *file, text *out) {
     if (options->threads > 1)
         text_printf(out, " --threads %d", options->threads);
     text_add(out, options->unoptimised ? " -O0" : "");
+    text_add(out, options->quantised_io ? " --io quantized" : "");
+    EACH (input, options->channels_last)
+        text_printf(out, " --channels-last %s", comment_text(file->ctx, *input));
     EACH (dim, options->dims) {
         text_printf(out, " --dim %s=%lld", comment_text(file->ctx, dim->name), (long long)dim->low);
         if (dim->high != dim->low)
@@ -115,6 +118,15 @@ static const char *form_of(occ_type type) {
                                  : "";
 }
 
+static void print_coding(const emitter *file, const port *codes, text *out) {
+    text_printf(out,
+                "/* A code stands for (code - ZERO_POINT) * SCALE. */\n"
+                "#define %1$s_%2$s_SCALE %3$s\n#define %1$s_%2$s_ZERO_POINT (%4$d)\n",
+                file->macro_prefix, upper_case(file->ctx, name_of(file, codes)),
+                literal(file->ctx, OCC_FLOAT, (scalar){.real = codes->coding.scale}),
+                codes->coding.zero_point);
+}
+
 static void print_ports(const emitter *file, text *out) {
     for (size_t i = 0; i < port_count(file->owner); i++) {
         const port *each = port_at(file->owner, i);
@@ -127,6 +139,8 @@ static void print_ports(const emitter *file, text *out) {
         if (each->role == ROLE_TABLE)
             text_add(out, "/* A row for each item: its start among the elements, its rank, and its "
                           "sizes. */\n");
+        if (each->coding.type)
+            print_coding(file, each, out);
         if (each->labels)
             text_printf(out, "extern %s;\n", labels_declaration(file, each));
         if (count->kind == EXPR_CONSTANT)
@@ -180,6 +194,8 @@ static void print_binding_api(const emitter *file, text *out) {
         "    int role;\n"
         "    int label_type, label_count;\n"
         "    const void *labels;\n"
+        "    float scale; /* of quantised codes; otherwise 0 */\n"
+        "    int zero_point;\n"
         "} %1$s_tensor_info;\n\n"
         "typedef struct {\n"
         "    const char *name;\n"

@@ -126,7 +126,7 @@ code reduction_code(printer *self, occ_expr *x) {
 
 static bool stores_vectors(printer *self, step *assignment, occ_expr *index) {
     occ_expr *slope, *rest;
-    return assignment->expr->type == OCC_FLOAT && !reads_own_result(self, assignment->expr) &&
+    return !reads_own_result(self, assignment->expr) &&
            split_linear(assignment->target.at[0], index, &slope, &rest) && occ_is(slope, 1) &&
            !depends_on(self, rest, index) && suits_vectors(self, assignment->expr, index, false);
 }

@@ -1,5 +1,7 @@
 /* Float formulas printed with the target's vector functions. One loop's turns become the lanes;
- * whatever does not depend on that loop stays scalar. */
+ * whatever does not depend on that loop stays scalar. Small integers travel as floats. */
+#include <math.h>
+
 #include "emit/printer.h"
 
 /* Fewer turns than this are not worth a vector, or adding up its lanes. */
@@ -20,6 +22,48 @@ static occ_expr *lane_stride(printer *self, const occ_expr *load, occ_expr *inde
     return is_even ? slope : NULL;
 }
 
+static bool is_byte(occ_type type) {
+    return type == OCC_INT8 || type == OCC_UINT8;
+}
+
+static bool fits_float_lanes(const occ_expr *x) {
+    enum { EXACT = 1 << 24 };
+    bool is_small = (is_byte(x->type) || x->type == OCC_INT32) && x->is_exact && x->low > -EXACT &&
+                    x->high < EXACT;
+    return x->type == OCC_FLOAT || (is_small && x->program->target->vector_formulas);
+}
+
+/* Of a float: whether it is a whole number, an infinity or NaN. */
+static bool is_whole(const occ_expr *x, int depth) {
+    if (x->kind == EXPR_CONSTANT)
+        return x->constant.real == floor(x->constant.real);
+    if (x->kind == EXPR_CAST)
+        return !occ_is_float(x->operands[0]->type);
+    if (is_op(x, OCC_ADD) || is_op(x, OCC_MIN) || is_op(x, OCC_MAX))
+        return depth > 0 && is_whole(x->operands[1], depth - 1) &&
+               is_whole(x->operands[0], depth - 1);
+    return is_op(x, OCC_ROUND) || is_op(x, OCC_FLOOR) || is_op(x, OCC_CEIL);
+}
+
+/* Whether `x` is clamped to the range of `type`, so that a cast neither wraps nor rounds. */
+static bool is_code(const occ_expr *x, occ_type type) {
+    double low, high, least = type == OCC_INT8 ? INT8_MIN : 0;
+    return is_byte(type) && is_op(x, OCC_MIN) && is_op(x->operands[0], OCC_MAX) &&
+           occ_known_real(x->operands[1], &high) && high <= least + UINT8_MAX && high >= least &&
+           occ_known_real(x->operands[0]->operands[1], &low) && low >= least && is_whole(x, 4);
+}
+
+static bool is_adjacent_integer(printer *self, const occ_expr *x, occ_expr *index) {
+    occ_expr *stride = x->kind == EXPR_ELEMENT ? lane_stride(self, x, index) : NULL;
+    return stride && occ_is(stride, 1) && (is_byte(x->type) || x->type == OCC_INT32) &&
+           x->program->target->vector_formulas;
+}
+
+/* A product of integers could come out as -0. */
+static bool suits_integers(const occ_expr *x) {
+    return x->op == OCC_ADD || x->op == OCC_SUB || x->op == OCC_MIN || x->op == OCC_MAX;
+}
+
 typedef struct {
     occ_expr *index;
     map accepted[2];
@@ -34,9 +78,18 @@ static bool accepts_part(printer *self, trial *state, occ_expr *x, bool needs_ad
     switch (x->kind) {
     case EXPR_ELEMENT:
         stride = lane_stride(self, x, state->index);
-        return x->type == OCC_FLOAT && stride && (!needs_adjacent || stride->high <= 1);
+        return x->type == OCC_FLOAT ? stride && (!needs_adjacent || stride->high <= 1)
+                                    : is_adjacent_integer(self, x, state->index);
+    case EXPR_CAST:
+        if (x->type == OCC_FLOAT && is_adjacent_integer(self, in[0], state->index))
+            return true;
+        if (x->type == OCC_BOOL || in[0]->type == OCC_BOOL ||
+            (in[0]->type == OCC_FLOAT && !is_code(in[0], x->type)))
+            return false;
+        break;
     case EXPR_REDUCE:
-        return x->type == OCC_FLOAT && !depends_on(self, extent_of(in[0]), state->index) &&
+        return (x->type == OCC_FLOAT || x->op == OCC_MIN || x->op == OCC_MAX) &&
+               !depends_on(self, extent_of(in[0]), state->index) &&
                accepts(self, state, in[1],
                        needs_adjacent || extent_of(in[0])->estimate >= FEWEST_TO_REDUCE);
     case EXPR_SELECT: /* where lanes differ, both sides are evaluated */
@@ -45,7 +98,8 @@ static bool accepts_part(printer *self, trial *state, occ_expr *x, bool needs_ad
         break;
     case EXPR_UNARY:
     case EXPR_BINARY:
-        if (!prelude_shares(self->file->helpers, function_for(self, x)))
+        if ((occ_is_integer(x->type) && !suits_integers(x)) ||
+            !prelude_shares(self->file->helpers, function_for(self, x)))
             return false;
         break;
     default: return false;
@@ -57,7 +111,7 @@ static bool accepts_part(printer *self, trial *state, occ_expr *x, bool needs_ad
 }
 
 static bool accepts(printer *self, trial *state, occ_expr *x, bool needs_adjacent) {
-    if (x->type != OCC_FLOAT && x->type != OCC_BOOL)
+    if (!fits_float_lanes(x) && x->type != OCC_BOOL)
         return false;
     if (!depends_on(self, x, state->index) || map_get_pointer(&state->accepted[needs_adjacent], x))
         return true;
@@ -77,7 +131,7 @@ static bool repays_portable_vectors(const trial *state) {
 
 bool suits_vectors(printer *self, occ_expr *x, occ_expr *index, bool is_reduction) {
     const occ_target *target = self->file->owner->target;
-    if (target->lanes < 2 || x->type != OCC_FLOAT ||
+    if (target->lanes < 2 || (x->type != OCC_FLOAT && (is_reduction || !is_byte(x->type))) ||
         extent_of(index)->estimate < (is_reduction ? FEWEST_TO_REDUCE : FEWEST_LANES))
         return false;
     trial state = {.index = index};
@@ -90,6 +144,11 @@ bool suits_vectors(printer *self, occ_expr *x, occ_expr *index, bool is_reductio
 static code load_code(printer *self, occ_expr *x) {
     occ_expr *stride = lane_stride(self, x, self->vector.index);
     const char *address = address_text(self, x->value, x->operands[0]), *count = self->vector.count;
+    if (x->type != OCC_FLOAT)
+        return make_code(self, BINDS_TIGHTEST, "vf_of_integers(vi_load%s%s_n(%s, %s))",
+                         is_byte(x->type) ? "_" : "",
+                         is_byte(x->type) ? occ_type_name(x->type) : "", address,
+                         count ? count : "VF_LANES");
     if (!occ_is(stride, 1))
         return make_code(self, BINDS_TIGHTEST, "vf_gather(%s, %s, %s)", address,
                          scalar_text(self, stride), count ? count : "VF_LANES");
@@ -135,6 +194,9 @@ static code fresh_code(printer *self, occ_expr *x, const char *c_type) {
     const char *total;
     switch (x->kind) {
     case EXPR_ELEMENT: return load_code(self, x);
+    case EXPR_CAST:
+        return in[0]->type == OCC_FLOAT ? call_code(self, "vf_as_integer", x)
+                                        : vector_code(self, in[0]);
     case EXPR_REDUCE:
         hoist_reductions(self, in[1], &(map){0});
         print_reduction_loops(self, x, total = start_total(self, x), accumulate);
@@ -142,7 +204,7 @@ static code fresh_code(printer *self, occ_expr *x, const char *c_type) {
     case EXPR_SELECT:
         if (!depends_on(self, in[0], self->vector.index))
             return lazy_choice(self, x, c_type, vector_code);
-        if (x->type == OCC_FLOAT)
+        if (x->type != OCC_BOOL)
             return call_code(self, "vf_select", x);
         return vector_code(self, occ_or(occ_and(in[0], in[1]), occ_and(occ_not(in[0]), in[2])));
     default: return call_code(self, function_for(self, x), x);
@@ -202,7 +264,10 @@ void print_vector_store(printer *self, void *assignment) {
     const step *store = assignment;
     const char *value = vector_code(self, store->expr).text;
     const char *address = address_text(self, store->target.value, store->target.at[0]);
-    if (self->vector.count)
+    if (is_byte(store->expr->type))
+        line(self, "vi_store_bytes_n(%s, vi_nearest(%s), %s);", address, value,
+             self->vector.count ? self->vector.count : "VF_LANES");
+    else if (self->vector.count)
         line(self, "vf_store_n(%s, %s, %s);", address, value, self->vector.count);
     else
         line(self, "vf_store(%s, %s);", address, value);

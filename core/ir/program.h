@@ -3,6 +3,8 @@
 #ifndef ONNXCC_PROGRAM_H
 #define ONNXCC_PROGRAM_H
 
+#include <onnxcc/draft/fusion.h>
+
 #include "base/options.h"
 #include "base/roles.h"
 #include "ir/expr.h"
@@ -94,7 +96,7 @@ struct occ_node {
     const char *const *output_names; /* "" for one omitted; NULL if a plugin built the node */
     occ_node *parent;                /* the node that built it, or whose function it is in */
     struct scope *scope;             /* what its subgraphs can see */
-    bool declined;
+    bool declined, has_note;
     uint32_t live_in;
 };
 
@@ -177,8 +179,17 @@ typedef struct {
     occ_value *value; /* bytes, for a type that is packed */
     port_role role;
     const occ_value *labels; /* of labelled rows */
+    occ_value *real;         /* the tensor that the model names */
+    occ_coding coding;       /* with no type unless it holds codes */
 } port;
 typedef LIST(port) port_list;
+
+/* What fusions have told the user. */
+typedef struct {
+    const char *text;
+    const occ_node *first;
+    int nodes;
+} note;
 
 typedef struct {
     occ_expr *product, *bound;
@@ -197,6 +208,7 @@ struct program {
     region top;
     expr_list conditions; /* on the caller's dimensions, checked before anything is written */
     LIST(product_bound) product_bounds;
+    LIST(note) notes;
     occ_expr *worker; /* the index variable that threads share out */
 
     occ_node *current_node; /* whom to blame */

@@ -27,7 +27,10 @@ occ_node *occ_producer(const occ_value *x) {
 
 occ_node *occ_reader(const occ_value *x, int position) {
     x = current_version(x);
-    bool are_known = !x->program->options->unoptimised && !x->has_other_readers;
+    const fusion_run *run = x->program->fusing;
+    bool may_merge =
+        !x->program->options->unoptimised || (run && run->fusion->phase == OCC_INTERFACE);
+    bool are_known = may_merge && !x->has_other_readers;
     return are_known && (size_t)position < x->reading_nodes.count ? x->reading_nodes.at[position]
                                                                   : NULL;
 }
@@ -76,6 +79,18 @@ static void retire_nodes(const passed_nodes *passed, step *call) {
     }
 }
 
+step *keep_fused_steps(program *owner, step *place) {
+    const step *last_before = owner->fusing->last_before;
+    step *last_call = NULL;
+    while (last_before->next) {
+        step *fresh = last_before->next;
+        remove_step(fresh);
+        insert_step(place->region, fresh, place);
+        last_call = fresh->kind == STEP_CALL ? fresh : last_call;
+    }
+    return last_call;
+}
+
 void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
     program *owner = root->program;
     fusion_run *run = owner->fusing;
@@ -105,17 +120,26 @@ void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
     }
     replacement->name = replacement->name ? replacement->name : old->name;
 
-    step *last_call = NULL;
-    while (run->last_before->next) {
-        step *fresh = run->last_before->next;
-        remove_step(fresh);
-        insert_step(place->region, fresh, place);
-        last_call = fresh->kind == STEP_CALL ? fresh : last_call;
-    }
-    if (last_call)
-        last_call->replaces = place;
-    retire_nodes(&passed, last_call);
+    retire_nodes(&passed, keep_fused_steps(owner, place));
     run->replaced = true;
+}
+
+void occ_note(occ_node *node, const char *pattern, ...) {
+    program *owner = node->program;
+    while (!node->output_names && node->parent)
+        node = node->parent;
+    if (node->has_note)
+        return;
+    node->has_note = true;
+    note fresh = {.first = node, .nodes = 1};
+    FORMAT_ARGUMENTS(fresh.text, owner->ctx, pattern);
+    EACH (earlier, owner->notes) {
+        if (!strcmp(earlier->text, fresh.text)) {
+            earlier->nodes++;
+            return;
+        }
+    }
+    PUSH(owner->ctx, owner->notes, fresh);
 }
 
 static void apply_fusion(void *argument) {

@@ -2,6 +2,7 @@
 
 void optimise(program *owner) {
     bool fuses = !owner->options->unoptimised;
+    choose_interface(owner);
     if (fuses) {
         run_fusions(owner, OCC_CANONICALISE);
         run_fusions(owner, OCC_QUANTISE);

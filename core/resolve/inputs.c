@@ -169,6 +169,7 @@ static occ_value *add_port(const interface *self, port input) {
         input.value = new_value(owner, OCC_UINT8, OCC_AXES(packed_size(input.type, occ_count(x))));
         x = unpacked(self->node, input.value, input.type, input.shape);
     }
+    input.real = x;
     input.value->storage = STORED_IN_INPUT;
     input.value->port = (int)owner->inputs.count;
     PUSH(owner->ctx, owner->inputs, input);
@@ -177,8 +178,10 @@ static occ_value *add_port(const interface *self, port input) {
 
 static occ_value *add_part(const interface *self, const source_tensor *whole, port_role role,
                            occ_type type, occ_shape shape) {
-    return add_port(self, (port){part_name(self->owner->ctx, whole->name, role), type, shape, NULL,
-                                 role, NULL});
+    return add_port(self, (port){.name = part_name(self->owner->ctx, whole->name, role),
+                                 .type = type,
+                                 .shape = shape,
+                                 .role = role});
 }
 
 static occ_expr *size_of_part(interface *self, const source_tensor *whole, const char *what) {

@@ -25,7 +25,8 @@ static void add_port(occ_node *node, const source_tensor *whole, port_role role,
     program *owner = node->program;
     source_tensor part = {.name = part_name(owner->ctx, whole->name, role),
                           .declared = role == ROLE_TENSOR ? whole->declared : NULL};
-    port output = {.name = part.name, .type = y->type, .shape = occ_shape_of(y), .role = role};
+    port output = {
+        .name = part.name, .type = y->type, .shape = occ_shape_of(y), .role = role, .real = y};
     for (int axis = 0; axis < y->rank; axis++)
         output.shape.at[axis] = result_size(node, y->dims[axis], &part, y->rank, axis);
 

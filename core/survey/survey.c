@@ -70,8 +70,11 @@ static double survey_graph(surveyor *self, const occ_graph *graph) {
     double count = 0;
     EACH (each, graph->nodes) {
         source_node *node = *each;
+        bool is_internal =
+            !strcmp(node->domain, "onnxcc"); /* they trust the fusions that build them */
         const implementation *found =
-            find_operator(self->plugins, node->domain, node->op_type, node->opset);
+            is_internal ? NULL
+                        : find_operator(self->plugins, node->domain, node->op_type, node->opset);
         if (found) {
             node->callee = NULL; /* a function only stands in for a plugin */
             warn_of_newer_opset(self, node, found->entry->schema);

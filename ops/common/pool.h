@@ -13,6 +13,8 @@ typedef struct {
 } pool;
 
 pool pool_over(occ_node *node);
+/* What AveragePool divides by. */
+occ_expr *count_to_average(occ_node *node, pool each);
 /* Over every spatial axis. */
 reduction whole_image(occ_node *node);
 /* Of the order that the attribute `p` gives. */

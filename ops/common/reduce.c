@@ -67,12 +67,17 @@ static void set_result(occ_node *node, occ_value *y, axis_set axes) {
     occ_set_output(node, 0, y);
 }
 
+axis_set axes_to_reduce(occ_node *node) {
+    int rank = occ_rank(occ_input(node, 0));
+    axis_set axes = axes_in(node, attribute_or_input(node, "axes", 1), rank);
+    bool means_all = axes.count == 0 && !occ_attr_int_or(node, "noop_with_empty_axes", 0);
+    return means_all ? axis_range(node, 0, rank, rank) : axes;
+}
+
 void define_reduction(occ_node *node,
                       occ_expr *(*result)(occ_node *node, occ_value *x, reduction each)) {
     occ_value *x = occ_input(node, 0);
-    axis_set axes = axes_in(node, attribute_or_input(node, "axes", 1), occ_rank(x));
-    if (axes.count == 0 && !occ_attr_int_or(node, "noop_with_empty_axes", 0))
-        axes = axis_range(node, 0, occ_rank(x), occ_rank(x));
+    axis_set axes = axes_to_reduce(node);
     reduction each = reduction_of(node, x, axes);
     set_result(node, occ_formula(node, each.at, occ_cast(result(node, x, each), occ_type_of(x))),
                axes);

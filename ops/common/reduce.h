@@ -25,7 +25,9 @@ occ_expr *position_within(occ_node *node, occ_index at, occ_shape shape, axis_se
 occ_value *position_of(occ_node *node, occ_value *x, occ_value *extreme, axis_set axes,
                        occ_op which);
 
-/* Defines a node with the operands of ReduceSum. The result is cast back to the input's type. */
+/* For a node with the operands of ReduceSum. */
+axis_set axes_to_reduce(occ_node *node);
+/* Defines such a node. The result is cast back to the input's type. */
 void define_reduction(occ_node *node,
                       occ_expr *(*result)(occ_node *node, occ_value *x, reduction each));
 /* Defines a node with the operands of ArgMax. */

@@ -11,6 +11,7 @@ typedef struct {
     occ_value *largest; /* of each row */
 } softmax_rows;
 
+axis_set axes_of_row(occ_node *node);
 softmax_rows rows_to_normalise(occ_node *node);
 
 #endif

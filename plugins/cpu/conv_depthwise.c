@@ -29,28 +29,35 @@ static occ_arg *pass_expansion(occ_node *node, const convolution *c, bool silu) 
         OCC_MEMBER(expansion_shape, high, occ_real(node, OCC_FLOAT, c->bounds.high)));
 }
 
-occ_value *convolve_depthwise(occ_node *node, const convolution *c, const convolution *expansion,
-                              bool silu) {
+depthwise_operands depthwise_operands_of(occ_node *node, const convolution *c) {
     band_shape most = choose_band(node, c);
     occ_expr *rows = occ_size(node, most.rows), *columns = occ_size(node, most.columns);
     occ_expr *pixels = occ_mul(axis_span(&c->down, rows), axis_span(&c->across, columns));
-    occ_arg *scratch = occ_scratch(node, OCC_FLOAT, occ_times(pixels, panel_of(node)));
-    occ_arg *band = occ_pass_struct(node, band_shape, OCC_MEMBER(band_shape, rows, rows),
-                                    OCC_MEMBER(band_shape, columns, columns));
-    occ_value *y = new_conv_result(node, c);
+    return (depthwise_operands){occ_reads(packed_taps(node, c)),
+                                occ_scratch(node, OCC_FLOAT, occ_times(pixels, panel_of(node))),
+                                occ_pass_struct(node, band_shape,
+                                                OCC_MEMBER(band_shape, rows, rows),
+                                                OCC_MEMBER(band_shape, columns, columns))};
+}
+
+occ_value *convolve_depthwise(occ_node *node, const convolution *c, const convolution *expansion,
+                              bool silu) {
+    depthwise_operands with = depthwise_operands_of(node, c);
+    occ_value *y = new_conv_result(node, c, OCC_FLOAT);
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
-    occ_arg *w = occ_reads(packed_taps(node, c)), *epilogue = occ_pass_epilogue(y, occ_dim(y, -1));
+    occ_arg *epilogue = occ_pass_epilogue(y, occ_dim(y, -1));
     if (!expansion) {
         call_in_parts(node, conv_work(c, y), image, &depthwise_kernel, occ_writes_at(y, image),
-                      occ_reads_strided(c->x, image), w, occ_reads(c->bias), scratch, band,
-                      pass_conv_shape(node, c), epilogue);
+                      occ_reads_strided(c->x, image), with.w, occ_reads(c->bias), with.scratch,
+                      with.band, pass_conv_shape(node, c), epilogue);
         return y;
     }
     convolution both = *c;
     both.x = expansion->x;
     call_in_parts(node, conv_work(c, y), image, &expand_depthwise_kernel, occ_writes_at(y, image),
                   occ_reads_rows(both.x, image), occ_reads(packed_filters(node, expansion)),
-                  occ_reads(expansion->bias), pass_expansion(node, expansion, silu), w,
-                  occ_reads(c->bias), scratch, band, pass_conv_shape(node, &both), epilogue);
+                  occ_reads(expansion->bias), pass_expansion(node, expansion, silu), with.w,
+                  occ_reads(c->bias), with.scratch, with.band, pass_conv_shape(node, &both),
+                  epilogue);
     return y;
 }

@@ -2,30 +2,11 @@
 #include "conv.h"
 #include "convolution.h"
 
-/* A band shares L2 with two passes of weights and the outputs on their way. Weights that do not
- * stay there are read again for each band, so it grows with them. */
-static int64_t band_floats(const occ_node *node, const convolution *c) {
-    int64_t usual = is_frugal(node) ? 4096 : 4096 * lanes_of(node);
-    return larger_size(usual, smaller_size(occ_estimate(occ_count(c->w)) / 8, 1 << 18));
-}
-
-/* Bands are whole lines, or pieces of the only one, and at least half of each is new. */
-static occ_expr *band_capacity(occ_node *node, const convolution *c) {
-    occ_expr *one = occ_size(node, 1);
-    occ_expr *width = axis_span(&c->across, occ_max(c->across.outputs, one));
-    occ_expr *height = axis_span(&c->down, occ_max(c->down.outputs, one));
-    occ_expr *row = occ_is(c->down.outputs, 1) ? axis_span(&c->across, one) : width;
-    int64_t channels = c->channels / c->groups;
-    occ_expr *least = occ_times(occ_mul(row, axis_span(&c->down, one)), 2 * channels);
-    occ_expr *whole = occ_times(occ_mul(width, height), channels);
-    return occ_min(whole, occ_max(least, occ_size(node, band_floats(node, c))));
-}
-
 static occ_value *call_conv(occ_node *node, const convolution *c) {
-    occ_value *y = new_conv_result(node, c);
+    occ_value *y = new_conv_result(node, c, OCC_FLOAT);
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
     bool in_place = is_pointwise(c) && c->channels > 1;
-    occ_expr *capacity = in_place ? occ_size(node, 0) : band_capacity(node, c);
+    occ_expr *capacity = in_place ? occ_size(node, 0) : band_capacity(node, c, sizeof(float));
     call_in_parts(node, conv_work(c, y), image, &conv_kernel, occ_writes_at(y, image),
                   (in_place ? occ_reads_rows : occ_reads_strided)(c->x, image),
                   occ_reads(packed_filters(node, c)), occ_reads(c->bias),

@@ -78,7 +78,7 @@ occ_value *convolve_by_winograd(occ_node *node, const convolution *c) {
     int64_t block = tiles_per_block(node, c, tile);
     int64_t scratch =
         sample_count(tile) * (block * floats_per_sample(node, c) + 3 * lanes_of(node));
-    occ_value *y = new_conv_result(node, c);
+    occ_value *y = new_conv_result(node, c, OCC_FLOAT);
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
     call_in_parts(node, conv_work(c, y), image,
                   tile == 4 ? &winograd_4x4_kernel : &winograd_2x2_kernel, occ_writes_at(y, image),

@@ -29,44 +29,50 @@ static double reach_of(const conv_axis *axis) {
 
 /* One spatial axis becomes the width of an image one line high. */
 static occ_value *with_two_spatial_axes(occ_node *node, occ_value *x) {
-    x = as_float(node, x);
     if (occ_rank(x) == 4)
         return x;
     return occ_reshaped(node, x,
                         OCC_AXES(occ_dim(x, 0), occ_dim(x, 1), occ_size(node, 1), occ_dim(x, 2)));
 }
 
-bool read_convolution(occ_node *node, occ_node *source, convolution *c) {
-    occ_value *x = occ_input(source, 0), *w = occ_input(source, 1), *bias = occ_input(source, 2);
-    occ_value *y = occ_output(source, 0);
-    window shape =
-        (occ_is_op(source, "Conv") ? conv_window : conv_transpose_window)(source, x, w, bias);
+bool read_window(occ_node *node, occ_node *source, occ_value *w, convolution *c) {
+    occ_value *x = occ_input(source, 0), *y = occ_output(source, 0);
+    window shape = (occ_is_op(source, "ConvTranspose") ? conv_transpose_window
+                                                       : conv_window)(source, x, w, NULL);
     *c = (convolution){.groups = occ_attr_int_or(source, "group", 1),
                        .down = {1, 1, 1, occ_size(node, 0), occ_size(node, 1)},
                        .bounds = no_clamp(y)};
     if (shape.rank > 2 || !read_axis(&shape, shape.rank - 1, &c->across) ||
         (shape.rank == 2 && !read_axis(&shape, 0, &c->down)) ||
         !occ_known_int(occ_dim(x, 1), &c->channels) || !occ_known_int(occ_dim(y, 1), &c->filters) ||
-        !occ_known_int(occ_count(w), NULL) || occ_is(occ_count(x), 0))
-        return false;
-    occ_expr *steps = occ_times(occ_product(node, shape.kernel), c->channels / c->groups);
-    if (!repays_kernel(node, y, steps, TILE_WORK) ||
+        !occ_known_int(occ_count(w), NULL) || occ_is(occ_count(x), 0) || occ_is(occ_count(w), 0) ||
         reach_of(&c->down) * reach_of(&c->across) * (double)larger_size(c->channels, 1024) >
             LARGEST_WINDOW)
         return false;
     c->x = occ_transposed(node, with_two_spatial_axes(node, x), (const int[]){0, 2, 3, 1});
     c->w = with_two_spatial_axes(node, w);
-    c->bias = as_float(node, bias);
+    return true;
+}
+
+bool read_convolution(occ_node *node, occ_node *source, convolution *c) {
+    if (!read_window(node, source, occ_input(source, 1), c))
+        return false;
+    occ_expr *steps = occ_size(node, c->down.kernel * c->across.kernel * (c->channels / c->groups));
+    if (!repays_kernel(node, occ_output(source, 0), steps, TILE_WORK))
+        return false;
+    c->x = as_float(node, c->x);
+    c->w = as_float(node, c->w);
+    c->bias = as_float(node, occ_input(source, 2));
     return true;
 }
 
 void replace_with_image(occ_node *node, occ_value *old, occ_value *y) {
-    replace_with_floats(node, old, occ_transposed(node, y, (const int[]){0, 3, 1, 2}));
+    replace_with_result(node, old, occ_transposed(node, y, (const int[]){0, 3, 1, 2}));
 }
 
-occ_value *new_conv_result(occ_node *node, const convolution *c) {
+occ_value *new_conv_result(occ_node *node, const convolution *c, occ_type type) {
     return occ_tensor(
-        node, OCC_FLOAT,
+        node, type,
         OCC_AXES(occ_dim(c->x, 0), c->down.outputs, c->across.outputs, occ_size(node, c->filters)));
 }
 
@@ -79,6 +85,25 @@ occ_value *packed_filters(occ_node *node, const convolution *c) {
              pass_size(node, c->channels / c->groups), pass_size(node, taps),
              pass_size(node, panel_of(node)), pass_size(node, lanes_of(node)));
     return packed;
+}
+
+/* A band shares L2 with two passes of weights and the outputs on their way. Weights that do not
+ * stay there are read again for each band, so it grows with them. */
+static int64_t band_floats(const occ_node *node, const convolution *c) {
+    int64_t usual = is_frugal(node) ? 4096 : 4096 * lanes_of(node);
+    return larger_size(usual, smaller_size(occ_estimate(occ_count(c->w)) / 8, 1 << 18));
+}
+
+/* Bands are whole lines, or pieces of the only one, and at least half of each is new. */
+occ_expr *band_capacity(occ_node *node, const convolution *c, int64_t element_bytes) {
+    occ_expr *one = occ_size(node, 1);
+    occ_expr *width = axis_span(&c->across, occ_max(c->across.outputs, one));
+    occ_expr *height = axis_span(&c->down, occ_max(c->down.outputs, one));
+    occ_expr *row = occ_is(c->down.outputs, 1) ? axis_span(&c->across, one) : width;
+    int64_t channels = c->channels / c->groups;
+    occ_expr *least = occ_times(occ_mul(row, axis_span(&c->down, one)), 2 * channels);
+    occ_expr *whole = occ_times(occ_mul(width, height), channels);
+    return occ_min(whole, occ_max(least, occ_size(node, band_floats(node, c) * 4 / element_bytes)));
 }
 
 #define MEMBER(name, value) OCC_MEMBER(conv_shape, name, value)

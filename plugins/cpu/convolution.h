@@ -38,16 +38,24 @@ static inline double conv_work(const convolution *c, const occ_value *y) {
 /* Whether each output reads one pixel, which is inside the image. */
 bool is_pointwise(const convolution *c);
 
-/* Reads `source`, a Conv or ConvTranspose, with no clamp; new values belong to `node`. False if the
- * kernels cannot do it or would not repay it. */
+/* Reads a node that has Conv's attributes, with no bias or clamp; new values belong to `node`.
+ * False if the kernels cannot do it. */
+bool read_window(occ_node *node, occ_node *source, occ_value *w, convolution *c);
+/* The same for a Conv or ConvTranspose, in floats and with its bias, if it repays a kernel. */
 bool read_convolution(occ_node *node, occ_node *source, convolution *c);
 /* As occ_replace, for a result that has the form above. */
 void replace_with_image(occ_node *node, occ_value *old, occ_value *y);
 
 /* What the calls of the kernels share. */
-occ_value *new_conv_result(occ_node *node, const convolution *c);
+occ_value *new_conv_result(occ_node *node, const convolution *c, occ_type type);
+/* In elements. */
+occ_expr *band_capacity(occ_node *node, const convolution *c, int64_t element_bytes);
 occ_value *packed_filters(occ_node *node, const convolution *c);
 occ_arg *pass_conv_shape(occ_node *node, const convolution *c);
+typedef struct {
+    occ_arg *w, *scratch, *band;
+} depthwise_operands;
+depthwise_operands depthwise_operands_of(occ_node *node, const convolution *c);
 
 /* These call kernels, and give the result. convolve chooses among the others. */
 occ_value *convolve(occ_node *node, const convolution *c);

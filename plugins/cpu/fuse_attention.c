@@ -185,5 +185,5 @@ void fuse_softmax(occ_node *node) {
     occ_expr *rows = occ_product(node, occ_part(occ_shape_of(x), 0, occ_rank(x) - 1));
     call_in_parts(node, work_for(y, EXP_WORK), (occ_index){0}, &softmax_rows_kernel, occ_writes(y),
                   occ_reads(x), occ_pass(rows), occ_pass(occ_dim(x, -1)));
-    replace_with_floats(node, old, y);
+    replace_with_result(node, old, y);
 }

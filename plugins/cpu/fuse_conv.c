@@ -46,7 +46,7 @@ void fuse_conv(occ_node *node) {
         return;
     c.bounds = clamp_after(occ_output(node, 0));
     if (is_dense_layer(&c))
-        replace_with_floats(node, c.bounds.result, as_dense_layer(node, &c));
+        replace_with_result(node, c.bounds.result, as_dense_layer(node, &c));
     else if (!fuse_with_depthwise(node, &c))
         replace_with_image(node, c.bounds.result, convolve(node, &c));
 }

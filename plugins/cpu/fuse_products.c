@@ -6,9 +6,6 @@
 #include "products.h"
 #include "tuning.h"
 
-/* What repays the code of gemv, in a frugal target. */
-#define ROW_WORK 1e3
-
 static const occ_kernel *kernel_for(occ_expr *rows) {
     if (!occ_known_int(rows, NULL))
         return &gemm_or_gemv_kernel;
@@ -79,7 +76,7 @@ void fuse_gemm(occ_node *node) {
     occ_value *y = matrix_product(node, (occ_shape){0}, a, b, is_plain ? c : NULL, bounds);
     if (!is_plain)
         y = scaled_sum(node, alpha, y, beta, as_float(node, c));
-    replace_with_floats(node, bounds.result, y);
+    replace_with_result(node, bounds.result, y);
 }
 
 /* Moves `y` past the addition of a constant row, if one follows, and gives that row. */
@@ -111,5 +108,5 @@ void fuse_matmul(occ_node *node) {
         return;
     occ_value *bias = take_bias(&y, columns);
     clamp bounds = clamp_after(y);
-    replace_with_floats(node, bounds.result, matrix_product(node, batches, a, b, bias, bounds));
+    replace_with_result(node, bounds.result, matrix_product(node, batches, a, b, bias, bounds));
 }

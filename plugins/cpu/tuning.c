@@ -8,16 +8,19 @@
 /* About ten microseconds. */
 #define PARALLEL_WORK 8e5
 
-bool repays_kernel(occ_node *node, const occ_value *y, occ_expr *steps, double frugal_least) {
-    occ_type type = occ_type_of(y);
-    if (lanes_of(node) < 2 || (type != OCC_FLOAT && type != OCC_FLOAT16 && type != OCC_BFLOAT16))
-        return false;
+bool has_work_for_kernel(occ_node *node, const occ_value *y, occ_expr *steps, double frugal_least) {
     occ_expr *count = occ_count(y);
-    if (occ_is(count, 0) || occ_is(steps, 0))
+    if (lanes_of(node) < 2 || occ_is(count, 0) || occ_is(steps, 0))
         return false;
     bool is_fixed = occ_known_int(count, NULL) && occ_known_int(steps, NULL);
     double work = work_for(y, occ_estimate(steps));
     return is_frugal(node) ? work >= frugal_least : !is_fixed || work >= 64;
+}
+
+bool repays_kernel(occ_node *node, const occ_value *y, occ_expr *steps, double frugal_least) {
+    occ_type type = occ_type_of(y);
+    return (type == OCC_FLOAT || type == OCC_FLOAT16 || type == OCC_BFLOAT16) &&
+           has_work_for_kernel(node, y, steps, frugal_least);
 }
 
 double tile_cycles(const occ_node *node, int64_t columns) {
@@ -28,10 +31,9 @@ occ_value *as_float(occ_node *node, occ_value *x) {
     return x && occ_type_of(x) != OCC_FLOAT ? occ_converted(node, x, OCC_FLOAT) : x;
 }
 
-void replace_with_floats(occ_node *node, occ_value *old, occ_value *floats) {
-    occ_value *y = same_shape(old, floats) ? floats : occ_reshaped(node, floats, occ_shape_of(old));
-    occ_type type = occ_type_of(old);
-    occ_replace(node, old, type == OCC_FLOAT ? y : occ_converted(node, y, type));
+void replace_with_result(occ_node *node, occ_value *old, occ_value *result) {
+    occ_value *y = same_shape(old, result) ? result : occ_reshaped(node, result, occ_shape_of(old));
+    occ_replace(node, old, occ_converted(node, y, occ_type_of(old)));
 }
 
 occ_expr *in_whole_vectors(occ_node *node, occ_expr *size) {

@@ -24,18 +24,21 @@ static inline double work_for(const occ_value *y, int64_t steps) {
     return (double)occ_estimate(occ_count(y)) * (double)steps;
 }
 
-/* Whether the kernels can compute `y`, and its `steps` multiplications an element repay them. */
+/* Whether the `steps` multiplications for each element of `y` repay a kernel. */
+bool has_work_for_kernel(occ_node *node, const occ_value *y, occ_expr *steps, double frugal_least);
+/* The same, if the float kernels can compute `y`. */
 bool repays_kernel(occ_node *node, const occ_value *y, occ_expr *steps, double frugal_least);
-/* What repays the code of the register tiles, in a frugal target. */
+/* What repays the code of the register tiles, and of simpler kernels, in a frugal target. */
 #define TILE_WORK 1e5
+#define ROW_WORK 1e3
 
 /* The cycles that a row of a tile takes for one step of depth. Narrow tiles wait for their loads.
  */
 double tile_cycles(const occ_node *node, int64_t columns);
 
 occ_value *as_float(occ_node *node, occ_value *x);
-/* As occ_replace, after giving `floats` the shape and type of `old`. */
-void replace_with_floats(occ_node *node, occ_value *old, occ_value *floats);
+/* As occ_replace, after giving `result` the shape and type of `old`. */
+void replace_with_result(occ_node *node, occ_value *old, occ_value *result);
 occ_expr *in_whole_vectors(occ_node *node, occ_expr *size);
 /* For each matrix in the last two axes of `b`, one row of panels; see pack_panels. */
 occ_value *packed_matrices(occ_node *node, occ_value *b);

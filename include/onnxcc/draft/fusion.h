@@ -4,8 +4,9 @@
 
 #include <onnxcc/plugin.h>
 
-/* Each phase visits the live nodes first to last, including those that earlier phases built. */
-typedef enum { OCC_CANONICALISE, OCC_QUANTISE, OCC_TARGET } occ_phase;
+/* Each phase visits the live nodes first to last, including those that earlier phases built. Under
+ * -O0, only the first and the last run. */
+typedef enum { OCC_INTERFACE, OCC_CANONICALISE, OCC_QUANTISE, OCC_TARGET } occ_phase;
 
 struct occ_fusion {
     const char *root; /* "Conv" or "com.acme::Smooth" */
@@ -33,5 +34,27 @@ OCC_API occ_node *occ_rebuild_node(occ_node *model, const char *changes, int inp
 /* From now on `old` is `replacement`, which has its type and shape and reads only what precedes
  * `old`. What is no longer needed is dropped, and what another node still reads stays. */
 OCC_API void occ_replace(occ_node *root, occ_value *old, occ_value *replacement);
+/* Tells the user, in the summary, what became of a node: "stays in float, for ...". Nodes with the
+ * same note share a line, and a node keeps its first. */
+OCC_API void occ_note(occ_node *node, const char *format, ...) OCC_PRINTF(2, 3);
+
+/* Quantised inputs and outputs, for the phase OCC_INTERFACE ---------------------------------------
+ */
+
+/* Integers that stand for (code - zero_point) * scale. */
+typedef struct {
+    occ_type type;
+    float scale;
+    int zero_point;
+} occ_coding;
+
+/* If `x` is one of the model's inputs or outputs, its header gives this scale and zero point. */
+OCC_API void occ_declare_coding(occ_value *x, occ_coding coding);
+/* Whether `x` is an input or output that the user wants as codes, with --io quantized. */
+OCC_API bool occ_wants_codes(const occ_value *x);
+/* The codes that the caller gives in place of that input, whose readers must all be replaced. */
+OCC_API occ_value *occ_input_codes(occ_node *root, occ_value *x, occ_coding coding);
+/* The caller gets `codes` in place of that output. */
+OCC_API void occ_output_codes(occ_node *root, occ_value *y, occ_value *codes, occ_coding coding);
 
 #endif

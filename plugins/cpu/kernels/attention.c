@@ -71,13 +71,13 @@ static VF_SHARED void attention(float *out, const float *q, const float *k, cons
         attend_once(out, q, k, v, mask, scratch, shape);
         return;
     }
-    const ptrdiff_t step = rounded_up(shape->keys, VF_LANES);
+    const ptrdiff_t step = rounded_up(shape->keys, PACK_LANES);
     float *scores = scratch, *keys = scores + ATTENTION_ROWS * step;
     float *values = keys + shape->depth * step;
-    pack_panels(keys, k, shape->depth, shape->keys, shape->k_depth_step, shape->k_step, PANEL_WIDTH,
-                VF_LANES);
-    pack_panels(values, v, shape->keys, shape->value_depth, shape->v_step, 1, PANEL_WIDTH,
-                VF_LANES);
+    pack_panels(keys, k, shape->depth, shape->keys, shape->k_depth_step, shape->k_step, PACK_WIDTH,
+                PACK_LANES);
+    pack_panels(values, v, shape->keys, shape->value_depth, shape->v_step, 1, PACK_WIDTH,
+                PACK_LANES);
     for (ptrdiff_t first = queries.first; first < queries.end; first += ATTENTION_ROWS) {
         const ptrdiff_t rows = smaller_size(queries.end - first, ATTENTION_ROWS);
         float sums[ATTENTION_ROWS], *results = out + first * shape->out_step;

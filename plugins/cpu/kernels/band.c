@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-#include "shapes.h"
-#include "vec.h"
+#include "share.c"
 
 typedef struct {
     float *data;
@@ -28,6 +27,58 @@ static inline ptrdiff_t columns_read(const conv_shape *shape, ptrdiff_t outputs)
 static inline index_range part_inside(ptrdiff_t start, ptrdiff_t count, ptrdiff_t size) {
     const ptrdiff_t first = smaller_size(larger_size(-start, 0), count);
     return (index_range){first, larger_size(first, smaller_size(size - start, count))};
+}
+
+/* The outputs that a band serves. */
+typedef struct {
+    ptrdiff_t top, left, rows, columns;
+} band_part;
+
+/* Bands take as many whole lines as fit, or else part of one. After the last, `rows` is 0. */
+typedef struct {
+    band_part outputs;
+    const image_share *share;
+    ptrdiff_t height, width;
+} band_walk;
+
+static inline void place_band(band_walk *walk, ptrdiff_t top, ptrdiff_t left) {
+    walk->outputs = (band_part){top, left, smaller_size(walk->height, walk->share->lines.end - top),
+                                smaller_size(walk->width, walk->share->line.end - left)};
+}
+
+/* A band has room for this many `pixels`: at least a window with its gaps. */
+static band_walk first_band(const conv_shape *shape, const image_share *share, ptrdiff_t pixels) {
+    const ptrdiff_t lines = share->lines.end - share->lines.first;
+    band_walk walk = {.share = share};
+    if (lines == 0 || share->line.first == share->line.end)
+        return walk;
+    const ptrdiff_t spare_rows =
+        pixels / columns_read(shape, shape->out_width) - rows_read(shape, 1);
+    const ptrdiff_t spare_columns = pixels / rows_read(shape, 1) - columns_read(shape, 1);
+    const ptrdiff_t most_lines = larger_size(spare_rows, 0) / shape->stride_y + 1;
+    walk.height = pieces_of(lines, pieces_of(lines, most_lines));
+    walk.width = spare_columns / shape->stride_x + 1;
+    place_band(&walk, share->lines.first, share->line.first);
+    return walk;
+}
+
+static inline void next_band(band_walk *walk) {
+    const band_part last = walk->outputs;
+    if (last.left + last.columns < walk->share->line.end)
+        place_band(walk, last.top, last.left + last.columns);
+    else
+        place_band(walk, last.top + last.rows, walk->share->line.first);
+}
+
+static inline image_band band_for(const conv_shape *shape, const band_part *outputs, float *data,
+                                  ptrdiff_t channels) {
+    return (image_band){.data = data,
+                        .top = outputs->top * shape->stride_y - shape->pad_top,
+                        .left = outputs->left * shape->stride_x - shape->pad_left,
+                        .rows = rows_read(shape, outputs->rows),
+                        .columns = columns_read(shape, outputs->columns),
+                        .channels = channels,
+                        .pixel_step = channels};
 }
 
 static inline void clear_floats(float *p, ptrdiff_t count) {

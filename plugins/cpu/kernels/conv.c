@@ -31,34 +31,17 @@ static void convolve_pixels(matrix_product *job, float *y, const float *x, ptrdi
     multiply(job);
 }
 
-/* Bands take as many whole lines as fit, or else part of one. */
 static void convolve_bands(matrix_product *job, float *y, const float *x, ptrdiff_t first_channel,
                            float *scratch, ptrdiff_t capacity, const conv_shape *shape,
-                           index_range lines, index_range line) {
+                           const image_share *share) {
     const ptrdiff_t channels = shape->channels / shape->groups;
-    const ptrdiff_t pixels = capacity / channels;
-    const ptrdiff_t spare_rows =
-        pixels / columns_read(shape, shape->out_width) - rows_read(shape, 1);
-    const ptrdiff_t spare_columns = pixels / rows_read(shape, 1) - columns_read(shape, 1);
-    const ptrdiff_t most_lines = larger_size(spare_rows, 0) / shape->stride_y + 1;
-    const ptrdiff_t height =
-        pieces_of(lines.end - lines.first, pieces_of(lines.end - lines.first, most_lines));
-    const ptrdiff_t width = spare_columns / shape->stride_x + 1;
-    for (ptrdiff_t top = lines.first; top < lines.end; top += height) {
-        for (ptrdiff_t left = line.first; left < line.end; left += width) {
-            const ptrdiff_t rows = smaller_size(height, lines.end - top);
-            const ptrdiff_t columns = smaller_size(width, line.end - left);
-            const image_band band = {.data = scratch,
-                                     .top = top * shape->stride_y - shape->pad_top,
-                                     .left = left * shape->stride_x - shape->pad_left,
-                                     .rows = rows_read(shape, rows),
-                                     .columns = columns_read(shape, columns),
-                                     .channels = channels,
-                                     .pixel_step = channels};
-            copy_band(&band, x, first_channel, shape);
-            convolve_pixels(job, y + (top * shape->out_width + left) * shape->out_channels, scratch,
-                            band.columns * channels, channels, rows, columns, shape);
-        }
+    band_walk walk = first_band(shape, share, capacity / channels);
+    for (const band_part *part = &walk.outputs; part->rows > 0; next_band(&walk)) {
+        const image_band band = band_for(shape, part, scratch, channels);
+        copy_band(&band, x, first_channel, shape);
+        convolve_pixels(job, y + (part->top * shape->out_width + part->left) * shape->out_channels,
+                        scratch, band.columns * channels, channels, part->rows, part->columns,
+                        shape);
     }
 }
 
@@ -76,26 +59,22 @@ static VF_SHARED void conv(float *y, const float *x, const float *w, const float
                            const occ_epilogue *epilogue, ptrdiff_t part, ptrdiff_t parts) {
     const ptrdiff_t channels = shape->channels / shape->groups;
     const ptrdiff_t filters = shape->out_channels / shape->groups;
-    const bool one_line = shape->out_height == 1;
-    const work_share share = share_work(one_line ? shape->out_width : shape->out_height,
-                                        shape->out_height * shape->out_width, filters, part, parts);
-    const index_range lines = one_line ? (index_range){0, 1} : share.rows;
-    const index_range line = one_line ? share.rows : (index_range){0, shape->out_width};
+    const image_share share = share_image(shape, filters, part, parts);
+    const index_range lines = share.lines, line = share.line;
     if (lines.first == lines.end || line.first == line.end)
         return;
     const ptrdiff_t depth = shape->kernel_height * shape->kernel_width * channels;
     for (ptrdiff_t group = 0; group < shape->groups; group++) {
         matrix_product job = {.walk.c = y + group * filters,
                               .window = single_run(depth),
-                              .b = w + group * depth * rounded_up(filters, VF_LANES),
+                              .b = w + group * depth * rounded_up(filters, PACK_LANES),
                               .bias = bias ? bias + group * filters : NULL,
                               .low = shape->low,
                               .high = shape->high,
                               .epilogue = epilogue};
-        keep_columns(&job, share.columns);
+        keep_columns(&job, share.filters);
         if (needs_bands(shape)) {
-            convolve_bands(&job, job.walk.c, x, group * channels, scratch, capacity, shape, lines,
-                           line);
+            convolve_bands(&job, job.walk.c, x, group * channels, scratch, capacity, shape, &share);
             continue;
         }
         const float *corner = x + group * channels + lines.first * shape->stride_y * shape->y_step +

@@ -14,6 +14,9 @@ typedef struct depthwise_job {
     void (*fill)(const struct depthwise_job *job, const image_band *band, ptrdiff_t first_channel);
     const float *expand_w, *expand_bias;
     const expansion_shape *expansion;
+    /* If set, `y` is one tile, from which this takes `count` pixels for the place `at`. */
+    void (*store)(const struct depthwise_job *job, const float *tile, ptrdiff_t at, ptrdiff_t count,
+                  ptrdiff_t channels);
 } depthwise_job;
 
 /* Adds a row of `taps` neighbouring taps to one vector of channels of each output. Every input is
@@ -26,7 +29,7 @@ static VF_TEMPLATE void add_taps(vf sums[], const float *x, const float *w, ptrd
         weights[tap] = vf_load(w + tap * w_step);
     VF_UNROLL
     for (int at = 0; at < (DEPTHWISE_TILE - 1) * stride + taps; at++) {
-        const vf input = vf_load(x + at * PANEL_WIDTH);
+        const vf input = vf_load(x + at * PACK_WIDTH);
         VF_UNROLL
         for (int tap = 0; tap < taps; tap++) {
             const int output = (at - tap) / stride;
@@ -40,21 +43,21 @@ static VF_TEMPLATE void add_taps(vf sums[], const float *x, const float *w, ptrd
 static VF_TEMPLATE void add_any_taps(vf sums[], const float *x, const float *w, ptrdiff_t w_step,
                                      const conv_shape *shape) {
     for (ptrdiff_t tap = 0; tap < shape->kernel_width; tap++) {
-        const float *first = x + tap * shape->dilation_x * PANEL_WIDTH;
+        const float *first = x + tap * shape->dilation_x * PACK_WIDTH;
         const vf weight = vf_load(w + tap * w_step);
         VF_UNROLL
         for (int i = 0; i < DEPTHWISE_TILE; i++)
-            sums[i] = vf_fma(vf_load(first + i * shape->stride_x * PANEL_WIDTH), weight, sums[i]);
+            sums[i] = vf_fma(vf_load(first + i * shape->stride_x * PACK_WIDTH), weight, sums[i]);
     }
 }
 
 /* `count` neighbouring outputs of a band's channels. `taps` is 0 for a filter of any kind. */
-static VF_TEMPLATE void filter_tile_of(float *y, const float *x, ptrdiff_t count, const float *w,
-                                       const float *bias, const image_band *band,
+static VF_TEMPLATE void filter_tile_of(float *y, ptrdiff_t y_step, const float *x, ptrdiff_t count,
+                                       const float *w, const float *bias, const image_band *band,
                                        const conv_shape *shape, int taps, int stride) {
-    const ptrdiff_t channels = band->channels, y_step = shape->channels;
-    const ptrdiff_t row_step = shape->dilation_y * band->columns * PANEL_WIDTH;
-    const ptrdiff_t w_step = rounded_up(channels, VF_LANES), w_row = shape->kernel_width * w_step;
+    const ptrdiff_t channels = band->channels;
+    const ptrdiff_t row_step = shape->dilation_y * band->columns * PACK_WIDTH;
+    const ptrdiff_t w_step = rounded_up(channels, PACK_LANES), w_row = shape->kernel_width * w_step;
     const vf low = vf_splat(shape->low), high = vf_splat(shape->high);
     for (ptrdiff_t c = 0; c < channels; c += VF_LANES) {
         const ptrdiff_t lanes = smaller_size(channels - c, VF_LANES);
@@ -76,23 +79,23 @@ static VF_TEMPLATE void filter_tile_of(float *y, const float *x, ptrdiff_t count
     }
 }
 
-static VF_SHARED void filter_tile(float *y, const float *x, ptrdiff_t count, const float *w,
-                                  const float *bias, const image_band *band,
+static VF_SHARED void filter_tile(float *y, ptrdiff_t y_step, const float *x, ptrdiff_t count,
+                                  const float *w, const float *bias, const image_band *band,
                                   const conv_shape *shape) {
     const ptrdiff_t taps = shape->dilation_x == 1 ? shape->kernel_width : 0;
     const ptrdiff_t stride = shape->stride_x;
     if (taps == 3 && stride == 1)
-        filter_tile_of(y, x, count, w, bias, band, shape, 3, 1);
+        filter_tile_of(y, y_step, x, count, w, bias, band, shape, 3, 1);
     else if (taps == 3 && stride == 2)
-        filter_tile_of(y, x, count, w, bias, band, shape, 3, 2);
+        filter_tile_of(y, y_step, x, count, w, bias, band, shape, 3, 2);
     else if (taps == 5 && stride == 1)
-        filter_tile_of(y, x, count, w, bias, band, shape, 5, 1);
+        filter_tile_of(y, y_step, x, count, w, bias, band, shape, 5, 1);
     else if (taps == 5 && stride == 2)
-        filter_tile_of(y, x, count, w, bias, band, shape, 5, 2);
+        filter_tile_of(y, y_step, x, count, w, bias, band, shape, 5, 2);
     else if (taps == 7 && stride == 1)
-        filter_tile_of(y, x, count, w, bias, band, shape, 7, 1);
+        filter_tile_of(y, y_step, x, count, w, bias, band, shape, 7, 1);
     else
-        filter_tile_of(y, x, count, w, bias, band, shape, 0, 0);
+        filter_tile_of(y, y_step, x, count, w, bias, band, shape, 0, 0);
 }
 
 /* Going down before across keeps the rows that tiles share in L1. */
@@ -104,11 +107,16 @@ static void filter_band(const depthwise_job *job, const image_band *band, ptrdif
     for (ptrdiff_t left = line.first; left < line.end; left += DEPTHWISE_TILE) {
         const ptrdiff_t count = smaller_size(line.end - left, DEPTHWISE_TILE);
         for (ptrdiff_t top = lines.first; top < lines.end; top++) {
-            float *y = job->y + (top * shape->out_width + left) * shape->channels + first_channel;
+            const ptrdiff_t at = (top * shape->out_width + left) * shape->channels + first_channel;
             const float *pixel = band_pixel(band, (top - lines.first) * shape->stride_y,
                                             (left - line.first) * shape->stride_x);
-            filter_tile(y, pixel, count, w, bias, band, shape);
-            occ_finish_tile(job->epilogue, y, count, band->channels);
+            if (job->store) {
+                filter_tile(job->y, PACK_WIDTH, pixel, count, w, bias, band, shape);
+                job->store(job, job->y, at, count, band->channels);
+                continue;
+            }
+            filter_tile(job->y + at, shape->channels, pixel, count, w, bias, band, shape);
+            occ_finish_tile(job->epilogue, job->y + at, count, band->channels);
         }
     }
 }
@@ -137,16 +145,16 @@ static VF_SHARED void filter_image(const depthwise_job *job, float *scratch, con
     const conv_shape *shape = job->shape;
     const work_share share = share_work(shape->out_height, shape->out_height * shape->out_width,
                                         shape->channels, part, parts);
-    for (ptrdiff_t c = share.columns.first; c < share.columns.end; c += PANEL_WIDTH) {
+    for (ptrdiff_t c = share.columns.first; c < share.columns.end; c += PACK_WIDTH) {
         for (ptrdiff_t left = 0; left < shape->out_width; left += most->columns) {
             const index_range line = {left, smaller_size(left + most->columns, shape->out_width)};
-            const ptrdiff_t channels = smaller_size(shape->channels - c, PANEL_WIDTH);
+            const ptrdiff_t channels = smaller_size(shape->channels - c, PACK_WIDTH);
             const image_band band = {
                 .data = scratch,
                 .left = left * shape->stride_x - shape->pad_left,
                 .columns = columns_read(shape, rounded_up(line.end - left, DEPTHWISE_TILE)),
                 .channels = channels,
-                .pixel_step = PANEL_WIDTH};
+                .pixel_step = PACK_WIDTH};
             filter_downwards(job, band, c, share.rows, line, most->rows);
         }
     }
@@ -162,12 +170,12 @@ static void fill_by_copying(const depthwise_job *job, const image_band *band,
 static void depthwise(float *y, const float *x, const float *w, const float *bias, float *scratch,
                       const band_shape *most, const conv_shape *shape, const occ_epilogue *epilogue,
                       ptrdiff_t part, ptrdiff_t parts) {
-    const depthwise_job job = {y, x, w, bias, shape, epilogue, fill_by_copying, NULL, NULL, NULL};
+    const depthwise_job job = {y, x, w, bias, shape, epilogue, .fill = fill_by_copying};
     filter_image(&job, scratch, most, part, parts);
 }
 
 static void apply_silu(float *pixel, ptrdiff_t count, ptrdiff_t channels) {
-    for (ptrdiff_t i = 0; i < count; i++, pixel += PANEL_WIDTH) {
+    for (ptrdiff_t i = 0; i < count; i++, pixel += PACK_WIDTH) {
         for (ptrdiff_t c = 0; c < channels; c += VF_LANES) {
             const vf x = vf_load(pixel + c);
             vf_store(pixel + c, vf_div(x, vf_add(vf_exp(vf_neg(x)), vf_splat(1))));
@@ -217,7 +225,7 @@ static void expand_depthwise(float *y, const float *x, const float *expand_w,
                              const band_shape *most, const conv_shape *shape,
                              const occ_epilogue *epilogue, ptrdiff_t part, ptrdiff_t parts) {
     const depthwise_job job = {
-        y, x, w, bias, shape, epilogue, fill_by_expanding, expand_w, expand_bias, expansion};
+        y, x, w, bias, shape, epilogue, fill_by_expanding, expand_w, expand_bias, expansion, NULL};
     filter_image(&job, scratch, most, part, parts);
 }
 

@@ -4,6 +4,7 @@
 
 #include <onnxcc/epilogue.h>
 
+#include "share.c"
 #include "tile.c"
 
 /* Rows that are finished together, while they are in L1. Every tile's height divides it. */
@@ -31,22 +32,18 @@ static inline row_window single_run(ptrdiff_t depth) {
     return (row_window){.depth = depth, .taps_y = 1, .taps_x = 1};
 }
 
-static inline ptrdiff_t window_floats(const row_window *window) {
-    return window->taps_y * window->taps_x * window->depth;
-}
-
 /* Spreads the fetching of the weights that follow a pass's own over its steps. */
 static void look_ahead(panel_pass *pass, const float *b_end, ptrdiff_t rows) {
-    const ptrdiff_t depth = window_floats(&pass->window);
+    const ptrdiff_t depth = window_depth(&pass->window);
     const ptrdiff_t tiles = pieces_of(rows, TILE_ROWS(PANEL_VECTORS));
     pass->ahead = (const char *)pass->b;
     pass->ahead_step = 0;
     if (pass->columns <= PANEL_WIDTH - VF_LANES || depth == 0)
         return;
-    const float *next = pass->b + depth * PANEL_WIDTH;
-    const ptrdiff_t bytes = smaller_size(depth * PANEL_WIDTH, b_end - next) * 4;
+    const ptrdiff_t next = depth * (pass->b_step + pass->b_column) - pass->b_column;
+    const ptrdiff_t bytes = smaller_size(depth * PANEL_WIDTH, b_end - pass->b - next) * 4;
     if (bytes > 0) {
-        pass->ahead = (const char *)next;
+        pass->ahead = (const char *)(pass->b + next);
         pass->ahead_step = smaller_size(bytes / (tiles * depth), 128);
     }
 }
@@ -70,7 +67,7 @@ static void run_deep_panel(const matrix_product *job, panel_pass *pass, ptrdiff_
     const row_window *whole = &job->window;
     const row_walk start = pass->walk;
     const ptrdiff_t taps = whole->taps_y * whole->taps_x;
-    const ptrdiff_t passes = pieces_of(whole->depth, PASS_FLOATS / PANEL_WIDTH);
+    const ptrdiff_t passes = pieces_of(whole->depth, PASS_FLOATS / PACK_WIDTH);
     for (ptrdiff_t tap = 0; tap < taps; tap++) {
         for (ptrdiff_t i = 0; i < passes; i++) {
             const index_range run = share_of(whole->depth, VF_LANES, i, passes);
@@ -80,7 +77,7 @@ static void run_deep_panel(const matrix_product *job, panel_pass *pass, ptrdiff_
             pass->window = single_run(run.end - run.first);
             run_pass(job, pass, rows, tap == taps - 1 && i == passes - 1);
             pass->walk.a = start.a;
-            pass->b += pass->window.depth * rounded_up(pass->columns, VF_LANES);
+            pass->b += pass->window.depth * pass->b_step;
             pass->resume = true;
         }
     }
@@ -88,7 +85,7 @@ static void run_deep_panel(const matrix_product *job, panel_pass *pass, ptrdiff_
 
 /* Computes the next `rows` rows of `walk`, and moves it past them. */
 static void multiply_block(const matrix_product *job, row_walk *walk, ptrdiff_t rows) {
-    const ptrdiff_t depth = window_floats(&job->window);
+    const ptrdiff_t depth = window_depth(&job->window);
     panel_pass pass;
     pass.walk = *walk;
     pass.low = job->low;
@@ -97,11 +94,13 @@ static void multiply_block(const matrix_product *job, row_walk *walk, ptrdiff_t 
         pass.walk = *walk;
         pass.walk.c += first;
         pass.window = job->window;
-        pass.b = job->b + first * depth;
+        pass.b = job->b + packed_place(first, depth);
+        pass.b_step = packed_step(first, job->columns);
+        pass.b_column = first % PACK_WIDTH;
         pass.bias = job->bias ? job->bias + first : NULL;
         pass.columns = smaller_size(PANEL_WIDTH, job->columns - first);
         pass.resume = false;
-        if (depth * PANEL_WIDTH > PASS_FLOATS)
+        if (depth * PACK_WIDTH > PASS_FLOATS)
             run_deep_panel(job, &pass, rows);
         else
             run_pass(job, &pass, rows, true);
@@ -112,7 +111,7 @@ static void multiply_block(const matrix_product *job, row_walk *walk, ptrdiff_t 
 
 /* Weights that stay in cache cost nothing to read again, so then C is written strip by strip. */
 static VF_SHARED void multiply(const matrix_product *job) {
-    const bool cached = window_floats(&job->window) * job->columns <= PASS_FLOATS;
+    const bool cached = window_depth(&job->window) * job->columns <= PASS_FLOATS;
     const ptrdiff_t most = cached && job->columns > PANEL_WIDTH ? 2 * STRIP_ROWS : BLOCK_ROWS;
     const ptrdiff_t blocks = cached && job->columns <= PANEL_WIDTH ? 1 : pieces_of(job->rows, most);
     row_walk walk = job->walk;
@@ -123,23 +122,9 @@ static VF_SHARED void multiply(const matrix_product *job) {
     }
 }
 
-typedef struct {
-    index_range rows, columns;
-} work_share;
-
-/* Threads share out whichever operand is larger, so that each reads only its part of it. `units`
- * are what the rows are shared by, such as an image's lines. */
-static work_share share_work(ptrdiff_t units, ptrdiff_t rows, ptrdiff_t columns, ptrdiff_t part,
-                             ptrdiff_t parts) {
-    const ptrdiff_t panels = pieces_of(columns, PANEL_WIDTH);
-    if (columns > rows && (panels % parts == 0 || panels > 4 * parts))
-        return (work_share){{0, units}, share_of(columns, PANEL_WIDTH, part, parts)};
-    return (work_share){share_of(units, 1, part, parts), {0, columns}};
-}
-
 static void keep_columns(matrix_product *job, index_range columns) {
-    const ptrdiff_t depth = window_floats(&job->window);
-    job->b_end = job->b + rounded_up(columns.end, VF_LANES) * depth;
+    const ptrdiff_t depth = window_depth(&job->window);
+    job->b_end = job->b + rounded_up(columns.end, PACK_LANES) * depth;
     job->b += columns.first * depth;
     job->bias = job->bias ? job->bias + columns.first : NULL;
     job->walk.c += columns.first;

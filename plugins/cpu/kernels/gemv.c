@@ -8,8 +8,10 @@
 #define GEMV_STREAMS 4
 
 static VF_TEMPLATE void gemv_panel(float *c, const float *a, const float *b, const float *bias,
-                                   const gemm_shape *shape, ptrdiff_t columns, int vectors) {
-    const ptrdiff_t length = shape->depth / GEMV_STREAMS, width = (ptrdiff_t)vectors * VF_LANES;
+                                   const gemm_shape *shape, ptrdiff_t columns, ptrdiff_t b_step,
+                                   int vectors) {
+    const ptrdiff_t length = shape->depth / GEMV_STREAMS;
+    const ptrdiff_t width = PACK_WIDTH > PANEL_WIDTH ? b_step : (ptrdiff_t)vectors * VF_LANES;
     vf sums[GEMV_STREAMS][PANEL_VECTORS];
     VF_UNROLL
     for (int i = 0; i < GEMV_STREAMS * vectors; i++)
@@ -31,19 +33,42 @@ static VF_TEMPLATE void gemv_panel(float *c, const float *a, const float *b, con
     }
 }
 
+/* Narrower vectors than the packing's still read memory in order. */
+static void gemv_wide_panel(float *c, const float *a, const float *b, const float *bias,
+                            const gemm_shape *shape) {
+    enum { VECTORS = PACK_WIDTH / VF_LANES };
+    vf sums[VECTORS];
+    VF_UNROLL
+    for (ptrdiff_t v = 0; v < VECTORS; v++)
+        sums[v] = bias ? vf_load(bias + v * VF_LANES) : vf_splat(0);
+    for (ptrdiff_t k = 0; k < shape->depth; k++, b += PACK_WIDTH) {
+        VF_UNROLL
+        for (ptrdiff_t v = 0; v < VECTORS; v++)
+            sums[v] = vf_fma(vf_splat(a[k]), vf_load(b + v * VF_LANES), sums[v]);
+    }
+    VF_UNROLL
+    for (ptrdiff_t v = 0; v < VECTORS; v++)
+        vf_store(c + v * VF_LANES, vf_clamp(sums[v], shape->low, shape->high));
+}
+
 static VF_SHARED void gemv_columns(float *c, const float *a, const float *b, const float *bias,
                                    const gemm_shape *shape, index_range range) {
-    for (ptrdiff_t first = range.first; first < range.end; first += PANEL_WIDTH) {
+    ptrdiff_t first = range.first;
+    for (; PACK_WIDTH > PANEL_WIDTH && first + PACK_WIDTH <= range.end; first += PACK_WIDTH)
+        gemv_wide_panel(c + first, a, b + first * shape->depth, bias ? bias + first : NULL, shape);
+    for (; first < range.end; first += PANEL_WIDTH) {
         const ptrdiff_t columns = smaller_size(PANEL_WIDTH, range.end - first);
-        const float *panel = b + first * shape->depth, *start = bias ? bias + first : NULL;
+        const float *panel = b + packed_place(first, shape->depth);
+        const float *start = bias ? bias + first : NULL;
+        const ptrdiff_t step = packed_step(first, range.end);
         if (columns > PANEL_WIDTH - VF_LANES)
-            gemv_panel(c + first, a, panel, start, shape, columns, PANEL_VECTORS);
+            gemv_panel(c + first, a, panel, start, shape, columns, step, PANEL_VECTORS);
         else if (columns <= VF_LANES)
-            gemv_panel(c + first, a, panel, start, shape, columns, 1);
+            gemv_panel(c + first, a, panel, start, shape, columns, step, 1);
         else if (PANEL_VECTORS > 2 && columns <= PANEL_WIDTH / 2)
-            gemv_panel(c + first, a, panel, start, shape, columns, PANEL_VECTORS / 2);
+            gemv_panel(c + first, a, panel, start, shape, columns, step, PANEL_VECTORS / 2);
         else if (PANEL_VECTORS > 2)
-            gemv_panel(c + first, a, panel, start, shape, columns, PANEL_VECTORS - 1);
+            gemv_panel(c + first, a, panel, start, shape, columns, step, PANEL_VECTORS - 1);
     }
 }
 
@@ -51,7 +76,7 @@ static VF_SHARED void gemv_columns(float *c, const float *a, const float *b, con
 static void gemv(float *c, const float *a, const float *b, const float *bias,
                  const gemm_shape *shape, const occ_epilogue *epilogue, ptrdiff_t part,
                  ptrdiff_t parts) {
-    const index_range range = share_of(shape->columns, PANEL_WIDTH, part, parts);
+    const index_range range = share_of(shape->columns, PACK_WIDTH, part, parts);
     if (range.first == range.end)
         return;
     gemv_columns(c, a, b, bias, shape, range);

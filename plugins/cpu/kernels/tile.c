@@ -12,6 +12,16 @@
 #define PANEL_WIDTH ((ptrdiff_t)PANEL_VECTORS * VF_LANES)
 #define TILE_ROWS(vectors) ((vectors) == PANEL_VECTORS ? 6 : 8)
 
+/* B is packed in panels of PACK_WIDTH columns. Where several targets share it, one of those may
+ * hold several of this target's. These give a column's place, and its step from row to row. */
+static inline ptrdiff_t packed_place(ptrdiff_t column, ptrdiff_t depth) {
+    return (column - column % PACK_WIDTH) * depth + column % PACK_WIDTH;
+}
+
+static inline ptrdiff_t packed_step(ptrdiff_t column, ptrdiff_t columns) {
+    return smaller_size(rounded_up(columns - column + column % PACK_WIDTH, PACK_LANES), PACK_WIDTH);
+}
+
 /* A walk down the rows of A and C together. They come in lines, as an image's pixels do. */
 typedef struct {
     const float *a;
@@ -27,13 +37,18 @@ typedef struct {
     ptrdiff_t depth, taps_y, taps_x, tap_y_step, tap_x_step;
 } row_window;
 
+static inline ptrdiff_t window_depth(const row_window *window) {
+    return window->taps_y * window->taps_x * window->depth;
+}
+
 /* A pass of one panel of B over the rows of A. */
 typedef struct {
     row_walk walk;
     row_window window;
     const float *b, *bias;
     ptrdiff_t columns;
-    bool resume; /* whether C holds sums to go on from */
+    ptrdiff_t b_step, b_column; /* from row to row of B, and where in its packed panel `b` is */
+    bool resume;                /* whether C holds sums to go on from */
     bool clamp;
     float low, high;
     const char *ahead; /* the weights that come next, which are fetched meanwhile */
@@ -134,11 +149,13 @@ static VF_TEMPLATE void multiply_tile(panel_pass *pass, ptrdiff_t count, int row
 
     const char *ahead = pass->ahead;
     const ptrdiff_t ahead_step = pass->ahead_step;
+    const ptrdiff_t b_step =
+        PACK_WIDTH > PANEL_WIDTH ? pass->b_step : (ptrdiff_t)vectors * VF_LANES;
     for (ptrdiff_t y = 0; y < window->taps_y; y++) {
         for (ptrdiff_t x = 0; x < window->taps_x; x++) {
             const ptrdiff_t first = y * window->tap_y_step + x * window->tap_x_step;
             const ptrdiff_t end = first + window->depth;
-            for (ptrdiff_t k = first; k < end; k++, b += (ptrdiff_t)vectors * VF_LANES) {
+            for (ptrdiff_t k = first; k < end; k++, b += b_step) {
                 add_outer_product(sums, a, k, b, rows, vectors);
                 if (vectors == PANEL_VECTORS) {
                     VF_PREFETCH(ahead);

@@ -112,7 +112,7 @@ static VF_TEMPLATE void interpolate_tile(const winograd_job *job, ptrdiff_t slot
     const ptrdiff_t x_step = shape->out_channels, y_step = shape->out_width * x_step;
     const ptrdiff_t rows = shape->out_height - top, columns = shape->out_width - left;
     const float *products =
-        job->products + slot * rounded_up(filters.end - filters.first, VF_LANES);
+        job->products + slot * rounded_up(filters.end - filters.first, PACK_LANES);
     const float low = shape->low, high = shape->high;
     for (ptrdiff_t c = filters.first; c < filters.end; c += VF_LANES, products += VF_LANES) {
         const ptrdiff_t lanes = smaller_size(filters.end - c, VF_LANES);
@@ -156,7 +156,7 @@ static void sample_tile(const winograd_job *job, ptrdiff_t slot, ptrdiff_t top, 
 
 static void multiply_samples(const winograd_job *job, ptrdiff_t tiles, index_range filters) {
     const ptrdiff_t channels = job->shape->channels, count = (job->tile + 2) * (job->tile + 2);
-    const ptrdiff_t width = rounded_up(filters.end - filters.first, VF_LANES);
+    const ptrdiff_t width = rounded_up(filters.end - filters.first, PACK_LANES);
     matrix_product product = {.window = single_run(channels),
                               .rows = tiles,
                               .columns = width,
@@ -193,7 +193,7 @@ static void interpolate_tiles(const winograd_job *job, index_range tiles, index_
 static void lay_out_scratch(winograd_job *job, float *scratch, ptrdiff_t block) {
     const ptrdiff_t count = (job->tile + 2) * (job->tile + 2);
     const ptrdiff_t width =
-        smaller_size(rounded_up(job->shape->out_channels, VF_LANES), PANEL_WIDTH);
+        smaller_size(rounded_up(job->shape->out_channels, PACK_LANES), PACK_WIDTH);
     job->depth = rounded_up(job->shape->channels, VF_LANES);
     job->sample_step = block * job->depth + VF_LANES;
     job->product_step = block * width + VF_LANES;
@@ -214,8 +214,8 @@ static VF_SHARED void winograd(winograd_job *job, float *scratch, ptrdiff_t bloc
         for (ptrdiff_t i = first; i < tiles.end; i++)
             sample_tile(job, i - first, i / job->tiles_across * job->tile - shape->pad_top,
                         i % job->tiles_across * job->tile - shape->pad_left);
-        for (ptrdiff_t c = share.columns.first; c < share.columns.end; c += PANEL_WIDTH) {
-            const index_range filters = {c, smaller_size(c + PANEL_WIDTH, share.columns.end)};
+        for (ptrdiff_t c = share.columns.first; c < share.columns.end; c += PACK_WIDTH) {
+            const index_range filters = {c, smaller_size(c + PACK_WIDTH, share.columns.end)};
             multiply_samples(job, tiles.end - first, filters);
             interpolate_tiles(job, tiles, filters);
         }

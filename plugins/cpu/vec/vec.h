@@ -3,21 +3,31 @@
 #ifndef ONNXCC_VEC_H
 #define ONNXCC_VEC_H
 
+/* clang-format off */
 #include "vec_hints.h"
 
 #if defined(VF_LANES) /* the portable back end in a shape of the caller's */
 #include "vec_portable.h"
+#include "vec_integer_portable.h"
 #elif defined(__AVX512DQ__)
 #include "vec_avx512.h"
+#include "vec_integer_avx512.h"
 #elif defined(__AVX2__) && defined(__FMA__)
 #include "vec_avx2.h"
+#include "vec_integer_avx2.h"
 #elif defined(__aarch64__)
 #include "vec_neon.h"
+#include "vec_integer_neon.h"
 #else
 #include "vec_generic.h"
 #include "vec_portable.h"
+#include "vec_integer_portable.h"
 #endif
 
+#ifndef PACK_WIDTH
+#include "vec_packing.h"
+#endif
 #include "vec_math.h"
+/* clang-format on */
 
 #endif

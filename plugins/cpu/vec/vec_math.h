@@ -93,3 +93,8 @@ static inline vf vf_log1p(vf x) {
     const vf lost = vf_div(vf_sub(x, vf_sub(sum, one)), sum);
     return vf_copy_sign(vf_add(vf_log(sum), vf_select(vf_equal(lost, lost), lost, one)), x);
 }
+
+/* A whole number as a cast to an integer type leaves it: NaN and -0 become 0. */
+static inline vf vf_as_integer(vf x) {
+    return vf_select(vf_equal(x, x), vf_add(x, vf_splat(0)), vf_splat(0));
+}

@@ -53,9 +53,9 @@ static float *plain_attention(const float *q, const float *k, const float *v, co
 static attention_shape random_attention_shape(void) {
     attention_shape s = {.scale = random_below(2) ? 1 : 0.25f};
     s.queries = ANY_OF(0, 1, 1, 2, ATTENTION_ROWS - 1, ATTENTION_ROWS, ATTENTION_ROWS + 1);
-    s.keys = ANY_OF(0, 1, VF_LANES - 1, VF_LANES, PANEL_WIDTH + 1, 101);
-    s.depth = s.q_step = ANY_OF(1, VF_LANES, 37);
-    s.value_depth = s.v_step = ANY_OF(1, VF_LANES + 1, PANEL_WIDTH, PANEL_WIDTH + 1);
+    s.keys = ANY_OF(0, 1, PACK_LANES - 1, PACK_LANES, PACK_WIDTH + 1, 101);
+    s.depth = s.q_step = ANY_OF(1, PACK_LANES, 37);
+    s.value_depth = s.v_step = ANY_OF(1, PACK_LANES + 1, PACK_WIDTH, PACK_WIDTH + 1);
     const bool transposed = random_below(2);
     s.k_step = transposed ? 1 : s.depth;
     s.k_depth_step = transposed ? s.keys : 1;
@@ -72,8 +72,9 @@ START_TEST(attention_matches_plain_loops) {
     float *mask = random_below(2) ? random_floats(s.mask_step ? s.queries * s.keys : s.keys) : NULL;
     if (mask && s.queries > 0 && s.keys > 1)
         mask[1] = -INFINITY;
-    float *scratch = blank_floats(rounded_up(s.keys, VF_LANES) *
-                                  (s.depth + rounded_up(s.value_depth, VF_LANES) + ATTENTION_ROWS));
+    float *scratch =
+        blank_floats(rounded_up(s.keys, PACK_LANES) *
+                     (s.depth + rounded_up(s.value_depth, PACK_LANES) + ATTENTION_ROWS));
     const ptrdiff_t count = s.queries * s.out_step;
     float *whole = blank_floats(count), *shared = blank_floats(count);
     attention(whole, q, k, v, mask, scratch, &s, 0, 1);
@@ -86,7 +87,7 @@ END_TEST
 
 TCase *attention_tests(void) {
     TCase *tests = tcase_create("attention");
-    tcase_add_loop_test(tests, softmax_takes_any_length_and_any_values, 1, 2 * VF_LANES + 2);
+    tcase_add_loop_test(tests, softmax_takes_any_length_and_any_values, 1, 2 * PACK_LANES + 2);
     tcase_add_loop_test(tests, attention_matches_plain_loops, 0, 150);
     return tests;
 }

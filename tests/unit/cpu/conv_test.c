@@ -91,15 +91,15 @@ static void check_results(const conv_case *c, double tolerance) {
 
 static float *packed(const float *w, ptrdiff_t groups, ptrdiff_t filters, ptrdiff_t channels,
                      ptrdiff_t taps) {
-    float *panels = blank_floats(groups * rounded_up(filters, VF_LANES) * channels * taps);
-    pack_filters(panels, w, groups, filters, channels, taps, PANEL_WIDTH, VF_LANES);
+    float *panels = blank_floats(groups * rounded_up(filters, PACK_LANES) * channels * taps);
+    pack_filters(panels, w, groups, filters, channels, taps, PACK_WIDTH, PACK_LANES);
     return panels;
 }
 
 START_TEST(direct_matches_plain_loops) {
     seed_random(_i);
-    const ptrdiff_t groups = ANY_OF(1, 1, 2), channels = ANY_OF(1, 3, VF_LANES + 1, 101);
-    const ptrdiff_t filters = ANY_OF(1, VF_LANES, VF_LANES + 1, PANEL_WIDTH - 1, 2 * PANEL_WIDTH);
+    const ptrdiff_t groups = ANY_OF(1, 1, 2), channels = ANY_OF(1, 3, PACK_LANES + 1, 101);
+    const ptrdiff_t filters = ANY_OF(1, PACK_LANES, PACK_LANES + 1, PACK_WIDTH - 1, 2 * PACK_WIDTH);
     conv_shape shape = random_shape(groups * channels, groups * filters, groups);
     maybe_put_channels_first(&shape);
     const conv_case c = case_for(shape);
@@ -119,18 +119,17 @@ START_TEST(winograd_matches_plain_loops) {
     seed_random(_i);
     const ptrdiff_t tile = ANY_OF(2, 4), samples = (tile + 2) * (tile + 2),
                     block = ANY_OF(2, 6, 26);
-    const ptrdiff_t channels = ANY_OF(1, VF_LANES - 1, VF_LANES, 2 * VF_LANES + 1);
-    const ptrdiff_t filters =
-        ANY_OF(1, VF_LANES, PANEL_WIDTH - 1, PANEL_WIDTH + 1, 2 * PANEL_WIDTH);
+    const ptrdiff_t channels = ANY_OF(1, PACK_LANES - 1, PACK_LANES, 2 * PACK_LANES + 1);
+    const ptrdiff_t filters = ANY_OF(1, PACK_LANES, PACK_WIDTH - 1, PACK_WIDTH + 1, 2 * PACK_WIDTH);
     conv_shape shape = random_shape(channels, filters, 1);
     shape.kernel_height = shape.kernel_width = 3;
     shape.stride_y = shape.stride_x = shape.dilation_y = shape.dilation_x = 1;
     const conv_case c = case_for(shape);
-    const ptrdiff_t width = rounded_up(filters, VF_LANES);
+    const ptrdiff_t width = rounded_up(filters, PACK_LANES);
     float *w = blank_floats(samples * channels * width);
-    pack_winograd(w, c.w, filters, channels, tile, PANEL_WIDTH, VF_LANES);
-    const ptrdiff_t each = rounded_up(channels, VF_LANES) + smaller_size(width, PANEL_WIDTH);
-    float *scratch = blank_floats(samples * (block * each + (ptrdiff_t)3 * VF_LANES));
+    pack_winograd(w, c.w, filters, channels, tile, PACK_WIDTH, PACK_LANES);
+    const ptrdiff_t each = rounded_up(channels, PACK_LANES) + smaller_size(width, PACK_WIDTH);
+    float *scratch = blank_floats(samples * (block * each + (ptrdiff_t)3 * PACK_LANES));
     const occ_epilogue epilogue = marking_epilogue(&filters);
     for (int run = 0; run < 2; run++)
         for (ptrdiff_t part = 0; part < c.parts[run]; part++)
@@ -147,14 +146,15 @@ typedef struct {
 } depthwise_case;
 
 static depthwise_case random_depthwise_case(void) {
-    const ptrdiff_t channels = ANY_OF(1, VF_LANES, VF_LANES + 1, PANEL_WIDTH + 3, 2 * PANEL_WIDTH);
+    const ptrdiff_t channels =
+        ANY_OF(1, PACK_LANES, PACK_LANES + 1, PACK_WIDTH + 3, 2 * PACK_WIDTH);
     conv_shape shape = random_shape(channels, channels, channels);
     maybe_put_channels_first(&shape);
     depthwise_case d = {
         case_for(shape), {ANY_OF(1, 2, 5), DEPTHWISE_TILE * ANY_OF(1, 3)}, NULL, NULL};
     d.w = packed(d.c.w, 1, channels, 1, d.c.taps);
     d.scratch = blank_floats(rows_read(&shape, d.band.rows) * columns_read(&shape, d.band.columns) *
-                             PANEL_WIDTH);
+                             PACK_WIDTH);
     return d;
 }
 

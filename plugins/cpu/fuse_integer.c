@@ -1,0 +1,103 @@
+/* The layers of statically quantised models, and the products of dynamically quantised ones. */
+#include "common/integer_ops.h"
+#include "common/quantise.h"
+#include "fusions.h"
+#include "integer_layer.h"
+#include "kernels/integer_shapes.h"
+
+int64_t code_offset(const integer_layer *layer, bool as_signed) {
+    bool is_signed = occ_type_of(layer->c.x) == OCC_INT8;
+    return is_signed == as_signed ? 0 : as_signed ? -128 : 128;
+}
+
+occ_arg *pass_code_terms(occ_node *node, const integer_layer *layer, bool as_signed,
+                         bool has_small_weights) {
+    int64_t offset = code_offset(layer, as_signed);
+    return occ_pass_struct(
+        node, code_terms, OCC_MEMBER(code_terms, flip, occ_size(node, offset ? 128 : 0)),
+        OCC_MEMBER(code_terms, x_zero, occ_cast(occ_plus(layer->x_zero, offset), OCC_SIZE)),
+        OCC_MEMBER(code_terms, y_zero, occ_size(node, layer->y_zero)),
+        OCC_MEMBER(code_terms, has_small_weights, occ_size(node, has_small_weights)));
+}
+
+/* The plain kernels take their sums in 32 bits that must not overflow. */
+static bool suits_kernels(occ_node *node, const convolution *c, const occ_value *y) {
+    enum { DEEPEST = INT32_MAX / (255 * 128) };
+    int64_t depth = occ_estimate(occ_count(c->w)) / c->filters;
+    return occ_is_constant(c->w) && depth <= DEEPEST &&
+           has_work_for_kernel(node, y, occ_size(node, depth), ROW_WORK);
+}
+
+static occ_value *result_of(occ_node *node, const integer_layer *layer) {
+    return (is_frugal(node) ? convolve_codes_plainly : convolve_codes)(node, layer);
+}
+
+void fuse_integer_conv(occ_node *node) {
+    occ_value *y = occ_output(node, 0);
+    integer_layer layer = {.x_zero = occ_integer(node, OCC_INT32, occ_attr_int(node, "x_zero")),
+                           .w_zero = occ_input(node, INTEGER_CONV_W_ZERO),
+                           .factors = occ_input(node, INTEGER_CONV_FACTORS),
+                           .result = occ_type_of(y),
+                           .y_zero = occ_attr_int(node, "y_zero")};
+    if (!read_window(node, node, occ_input(node, INTEGER_CONV_W), &layer.c) ||
+        !suits_kernels(node, &layer.c, y))
+        return;
+    layer.c.bias = occ_input(node, INTEGER_CONV_BIAS);
+    layer.c.bounds.low = (double)occ_attr_int(node, "low");
+    layer.c.bounds.high = (double)occ_attr_int(node, "high");
+    replace_with_image(node, y, result_of(node, &layer));
+}
+
+static bool is_zero(occ_value *x) {
+    const int8_t *data = occ_constant_data(x);
+    for (int64_t i = 0; data && i < occ_estimate(occ_count(x)); i++)
+        if (data[i] != 0)
+            return false;
+    return data != NULL;
+}
+
+/* For ConvInteger and MatMulInteger, whose other operands `layer` has. */
+static bool read_zero_points(occ_node *node, integer_layer *layer) {
+    occ_value *x_zero = occ_input(node, 2), *w_zero = occ_input(node, 3);
+    occ_shape row = OCC_AXES(occ_size(node, layer->c.filters));
+    if ((x_zero && !occ_is(occ_count(x_zero), 1)) ||
+        (w_zero && !occ_is(occ_count(w_zero), 1) && !is_row(w_zero, row.at[0])))
+        return false;
+    layer->x_zero =
+        x_zero ? centred(occ_scalar(node, x_zero), NULL) : occ_integer(node, OCC_INT32, 0);
+    occ_index at = occ_index_over(node, row);
+    occ_expr *zero =
+        !w_zero ? occ_integer(node, occ_type_of(layer->c.w), 0)
+                : occ_load_broadcast(occ_reshaped(node, w_zero, OCC_AXES(occ_count(w_zero))), at);
+    w_zero = signed_codes(node, occ_formula(node, at, zero));
+    layer->w_zero = is_zero(w_zero) ? NULL : w_zero;
+    layer->c.w = signed_codes(node, layer->c.w);
+    layer->c.bias = occ_fill(node, row, occ_integer(node, OCC_INT32, 0));
+    layer->c.bounds.low = layer->c.bounds.high = 0;
+    layer->result = OCC_INT32;
+    return true;
+}
+
+void fuse_conv_integer(occ_node *node) {
+    occ_value *y = occ_output(node, 0);
+    integer_layer layer = {0};
+    if (read_window(node, node, occ_input(node, 1), &layer.c) && suits_kernels(node, &layer.c, y) &&
+        read_zero_points(node, &layer))
+        replace_with_image(node, y, result_of(node, &layer));
+}
+
+/* The rows become the pixels of an image one line high. */
+void fuse_matmul_integer(occ_node *node) {
+    occ_value *a = occ_input(node, 0), *b = occ_input(node, 1), *y = occ_output(node, 0);
+    occ_expr *zero = occ_size(node, 0), *one = occ_size(node, 1);
+    occ_expr *rows = occ_product(node, occ_part(occ_shape_of(a), 0, occ_rank(a) - 1));
+    integer_layer layer = {
+        .c = {.groups = 1, .down = {1, 1, 1, zero, one}, .across = {1, 1, 1, zero, rows}}};
+    if (occ_rank(b) != 2 || !occ_known_int(occ_dim(b, 0), &layer.c.channels) ||
+        !occ_known_int(occ_dim(b, 1), &layer.c.filters) || occ_is(occ_count(b), 0))
+        return;
+    layer.c.x = occ_reshaped(node, a, OCC_AXES(one, one, rows, occ_dim(b, 0)));
+    layer.c.w = occ_transposed(node, b, (const int[]){1, 0});
+    if (suits_kernels(node, &layer.c, y) && read_zero_points(node, &layer))
+        replace_with_result(node, y, result_of(node, &layer));
+}

@@ -1,0 +1,217 @@
+/* Convolutions and dense layers of 8-bit codes, by dot products of four bytes. */
+#ifndef ONNXCC_CPU_INTEGER_CONV_C
+#define ONNXCC_CPU_INTEGER_CONV_C
+
+#include "band.c"
+#include "integer_tile.c"
+
+/* Windows that share one reading of the weights. CODE_ROWS divides it. */
+#define BLOCK_WINDOWS 192
+
+typedef struct {
+    void *y;
+    const int8_t *w, *w_zero;
+    const int32_t *starts;
+    const float *factors;
+    const code_terms *terms;
+    const conv_shape *shape;
+    row_window window;
+    ptrdiff_t run_bytes;    /* without the padding */
+    ptrdiff_t first_filter; /* of the group that `w` points to */
+    index_range filters;    /* within the group */
+    const uint8_t *windows[BLOCK_WINDOWS];
+    int32_t window_sums[BLOCK_WINDOWS]; /* only with w_zero */
+} integer_job;
+
+static inline void copy_codes(uint8_t *restrict to, const uint8_t *restrict from, ptrdiff_t count,
+                              uint8_t flip) {
+    enum { CHUNK = 4 * VF_LANES }; /* a loop of fixed length is vectorised at -O2 too */
+    ptrdiff_t i = 0;
+    for (; i + CHUNK <= count; i += CHUNK)
+        for (int j = 0; j < CHUNK; j++)
+            to[i + j] = from[i + j] ^ flip;
+    for (; i < count; i++)
+        to[i] = from[i] ^ flip;
+}
+
+static void copy_code_pixels(uint8_t *restrict to, const uint8_t *restrict from, ptrdiff_t count,
+                             ptrdiff_t channels, const conv_shape *shape, uint8_t flip) {
+    const ptrdiff_t x_step = shape->x_step, channel_step = shape->channel_step;
+    if (x_step == channels && (channel_step == 1 || channels == 1)) {
+        copy_codes(to, from, count * channels, flip);
+    } else if (channel_step == 1) {
+        for (ptrdiff_t i = 0; i < count; i++)
+            copy_codes(to + i * channels, from + i * x_step, channels, flip);
+    } else {
+        for (ptrdiff_t c = 0; c < channels; c++)
+            for (ptrdiff_t i = 0; i < count; i++)
+                to[i * channels + c] = from[i * x_step + c * channel_step] ^ flip;
+    }
+}
+
+/* As copy_band, for codes: `band` only says where they lie. */
+static void copy_code_band(uint8_t *to, const image_band *band, const uint8_t *x,
+                           const conv_shape *shape, const code_terms *terms) {
+    const index_range rows = part_inside(band->top, band->rows, shape->height);
+    const index_range columns = part_inside(band->left, band->columns, shape->width);
+    const ptrdiff_t channels = band->channels, count = columns.end - columns.first;
+    ptrdiff_t filled = 0;
+    for (ptrdiff_t row = rows.first; row < rows.end && count > 0; row++) {
+        const ptrdiff_t start = (row * band->columns + columns.first) * channels;
+        const uint8_t *from =
+            x + (band->top + row) * shape->y_step + (band->left + columns.first) * shape->x_step;
+        if (start > filled)
+            memset(to + filled, (int)terms->x_zero, (size_t)(start - filled));
+        copy_code_pixels(to + start, from, count, channels, shape, (uint8_t)terms->flip);
+        filled = start + count * channels;
+    }
+    /* The last run's padding is read too. */
+    memset(to + filled, (int)terms->x_zero,
+           (size_t)(band->rows * band->columns * channels + 3 - filled));
+}
+
+static int32_t sum_window(const integer_job *job, const uint8_t *x) {
+    const row_window *window = &job->window;
+    const vi ones = vi_splat(0x01010101);
+    vi sums = vi_splat(0);
+    for (ptrdiff_t tap = 0; tap < window->taps_y * window->taps_x; tap++) {
+        const uint8_t *run = x + tap / window->taps_x * window->tap_y_step +
+                             tap % window->taps_x * window->tap_x_step;
+        ptrdiff_t k = 0;
+        for (; k + (ptrdiff_t)sizeof(vi) <= job->run_bytes; k += sizeof(vi))
+            sums = vi_dot_small(sums, vi_load(run + k), ones);
+        uint8_t rest[sizeof(vi)] = {0};
+        memcpy(rest, run + k, (size_t)(job->run_bytes - k));
+        sums = vi_dot_small(sums, vi_load(rest), ones);
+    }
+    int32_t lanes[VF_LANES];
+    uint32_t sum = 0;
+    vi_store(lanes, sums);
+    for (int i = 0; i < VF_LANES; i++)
+        sum += (uint32_t)lanes[i];
+    return (int32_t)sum;
+}
+
+/* `at` is the place in the result of the first row's first filter. */
+static void store_sums(const integer_job *job, sum_tile sums, const int32_t *window_sums,
+                       ptrdiff_t rows, ptrdiff_t at, index_range filters) {
+    const ptrdiff_t y_zero = job->terms->y_zero, row_step = job->shape->out_channels;
+    const vf low = vf_splat(job->shape->low - (float)y_zero);
+    const vf high = vf_splat(job->shape->high - (float)y_zero);
+    const vi zero = vi_splat((int32_t)y_zero);
+    for (ptrdiff_t c = 0; c < filters.end - filters.first; c += VF_LANES) {
+        const ptrdiff_t filter = filters.first + c,
+                        n = smaller_size(filters.end - filter, VF_LANES);
+        const vi start = vi_load_n(job->starts + filter, n);
+        if (job->w_zero) {
+            const vi offset = vi_mul(vi_load_int8_n(job->w_zero + filter, n), vi_splat(-1));
+            for (ptrdiff_t r = 0; r < rows; r++)
+                vi_store(&sums[r][c],
+                         vi_add(vi_load(&sums[r][c]), vi_mul(offset, vi_splat(window_sums[r]))));
+        }
+        if (!job->factors) {
+            int32_t *y = (int32_t *)job->y + at + c;
+            for (ptrdiff_t r = 0; r < rows; r++)
+                vi_store_n(y + r * row_step, vi_add(vi_load(&sums[r][c]), start), n);
+            continue;
+        }
+        const vf factor = vf_load_n(job->factors + filter, n);
+        uint8_t *y = (uint8_t *)job->y + at + c;
+        for (ptrdiff_t r = 0; r < rows; r++) {
+            const vf steps = vf_mul(vf_of_integers(vi_add(vi_load(&sums[r][c]), start)), factor);
+            const vi codes = vi_add(vi_nearest(vf_at_most(vf_at_least(steps, low), high)), zero);
+            vi_store_bytes_n(y + r * row_step, codes, n);
+        }
+    }
+}
+
+/* All filters over the job's first `count` windows, whose results are neighbours from `pixel` on.
+ */
+static void multiply_windows(integer_job *job, ptrdiff_t count, ptrdiff_t pixel) {
+    const ptrdiff_t depth = window_depth(&job->window), tiles = pieces_of(count, CODE_ROWS);
+    for (ptrdiff_t i = count; i < tiles * CODE_ROWS; i++)
+        job->windows[i] = job->windows[0];
+    for (ptrdiff_t i = 0; job->w_zero && i < count; i++)
+        job->window_sums[i] = sum_window(job, job->windows[i]);
+    code_pass pass = {.window = job->window,
+                      .strip_bytes = depth * STRIP_FILTERS,
+                      .has_small_weights = job->terms->has_small_weights};
+    for (ptrdiff_t first = job->filters.first, end; first < job->filters.end; first = end) {
+        pass.vectors = vectors_for(job->filters.end - first);
+        end = smaller_size(first + (ptrdiff_t)pass.vectors * VF_LANES, job->filters.end);
+        const ptrdiff_t next = smaller_size(job->filters.end - end, PANEL_WIDTH);
+        pass.w = job->w + first * depth;
+        pass.ahead = (const char *)job->w + (next > 0 ? end : first) * depth;
+        pass.ahead_step = smaller_size(4 * next / tiles, 128);
+        const index_range filters = {job->first_filter + first, job->first_filter + end};
+        for (ptrdiff_t row = 0; row < count; row += CODE_ROWS) {
+            const ptrdiff_t rows = smaller_size(count - row, CODE_ROWS);
+            sum_tile sums;
+            sum_rows(sums, job->windows + row, rows, &pass);
+            store_sums(job, sums, job->window_sums + row, rows,
+                       (pixel + row) * job->shape->out_channels + filters.first, filters);
+        }
+    }
+}
+
+/* A band has whole lines, or part of one, so its results are neighbours. */
+static void multiply_band(integer_job *job, const uint8_t *codes, const image_band *band,
+                          const band_part *outputs) {
+    const conv_shape *shape = job->shape;
+    const ptrdiff_t channels = band->channels, y_step = band->columns * channels;
+    const ptrdiff_t run_taps = taps_in_run(shape->kernel_width, shape->dilation_x);
+    job->run_bytes = run_taps * channels;
+    job->window = (row_window){.depth = rounded_up(job->run_bytes, 4),
+                               .taps_y = shape->kernel_height,
+                               .taps_x = shape->kernel_width / run_taps,
+                               .tap_y_step = shape->dilation_y * y_step,
+                               .tap_x_step = shape->dilation_x * channels};
+    const ptrdiff_t all = outputs->rows * outputs->columns;
+    const ptrdiff_t block = rounded_up(pieces_of(all, pieces_of(all, BLOCK_WINDOWS)), CODE_ROWS);
+    ptrdiff_t pixel = outputs->top * shape->out_width + outputs->left, count = 0;
+    for (ptrdiff_t row = 0; row < outputs->rows; row++) {
+        for (ptrdiff_t column = 0; column < outputs->columns; column++) {
+            job->windows[count++] =
+                codes + row * shape->stride_y * y_step + column * shape->stride_x * channels;
+            if (count == block) {
+                multiply_windows(job, count, pixel);
+                pixel += count, count = 0;
+            }
+        }
+    }
+    if (count > 0)
+        multiply_windows(job, count, pixel);
+}
+
+/* See conv_shape and code_terms. `w` is from pack_strips, and `w_zero` may be NULL. Each sum begins
+ * at its filter's `starts`, which make up for x_zero. With `factors` the results are codes;
+ * without, they are the int32 sums. `scratch` has `capacity` bytes, which hold a window, and three
+ * more. */
+static VF_SHARED void integer_conv(void *y, const void *x, const int8_t *w, const int8_t *w_zero,
+                                   const int32_t *starts, const float *factors, uint8_t *scratch,
+                                   ptrdiff_t capacity, const code_terms *terms,
+                                   const conv_shape *shape, ptrdiff_t part, ptrdiff_t parts) {
+    const ptrdiff_t channels = shape->channels / shape->groups;
+    const ptrdiff_t filters = shape->out_channels / shape->groups;
+    const ptrdiff_t run_taps = taps_in_run(shape->kernel_width, shape->dilation_x);
+    const ptrdiff_t depth = shape->kernel_height * (shape->kernel_width / run_taps) *
+                            rounded_up(run_taps * channels, 4);
+    const image_share share = share_image(shape, filters, part, parts);
+    integer_job job;
+    job.y = y, job.w_zero = w_zero, job.starts = starts, job.factors = factors;
+    job.terms = terms, job.shape = shape, job.filters = share.filters;
+    for (ptrdiff_t group = 0; group < shape->groups; group++) {
+        job.w = w + group * rounded_up(filters, STRIP_FILTERS) * depth;
+        job.first_filter = group * filters;
+        band_walk walk = first_band(shape, &share, capacity / channels);
+        for (; walk.outputs.rows > 0; next_band(&walk)) {
+            const image_band band = band_for(shape, &walk.outputs, NULL, channels);
+            copy_code_band(scratch, &band,
+                           (const uint8_t *)x + group * channels * shape->channel_step, shape,
+                           terms);
+            multiply_band(&job, scratch, &band, &walk.outputs);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,85 @@
+/* Rewrites quantised models to work on their 8-bit codes. Each QuantizeLinear asks for the codes of
+ * its input, and that request goes back through the float nodes until it meets other codes. */
+#ifndef ONNXCC_INTEGER_H
+#define ONNXCC_INTEGER_H
+
+#include <onnxcc/draft/target.h>
+
+#include "common/integer_ops.h"
+
+typedef struct {
+    occ_value *codes; /* NULL if there are none */
+    occ_coding coding;
+} coded;
+
+/* The codes that are asked for. */
+typedef struct {
+    occ_node *root; /* which asks */
+    occ_coding coding;
+    int low, high;
+    int depth; /* of nodes passed so far */
+} request;
+
+enum { DEEPEST_REQUEST = 16 };
+
+/* coding.c */
+/* False unless the operands are constants with one element, and the codes have 8 bits. */
+bool read_coding(occ_value *scale, occ_value *zero_point, occ_type type, occ_coding *coding);
+/* The same for a QuantizeLinear or a DequantizeLinear. */
+bool coding_of(occ_node *node, occ_coding *coding);
+bool same_coding(occ_coding a, occ_coding b);
+int lowest_code(occ_type type);
+request request_for(occ_node *root, occ_coding coding);
+/* Through QuantizeLinear and DequantizeLinear, so in float: meant for constants. */
+occ_value *quantised_as(occ_node *node, occ_value *x, occ_coding coding);
+occ_value *dequantised(occ_node *node, coded x);
+/* Gives up the request, and tells the user why. */
+OCC_NORETURN void stay_in_float(request asked, occ_node *node, const char *reason);
+
+/* rounding.c */
+/* "to = 3, y_zero = ...": the attributes that ask an internal operator for these codes. */
+const char *result_attributes(occ_node *node, request asked);
+request requested_of(occ_node *node);
+/* The code for scaled / 2^shift steps. `scaled` is an int32 or an int64, and `shift` 1 or more. */
+occ_expr *nearest_code(request asked, occ_expr *scaled, occ_expr *shift);
+/* The code for sum * factor steps. */
+occ_expr *rescaled(request asked, occ_expr *sum, double factor);
+occ_value *clamped_codes(occ_node *node, occ_value *codes, request asked);
+
+/* moves.c: nodes that only choose among the elements of their first input. */
+bool is_move(occ_node *node);
+/* The output `y` of a move, for codes in place of that input. */
+occ_value *moved(occ_node *move, occ_value *y, coded x);
+/* The codes that `x` is dequantised from, perhaps with moves between. */
+coded source_of(occ_value *x);
+/* The same for an operand that must have them. */
+coded coded_operand(request asked, occ_node *node, int position);
+
+/* Each of these gives the codes of a node's output. */
+occ_value *encode_by_table(occ_node *node, request asked);    /* tables.c; NULL if it cannot */
+occ_value *encode_sum(occ_node *node, request asked);         /* pairs.c */
+occ_value *encode_product(occ_node *node, request asked);     /* pairs.c */
+occ_value *encode_window_mean(occ_node *node, request asked); /* reductions.c */
+occ_value *encode_mean(occ_node *node, request asked);        /* reductions.c */
+occ_value *encode_softmax(occ_node *node, request asked);     /* reductions.c */
+/* layers.c */
+occ_value *encode_conv(occ_node *node, request asked);
+occ_value *encode_gemm(occ_node *node, request asked);
+occ_value *encode_matmul(occ_node *node, request asked);
+/* NULL unless the node is an Add of a constant row to a MatMul. */
+occ_value *encode_biased_matmul(occ_node *node, request asked);
+
+/* tables.c */
+occ_value *recoded(occ_node *node, coded x, request asked);
+
+/* The fusions and operators that plugin.c lists. */
+void fuse_quantise(occ_node *node);
+void note_float_tail(occ_node *node);
+void fuse_qlinear_conv(occ_node *node);
+void fuse_qlinear_matmul(occ_node *node);
+void offer_input(occ_node *node);
+void offer_output(occ_node *node);
+void integer_conv(occ_node *node);
+occ_expr *integer_add(occ_node *node, occ_expr *const in[]);
+
+#endif

@@ -1,0 +1,32 @@
+#include "integer.h"
+
+#define RESULT "to: int, y_zero: int, low: int, high: int"
+
+static const occ_schema conv_schema = {
+    .domain = "onnxcc",
+    .name = "IntegerConv",
+    .signature = "<auto_pad: string = \"NOTSET\", dilations?: ints, group: int = 1, pads?: ints,"
+                 " strides?: ints, x_zero: int, " RESULT ">"
+                 " (x: X, w: int8, bias: int32, factors: float, w_zero?: int8) -> (y: Y)"
+                 " where X: int8 | uint8, Y: int8 | uint8"};
+
+static const occ_schema add_schema = {
+    .domain = "onnxcc",
+    .name = "IntegerAdd",
+    .signature = "<a_zero: int, a_factor: float, b_zero: int, b_factor: float, " RESULT ">"
+                 " (a: A, b: B) -> (y: Y) where A: int8 | uint8, B: int8 | uint8, Y: int8 | uint8"};
+
+static const occ_operator operators[] = {
+    {.schema = &conv_schema, .since = 1, .define = integer_conv},
+    {.schema = &add_schema, .since = 1, .elementwise = integer_add},
+    {0}};
+
+static const occ_fusion fusions[] = {{"QuantizeLinear", OCC_INTERFACE, offer_input},
+                                     {"DequantizeLinear", OCC_INTERFACE, offer_output},
+                                     {"QuantizeLinear", OCC_QUANTISE, fuse_quantise},
+                                     {"QLinearConv", OCC_QUANTISE, fuse_qlinear_conv},
+                                     {"QLinearMatMul", OCC_QUANTISE, fuse_qlinear_matmul},
+                                     {"DequantizeLinear", OCC_TARGET, note_float_tail},
+                                     {0}};
+
+OCC_MODULE(.operators = operators, .fusions = fusions)

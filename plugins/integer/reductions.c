@@ -1,0 +1,78 @@
+/* Means and Softmax of codes. */
+#include <math.h>
+
+#include "common/pool.h"
+#include "common/softmax.h"
+#include "integer.h"
+
+static occ_value *mean_of(occ_node *node, request asked, coded x, reduction each) {
+    enum { FRACTION = 1 << 15, MOST_IN_32_BITS = INT32_MAX / 255 };
+    double factor = (double)x.coding.scale / asked.coding.scale;
+    if (!(factor < 4096))
+        stay_in_float(asked, node, "its result's scale is far finer than its operand's");
+    int64_t count;
+    bool is_fixed = occ_known_int(each.count, &count) && count > 0 && count <= MOST_IN_32_BITS;
+    bool is_small =
+        occ_is(occ_less_equal(each.count, occ_size(node, MOST_IN_32_BITS / FRACTION)), 1);
+    occ_type wide = is_fixed || is_small ? OCC_INT32 : OCC_INT64;
+    occ_expr *sum = occ_sum(
+        each.over, occ_plus(occ_cast(occ_load(x.codes, each.source), wide), -x.coding.zero_point));
+    if (is_fixed)
+        return occ_formula(node, each.at, rescaled(asked, sum, factor / (double)count));
+    occ_expr *mean = occ_div(occ_times(sum, FRACTION), occ_cast(each.count, wide));
+    return occ_formula(node, each.at, rescaled(asked, mean, factor / FRACTION));
+}
+
+occ_value *encode_window_mean(occ_node *node, request asked) {
+    pool windows = pool_over(node);
+    reduction each = {.at = windows.at,
+                      .over = windows.taps.over,
+                      .source = occ_join(occ_part(windows.at, 0, 2), windows.taps.source),
+                      .count = count_to_average(node, windows)};
+    return mean_of(node, asked, coded_operand(asked, node, 0), each);
+}
+
+occ_value *encode_mean(occ_node *node, request asked) {
+    coded x = coded_operand(asked, node, 0);
+    reduction each = occ_is_op(node, "ReduceMean")
+                         ? reduction_of(node, x.codes, axes_to_reduce(node))
+                         : whole_image(node);
+    return occ_reshaped(node, mean_of(node, asked, x, each), occ_shape_of(occ_output(node, 0)));
+}
+
+enum { WEIGHT_BITS = 22, SHARE_BITS = 44 };
+
+/* exp(-i * scale), for a code that lies i steps below its row's largest. */
+static occ_value *weights_for(occ_node *node, float scale) {
+    int32_t weights[256];
+    for (int i = 0; i < 256; i++)
+        weights[i] = (int32_t)lround(ldexp(exp(-i * (double)scale), WEIGHT_BITS));
+    return occ_constant(node, OCC_INT32, OCC_AXES(occ_size(node, 256)), weights);
+}
+
+static occ_expr *weight_at(occ_value *weights, coded x, occ_value *largest, occ_index at) {
+    occ_expr *gap = occ_sub(occ_cast(occ_load_broadcast(largest, at), OCC_INT32),
+                            occ_cast(occ_load(x.codes, at), OCC_INT32));
+    occ_expr *row = occ_cast(occ_cast(gap, OCC_UINT8), OCC_SIZE);
+    return occ_cast(occ_load(weights, OCC_AXES(row)), OCC_INT64);
+}
+
+occ_value *encode_softmax(occ_node *node, request asked) {
+    coded x = coded_operand(asked, node, 0);
+    if (!(asked.coding.scale > 0x1p-17))
+        stay_in_float(asked, node, "its result's scale is too fine");
+    axis_set axes = axes_of_row(node);
+    occ_value *largest = reduced(node, OCC_MAX, x.codes, axes);
+    occ_value *weights = weights_for(node, x.coding.scale);
+
+    reduction row = reduction_of(node, x.codes, axes);
+    occ_expr *total = occ_sum(row.over, weight_at(weights, x, largest, row.source));
+    occ_expr *whole =
+        occ_integer(node, OCC_INT64, llround(ldexp(1.0 / asked.coding.scale, SHARE_BITS)));
+    occ_value *steps_a_weight = occ_formula(node, row.at, occ_div(whole, total));
+
+    occ_index at = occ_index_over(node, occ_shape_of(x.codes));
+    occ_expr *share =
+        occ_mul(weight_at(weights, x, largest, at), occ_load_broadcast(steps_a_weight, at));
+    return occ_formula(node, at, nearest_code(asked, share, occ_like(share, SHARE_BITS)));
+}

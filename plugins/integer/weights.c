@@ -1,0 +1,82 @@
+#include "weights.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* One number for each filter, from a constant with that many or with one. */
+static const double *per_filter(occ_node *node, occ_value *x, int filters) {
+    double *numbers = occ_allocate(node, (size_t)filters, sizeof *numbers);
+    const double *given = x ? occ_constant_data(occ_converted(node, x, OCC_DOUBLE)) : NULL;
+    for (int i = 0; given && i < filters; i++)
+        numbers[i] = given[occ_is(occ_count(x), 1) ? 0 : i];
+    return numbers;
+}
+
+static bool suits_filters(const occ_value *x, occ_expr *filters) {
+    return !x || (occ_is_constant(x) && (occ_is(occ_count(x), 1) || occ_count(x) == filters));
+}
+
+static const char *window_attributes(occ_node *node) {
+    static const char *const lists[] = {"dilations", "pads", "strides"};
+    const char *text =
+        occ_format(node, "group = %lld, ", (long long)occ_attr_int_or(node, "group", 1));
+    if (occ_has_attr(node, "auto_pad"))
+        text = occ_format(node, "%sauto_pad = \"%s\", ", text, occ_attr_string(node, "auto_pad"));
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        occ_ints list = occ_attr_ints(node, lists[i]);
+        for (int j = 0; j < list.count; j++)
+            text = occ_format(node, "%s%s%s%lld%s", text, j ? "" : lists[i], j ? "" : " = [",
+                              (long long)list.at[j], j + 1 < list.count ? ", " : "], ");
+    }
+    return text;
+}
+
+occ_value *convolved(occ_node *node, coded x, const layer_weights *w, request asked) {
+    occ_type type = occ_type_of(w->codes);
+    occ_expr *count = occ_dim(w->codes, 0);
+    int64_t weights, filters;
+    if ((type != OCC_INT8 && type != OCC_UINT8) || !occ_is_constant(w->codes) ||
+        !occ_known_int(occ_count(w->codes), &weights) || weights == 0 ||
+        !occ_known_int(count, &filters) || !suits_filters(w->scale, count) ||
+        !suits_filters(w->zero_point, count) || !suits_filters(w->bias, count))
+        stay_in_float(asked, node,
+                      "its weights are not 8-bit constants with a scale for each filter");
+
+    const double *scales = per_filter(node, w->scale, (int)filters);
+    const double *zeros = per_filter(node, w->zero_point, (int)filters);
+    const double *biases = per_filter(node, w->bias, (int)filters);
+    int32_t *starts = occ_allocate(node, (size_t)filters, sizeof *starts);
+    float *factors = occ_allocate(node, (size_t)filters, sizeof *factors);
+    int8_t *offsets = occ_allocate(node, (size_t)filters, sizeof *offsets);
+    bool is_symmetric = true, is_real = w->bias && occ_is_float(occ_type_of(w->bias));
+    for (int i = 0; i < filters; i++) {
+        double unit = x.coding.scale * scales[i] * w->gain;
+        double start = is_real ? round(biases[i] * w->bias_gain / unit) : biases[i];
+        offsets[i] = (int8_t)(zeros[i] - (type == OCC_UINT8 ? 128 : 0));
+        factors[i] = (float)(unit / asked.coding.scale);
+        double largest_term = 255.0 * (128 + abs(offsets[i]));
+        if (!(factors[i] > 0 && factors[i] < 256) ||
+            !(fabs(start) + largest_term * (double)weights / (double)filters <= INT32_MAX))
+            stay_in_float(asked, node, "its scales or its sums do not fit 32 bits");
+        starts[i] = (int32_t)start;
+        is_symmetric &= offsets[i] == 0;
+    }
+    const char *op = occ_format(node, INTEGER_CONV "<%sx_zero = %d, %s>", window_attributes(node),
+                                x.coding.zero_point, result_attributes(node, asked));
+    occ_shape row = OCC_AXES(count);
+    return occ_build(node, op, 1, x.codes, signed_codes(node, w->codes),
+                     occ_constant(node, OCC_INT32, row, starts),
+                     occ_constant(node, OCC_FLOAT, row, factors),
+                     is_symmetric ? NULL : occ_constant(node, OCC_INT8, row, offsets));
+}
+
+occ_value *multiplied(occ_node *node, coded x, layer_weights w, request asked) {
+    static const int swapped[] = {0, 2, 1};
+    occ_expr *one = occ_size(node, 1), *depth = occ_dim(w.codes, 1), *filters = occ_dim(w.codes, 0);
+    occ_expr *rows = occ_product(node, occ_part(occ_shape_of(x.codes), 0, occ_rank(x.codes) - 1));
+    x.codes =
+        occ_transposed(node, occ_reshaped(node, x.codes, OCC_AXES(one, rows, depth)), swapped);
+    w.codes = occ_reshaped(node, w.codes, OCC_AXES(filters, depth, one));
+    occ_value *y = occ_transposed(node, convolved(node, x, &w, asked), swapped);
+    return occ_reshaped(node, y, OCC_AXES(rows, filters));
+}

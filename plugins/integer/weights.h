@@ -1,0 +1,20 @@
+/* A layer's quantised weights, and the IntegerConv that applies them. */
+#ifndef ONNXCC_INTEGER_WEIGHTS_H
+#define ONNXCC_INTEGER_WEIGHTS_H
+
+#include "integer.h"
+
+typedef struct {
+    occ_value *codes;              /* [filters, ...] */
+    occ_value *scale, *zero_point; /* one, or one for each filter; the zero point may be NULL */
+    double gain;                   /* that multiplies the scale */
+    occ_value *bias;               /* NULL, or one for each filter: floats, or int32 sums */
+    double bias_gain;              /* for floats */
+} layer_weights;
+
+/* `node` has Conv's attributes, or none of them. */
+occ_value *convolved(occ_node *node, coded x, const layer_weights *w, request asked);
+/* For rows x[..., depth] and codes [filters, depth]. Gives [rows, filters]. */
+occ_value *multiplied(occ_node *node, coded x, layer_weights w, request asked);
+
+#endif
