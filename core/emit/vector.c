@@ -56,7 +56,7 @@ static bool is_code(const occ_expr *x, occ_type type) {
 static bool is_adjacent_integer(printer *self, const occ_expr *x, occ_expr *index) {
     occ_expr *stride = x->kind == EXPR_ELEMENT ? lane_stride(self, x, index) : NULL;
     return stride && occ_is(stride, 1) && (is_byte(x->type) || x->type == OCC_INT32) &&
-           x->program->target->vector_formulas;
+           prelude_shares(self->file->helpers, "vf_of_integers");
 }
 
 /* A product of integers could come out as -0. */

@@ -120,7 +120,10 @@ void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
     }
     replacement->name = replacement->name ? replacement->name : old->name;
 
-    retire_nodes(&passed, keep_fused_steps(owner, place));
+    step *last_call = keep_fused_steps(owner, place);
+    if (last_call)
+        last_call->replaces = place;
+    retire_nodes(&passed, last_call);
     run->replaced = true;
 }
 

@@ -10,23 +10,6 @@ fixed_point fixed_point_of(double factor) {
     return (fixed_point){(int32_t)fmin(round(ldexp(factor, shift)), INT32_MAX), shift};
 }
 
-static occ_value *parts_of(occ_node *node, occ_value *factors, bool shifts) {
-    const float *real = occ_constant_data(factors);
-    int count = occ_length(node, factors);
-    int32_t *parts = occ_allocate(node, (size_t)count, sizeof *parts);
-    for (int i = 0; i < count; i++)
-        parts[i] = shifts ? fixed_point_of(real[i]).shift : fixed_point_of(real[i]).multiplier;
-    return occ_constant(node, OCC_INT32, occ_shape_of(factors), parts);
-}
-
-occ_value *multipliers_of(occ_node *node, occ_value *factors) {
-    return parts_of(node, factors, false);
-}
-
-occ_value *shifts_of(occ_node *node, occ_value *factors) {
-    return occ_converted(node, parts_of(node, factors, true), OCC_UINT8);
-}
-
 occ_value *signed_codes(occ_node *node, occ_value *codes) {
     if (occ_type_of(codes) == OCC_INT8)
         return codes;

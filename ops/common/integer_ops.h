@@ -31,10 +31,6 @@ typedef struct {
     int shift;
 } fixed_point;
 fixed_point fixed_point_of(double factor);
-/* The same for constant float factors: an int32 tensor of their multipliers, and a uint8 one of
- * their shifts. */
-occ_value *multipliers_of(occ_node *node, occ_value *factors);
-occ_value *shifts_of(occ_node *node, occ_value *factors);
 /* int8 codes as they are, and uint8 ones less 128. */
 occ_value *signed_codes(occ_node *node, occ_value *codes);
 

@@ -8,6 +8,7 @@
 #include "vec_integer_avx2_source.h"
 #include "vec_integer_avx512_source.h"
 #include "vec_integer_neon_source.h"
+#include "vec_integer_portable_source.h"
 #include "vec_math_source.h"
 #include "vec_neon_source.h"
 #include "vec_packing_source.h"
@@ -34,7 +35,7 @@ static const char *best_for_this_cpu(void) {
 static const occ_target targets[] = {
     {.name = "generic",
      .about = "portable C99",
-     .sources = SOURCES(&vec_generic_source, &vec_portable_source),
+     .sources = SOURCES(&vec_generic_source, &vec_portable_source, &vec_integer_portable_source),
      .lanes = 8,
      .registers = 16},
     {.name = "native", .about = "the best target for this machine", .choose = best_for_this_cpu},

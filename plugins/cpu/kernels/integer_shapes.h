@@ -11,9 +11,10 @@ typedef struct {
     ptrdiff_t has_small_weights; /* no pair of neighbours has magnitudes above 128 together */
 } code_terms;
 
+/* code = clamp(sum * multiplier / 2^shift + zero, low, high) */
 typedef struct {
-    ptrdiff_t zero, low, high;
-} code_bounds;
+    ptrdiff_t shift, zero, low, high;
+} code_scaling;
 
 /* Windows that the plain kernel multiplies together. */
 #define PLAIN_PIXELS 2

@@ -15,17 +15,18 @@
 typedef struct {
     void *y;
     const int32_t *bias, *multipliers;
-    const uint8_t *shifts;
-    const code_bounds *bounds;
+    const code_scaling *scaling;
 } plain_results;
 
 /* Halves go to even. The offset keeps what is shifted from being negative. */
-static inline uint8_t code_of(int32_t sum, int32_t multiplier, int shift, code_bounds bounds) {
+static inline uint8_t code_of(int32_t sum, int32_t multiplier, code_scaling scaling) {
+    const int shift = (int)scaling.shift;
     const uint64_t offset = (uint64_t)1 << 63;
     const uint64_t scaled = (uint64_t)((int64_t)sum * multiplier) + offset;
-    const uint64_t nearest = scaled + ((uint64_t)1 << (shift - 1)) - 1 + (scaled >> shift & 1);
-    const int64_t code = (int64_t)(nearest >> shift) - (int64_t)(offset >> shift) + bounds.zero;
-    return (uint8_t)(code < bounds.low ? bounds.low : code > bounds.high ? bounds.high : code);
+    const uint64_t nearest = scaled + (((uint64_t)1 << (shift - 1)) - 1) + (scaled >> shift & 1);
+    const int64_t code = (int64_t)(nearest >> shift) - ((int64_t)(offset >> shift) - scaling.zero);
+    const int64_t above = code < scaling.low ? scaling.low : code;
+    return (uint8_t)(above > scaling.high ? scaling.high : above);
 }
 
 static inline void store_results(const plain_results *results, const uint32_t *restrict sums,
@@ -37,11 +38,10 @@ static inline void store_results(const plain_results *results, const uint32_t *r
         return;
     }
     const int32_t *multipliers = results->multipliers + first_filter;
-    const uint8_t *shifts = results->shifts + first_filter;
-    const code_bounds bounds = *results->bounds;
+    const code_scaling scaling = *results->scaling;
     uint8_t *restrict y = (uint8_t *)results->y + at;
     for (ptrdiff_t i = 0; i < count; i++)
-        y[i] = code_of((int32_t)(sums[i] + (uint32_t)bias[i]), multipliers[i], shifts[i], bounds);
+        y[i] = code_of((int32_t)(sums[i] + (uint32_t)bias[i]), multipliers[i], scaling);
 }
 
 static inline int16_t centred_code(uint8_t code, uint8_t flip, int16_t zero) {
@@ -123,10 +123,10 @@ static VF_TEMPLATE void filter_pixels(const plain_results *results, const uint8_
  * and `w_zero` may be NULL. `scratch` holds PLAIN_PIXELS windows, or one if that is all there is.
  */
 static void plain_conv(void *y, const void *x, const int8_t *w, const int8_t *w_zero,
-                       const int32_t *bias, const int32_t *multipliers, const uint8_t *shifts,
-                       int16_t *scratch, const code_terms *terms, const code_bounds *bounds,
+                       const int32_t *bias, const int32_t *multipliers, int16_t *scratch,
+                       const code_terms *terms, const code_scaling *scaling,
                        const conv_shape *shape, ptrdiff_t part, ptrdiff_t parts) {
-    const plain_results results = {y, bias, multipliers, shifts, bounds};
+    const plain_results results = {y, bias, multipliers, scaling};
     const index_range pixels =
         share_of(shape->out_height * shape->out_width, PLAIN_PIXELS, part, parts);
     const ptrdiff_t channels = shape->channels / shape->groups;
@@ -162,10 +162,10 @@ static VF_TEMPLATE void sum_channels(uint32_t *restrict sums, const uint8_t *x, 
 /* The same where each channel is a group with one filter, and the channels are neighbours. `w` is
  * [taps][channels]. */
 static void plain_depthwise(void *y, const void *x, const int8_t *w, const int32_t *bias,
-                            const int32_t *multipliers, const uint8_t *shifts,
-                            const code_terms *terms, const code_bounds *bounds,
-                            const conv_shape *shape, ptrdiff_t part, ptrdiff_t parts) {
-    const plain_results results = {y, bias, multipliers, shifts, bounds};
+                            const int32_t *multipliers, const code_terms *terms,
+                            const code_scaling *scaling, const conv_shape *shape, ptrdiff_t part,
+                            ptrdiff_t parts) {
+    const plain_results results = {y, bias, multipliers, scaling};
     const index_range rows = share_of(shape->out_height, 1, part, parts);
     for (ptrdiff_t row = rows.first; row < rows.end; row++) {
         for (ptrdiff_t column = 0; column < shape->out_width; column++) {
