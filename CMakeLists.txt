@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.20)
-project(onnxcc VERSION 0.1.0 LANGUAGES C)
+project(onnxcc VERSION 0.1.0 DESCRIPTION "Compiles ONNX models to plain C" LANGUAGES C)
+
+if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
 
 option(ONNXCC_WERROR "Treat compiler warnings as errors" OFF)
 option(ONNXCC_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
@@ -33,6 +38,7 @@ add_subdirectory(core)
 add_subdirectory(ops)
 add_subdirectory(plugins)
 include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(ONNXCC_TESTS)
   enable_testing()

@@ -1,3 +1,5 @@
-# For find_package(onnxcc): the library as onnxcc::onnxcc, and onnxcc_add_plugin.
+# For find_package(onnxcc): onnxcc_add_model, onnxcc_add_plugin, the program as onnxcc::program, and
+# the library as onnxcc::onnxcc.
 include(${CMAKE_CURRENT_LIST_DIR}/onnxccTargets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/OnnxccModel.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/OnnxccPlugin.cmake)

@@ -35,7 +35,19 @@ onnxcc_embed(onnxcc_objects LIST ${generated}/runtime_sources.c ${runtime_header
              ${PROJECT_SOURCE_DIR}/include/onnxcc/epilogue.h)
 onnxcc_embed(onnxcc_objects LIST ${generated}/status_sources.c
              ${PROJECT_SOURCE_DIR}/include/onnxcc/status.h)
-onnxcc_embed_kernels(onnxcc_objects PRIVATE SOURCES_AS_TEXT run/harness/harness.c)
+onnxcc_embed_kernels(onnxcc_objects PRIVATE SOURCES_AS_TEXT run/harness/harness.c emit/avr_math.h)
+
+# Each X.Y gives X.Y.h, which has the file as the string X_Y.
+file(GLOB templates CONFIGURE_DEPENDS inspect/*.html scaffold/templates/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${templates})
+foreach(template IN LISTS templates)
+  get_filename_component(name ${template} NAME)
+  string(MAKE_C_IDENTIFIER ${name} identifier)
+  file(READ ${template} digits HEX)
+  string(REGEX REPLACE ".." "\\\\x\\0" escapes ${digits})
+  file(CONFIGURE OUTPUT ${generated}/${name}.h
+       CONTENT "static const char ${identifier}[] = \"${escapes}\";\n")
+endforeach()
 
 add_library(libonnxcc SHARED)
 add_library(onnxcc::onnxcc ALIAS libonnxcc)
@@ -47,4 +59,5 @@ target_sources(libonnxcc PRIVATE $<TARGET_OBJECTS:onnxcc_objects>)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(onnxcc ${cli_sources} base/nearest.c)
 target_include_directories(onnxcc PRIVATE .)
+target_compile_definitions(onnxcc PRIVATE _GNU_SOURCE)
 target_link_libraries(onnxcc PRIVATE libonnxcc)

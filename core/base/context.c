@@ -36,6 +36,9 @@ struct context {
     LIST(diagnostic) diagnostics;
     bool out_of_memory; /* stands for one more diagnostic, which needs no memory to record */
     jmp_buf *innermost, *outermost;
+    progress_listener *listener;
+    void *listener_argument;
+    path_list files_read;
 };
 
 context *context_new(void) {
@@ -216,4 +219,22 @@ diagnostic diagnostic_at(const context *ctx, size_t position) {
 void keep_diagnostics(context *ctx, size_t count) {
     if (count < ctx->diagnostics.count)
         ctx->diagnostics.count = count;
+}
+
+void listen_for_progress(context *ctx, progress_listener *listener, void *argument) {
+    ctx->listener = listener;
+    ctx->listener_argument = argument;
+}
+
+void note_progress(context *ctx, const char *activity, double fraction) {
+    if (ctx->listener)
+        ctx->listener(ctx->listener_argument, activity, fraction);
+}
+
+void note_file_read(context *ctx, const char *path) {
+    PUSH(ctx, ctx->files_read, format(ctx, "%s", path));
+}
+
+const char *file_read_at(const context *ctx, size_t position) {
+    return position < ctx->files_read.count ? ctx->files_read.at[position] : NULL;
 }

@@ -59,4 +59,14 @@ diagnostic diagnostic_at(const context *ctx, size_t position);
 /* Drops all but the first `count`, after an attempt whose failure does not matter. */
 void keep_diagnostics(context *ctx, size_t count);
 
+/* `activity` is NULL when all is done, and `fraction` is negative if that is not known. */
+typedef void progress_listener(void *argument, const char *activity, double fraction);
+void listen_for_progress(context *ctx, progress_listener *listener, void *argument);
+void note_progress(context *ctx, const char *activity, double fraction);
+
+/* For --depfile. */
+void note_file_read(context *ctx, const char *path);
+/* NULL past the last. */
+const char *file_read_at(const context *ctx, size_t position);
+
 #endif

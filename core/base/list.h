@@ -23,6 +23,8 @@
 #define EACH(name, list)                                                                           \
     for (__typeof__(&*(list).at) name = (list).at; name && name < (list).at + (list).count; name++)
 
+typedef LIST(const char *) path_list;
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 void *grow_list(context *ctx, const void *items, size_t *capacity, size_t item_size);

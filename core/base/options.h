@@ -7,7 +7,13 @@
 /* The most that a dimension can be at run time. */
 #define LARGEST_DIM INT64_C(2147483647)
 
-typedef enum { WEIGHTS_AUTO, WEIGHTS_SOURCE, WEIGHTS_EMBED, WEIGHTS_EXTERNAL } weights_mode;
+typedef enum {
+    WEIGHTS_AUTO,
+    WEIGHTS_SOURCE,
+    WEIGHTS_EMBED,
+    WEIGHTS_EXTERNAL,
+    WEIGHTS_NUMBERS
+} weights_mode;
 
 typedef struct {
     const char *name;
@@ -25,6 +31,22 @@ typedef struct {
     const char *values; /* one for all elements, or a list with commas */
 } const_option;
 
+/* KEY=VALUE */
+typedef struct {
+    const char *key, *value;
+} pair_option;
+typedef LIST(pair_option) pair_list;
+
+/* Where the user gives none, each is negative. */
+typedef struct {
+    double absolute, relative;
+} tolerance;
+
+/* For one file with onnx2c's interface. */
+typedef struct {
+    bool has_no_globals, declares_weights, has_only_weights;
+} entry_options;
+
 typedef struct {
     const char *model_path;
     const char *output_path; /* ends in ".c" */
@@ -35,7 +57,14 @@ typedef struct {
     LIST(const_option) constants;
     LIST(const char *) channels_last; /* inputs */
     bool quantised_io;
+    LIST(const char *) kept;
+    const char *only_outputs; /* with commas, or NULL */
+    pair_list renames, states, extern_ops;
+    const char *depfile, *self_test; /* a file and a folder, or NULL */
+    tolerance allowed;
+    const entry_options *entry; /* NULL for the usual interface */
     weights_mode weights;
+    bool program_memory;
     int threads;      /* 1 or more */
     bool unoptimised; /* -O0 */
     bool is_timed;    /* the run reports each step's end to the harness of `onnxcc bench` */

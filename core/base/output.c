@@ -76,6 +76,12 @@ void write_output(output_file *file, const void *bytes, size_t size) {
         fail_to_write(file, errno);
 }
 
+output_file *text_output(context *ctx, const char *path, const char *content) {
+    output_file *file = begin_output(ctx, path);
+    write_output(file, content, strlen(content));
+    return file;
+}
+
 void rewrite_output(output_file *file, size_t offset, const void *bytes, size_t size) {
     if (fseeko(file->stream, (off_t)offset, SEEK_SET))
         fail_to_write(file, errno);

@@ -10,6 +10,8 @@ typedef struct output_file output_file;
 /* Missing folders are made on commit. Failures name the path and the system's reason. */
 output_file *begin_output(context *ctx, const char *path);
 void write_output(output_file *file, const void *bytes, size_t size);
+/* Begins a file, and writes all of it. */
+output_file *text_output(context *ctx, const char *path, const char *content);
 /* Replaces bytes that have been written, such as a header. */
 void rewrite_output(output_file *file, size_t offset, const void *bytes, size_t size);
 /* Flushes them all before it renames any. NULLs are skipped. */

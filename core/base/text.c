@@ -74,3 +74,7 @@ const char *printable(context *ctx, const char *string) {
     }
     return text_finish(&out);
 }
+
+const char *suggestion(context *ctx, const char *name) {
+    return name ? format(ctx, "\nhint: did you mean '%s'?", printable(ctx, name)) : "";
+}

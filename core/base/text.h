@@ -22,5 +22,7 @@ void text_free(text *out);
 
 /* Text from a file, made safe to show on a terminal: control bytes as \xNN, and a long one cut. */
 const char *printable(context *ctx, const char *string);
+/* A line that offers a name from nearest.h; "" for NULL. */
+const char *suggestion(context *ctx, const char *name);
 
 #endif

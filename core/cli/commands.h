@@ -23,13 +23,17 @@ typedef struct {
     path_option paths[MOST_PATHS];
     unsigned groups; /* of the library's options that it takes */
     const char *about;
-    onnxcc_status (*perform)(const request *);
+    onnxcc_status (*perform)(const request *); /* NULL for one that reads its own arguments */
 } command;
 
 /* NULL past the last. The first is the one that needs no name. */
 const command *command_at(size_t position);
+
+typedef struct {
+    char words[128];
+} usage;
 /* "onnxcc run MODEL|NAME.c [--inputs DIR] --outputs DIR [options]" */
-void print_usage(const command *each);
+usage usage_of(const command *each);
 
 typedef struct {
     onnxcc_option_group group;
@@ -37,5 +41,10 @@ typedef struct {
 } option_section;
 /* NULL past the last. */
 const option_section *section_at(size_t position);
+
+onnxcc_status print_completion(const request *given);
+onnxcc_status print_manual(const request *given);
+/* onnx2c.c; `arguments` starts with a name, as main's does. */
+onnxcc_status act_as_onnx2c(onnxcc_job *job, int count, char **arguments);
 
 #endif

@@ -143,7 +143,7 @@ static bool has_argument(char **arguments, const char *wanted) {
     return false;
 }
 
-static onnxcc_status obey(char **arguments) {
+static onnxcc_status obey(onnxcc_job *job, char **arguments) {
     if (has_argument(arguments, "--help") || has_argument(arguments, "-h")) {
         print_help();
         return ONNXCC_DONE;
@@ -152,21 +152,32 @@ static onnxcc_status obey(char **arguments) {
         printf("onnxcc %s\n", onnxcc_version());
         return ONNXCC_DONE;
     }
-    command_line line = {arguments, command_at(0), {.job = onnxcc_new()}};
-    if (!line.given.job)
-        return complain(ONNXCC_REFUSED, "out of memory");
+    command_line line = {arguments, command_at(0), {.job = job}};
     onnxcc_status status = read_arguments(&line);
-    if (!status)
-        status = perform(&line);
-    onnxcc_free(line.given.job);
+    return status ? status : perform(&line);
+}
+
+static onnxcc_status obey_either(onnxcc_job *job, int count, char **arguments) {
+    bool is_link = !strcmp(basename(arguments[0]), "onnx2c");
+    bool is_onnx2c = is_link || (count > 1 && !strcmp(arguments[1], "onnx2c"));
+    onnxcc_status status = is_onnx2c ? act_as_onnx2c(job, count - !is_link, arguments + !is_link)
+                                     : obey(job, arguments + 1);
+    if (status == ONNXCC_MISUSED)
+        (void)fputs(is_onnx2c ? "hint: --help lists the options\n"
+                              : "hint: 'onnxcc --help' lists the commands and options\n",
+                    stderr);
     return status;
 }
 
 int main(int argc, char **argv) {
     (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
-    onnxcc_status status = obey(argv + (argc > 0));
-    if (status == ONNXCC_MISUSED)
-        (void)fputs("hint: 'onnxcc --help' lists the commands and options\n", stderr);
+    onnxcc_job *job = onnxcc_new();
+    if (!job)
+        return complain(ONNXCC_REFUSED, "out of memory");
+    progress_line progress;
+    show_progress(job, &progress);
+    onnxcc_status status = argc > 0 ? obey_either(job, argc, argv) : ONNXCC_MISUSED;
+    onnxcc_free(job);
     if (fflush(stdout) || ferror(stdout))
         return complain(ONNXCC_REFUSED, "cannot write to standard output: %s", strerror(errno));
     return status;

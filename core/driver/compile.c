@@ -7,8 +7,10 @@
 #include "resolve/resolve.h"
 #include "survey/survey.h"
 
+/* With no kernels: each step is a formula. */
+static const occ_target plain = {.name = "generic", .about = "portable C99", .lanes = 1};
+
 static const occ_target *find_target(const registry *plugins, const char *name) {
-    static const occ_target plain = {.name = "generic", .about = "portable C99", .lanes = 1};
     nearest match = {.typed = name};
     text known = {.ctx = plugins->ctx};
     EACH (each, plugins->targets) {
@@ -26,18 +28,27 @@ static const occ_target *find_target(const registry *plugins, const char *name) 
          printable(plugins->ctx, name), known.length ? text_string(&known) : plain.name);
 }
 
+static const occ_target *choose_target(const registry *plugins, const compile_options *options) {
+    const occ_target *target = find_target(plugins, options->target ? options->target : plain.name);
+    if (options->program_memory && strcmp(target->name, plain.name) != 0)
+        fail(plugins->ctx, "--program-memory is for the target generic, and not %s", target->name);
+    if (options->program_memory)
+        return &plain;
+    return target->choose ? find_target(plugins, target->choose()) : target;
+}
+
 planned_model plan_model(registry *plugins, const compile_options *options) {
     context *ctx = plugins->ctx;
-    const occ_target *target = find_target(plugins, options->target ? options->target : "generic");
-    if (target->choose)
-        target = find_target(plugins, target->choose());
-
+    const occ_target *target = choose_target(plugins, options);
+    note_progress(ctx, "reading the model", -1);
     model_file *file = read_model(ctx, options->model_path);
-    const occ_graph *graph = import_model(file);
-    survey_model(plugins, options->model_path, graph);
+    occ_graph *graph = import_model(file);
+    edit_graph(ctx, graph, options);
+    survey_model(plugins, options, graph);
     program blank = {
         .ctx = ctx, .options = options, .file = file, .plugins = plugins, .target = target};
     program *resolved = resolve_model(&blank, graph);
+    note_progress(ctx, "optimising", -1);
     optimise(resolved);
     return (planned_model){resolved, make_plan(resolved)};
 }

@@ -7,13 +7,17 @@
 #include "driver/compile.h"
 #include "driver/settings.h"
 #include "emit/emit.h"
+#include "inspect/inspect.h"
 #include "run/run.h"
-#include "run/scratch.h"
+#include "scaffold/scaffold.h"
+#include "verify/verify.h"
 
 struct onnxcc_job {
     settings chosen;
     locale_t c_locale; /* so that the host's decimal comma cannot reach generated code */
     const char *report;
+    onnxcc_progress *listener;
+    void *listener_argument;
 };
 
 typedef struct call {
@@ -33,7 +37,8 @@ onnxcc_job *onnxcc_new(void) {
     onnxcc_job *job = calloc(1, sizeof *job);
     if (!job)
         return NULL;
-    job->chosen = (settings){.ctx = context_new(), .compile.threads = 1, .seconds = 1};
+    job->chosen = (settings){
+        .ctx = context_new(), .compile = {.threads = 1, .allowed = {-1, -1}}, .seconds = 1};
     job->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (job->chosen.ctx && job->c_locale)
         return job;
@@ -48,6 +53,11 @@ void onnxcc_free(onnxcc_job *job) {
         freelocale(job->c_locale);
     context_free(job->chosen.ctx);
     free(job);
+}
+
+void onnxcc_on_progress(onnxcc_job *job, onnxcc_progress *listener, void *argument) {
+    job->listener = listener;
+    job->listener_argument = argument;
 }
 
 static void start_action(void *argument) {
@@ -80,7 +90,12 @@ static onnxcc_status perform(call current) {
     locale_t host_locale = uselocale(current.job->c_locale);
     current.work = context_new();
     current.failure = ONNXCC_REFUSED;
-    bool succeeded = current.work && attempt(current.work, start_action, &current);
+    bool succeeded = false;
+    if (current.work) {
+        listen_for_progress(current.work, current.job->listener, current.job->listener_argument);
+        succeeded = attempt(current.work, start_action, &current);
+        note_progress(current.work, NULL, 1);
+    }
     succeeded &= attempt(current.job->chosen.ctx, keep_results, &current);
     context_free(current.work);
     uselocale(host_locale);
@@ -116,29 +131,60 @@ static bool names_c_file(const char *path) {
     return extension && extension > name && !strcmp(extension, ".c");
 }
 
-static compile_options *options_for(const call *current, const char *source) {
+/* Without those that only concern the files that a user keeps. */
+static compile_options *passing_options(const call *current, const char *source) {
     compile_options *options = NEW(current->work, compile_options);
     *options = current->job->chosen.compile;
     options->model_path = current->arguments[0];
     options->output_path = source;
+    options->depfile = options->self_test = NULL;
+    options->states.count = 0;
     return options;
 }
 
-static const char *compile_to(const call *current, const char *source) {
-    planned_model model = plan_model(load_chosen_plugins(current), options_for(current, source));
+static const char *compile_with(const call *current, const compile_options *options) {
+    planned_model model = plan_model(load_chosen_plugins(current), options);
     return emit_program(model.owner, &model.layout);
 }
 
 static void compile(call *current) {
-    const char *source = current->arguments[1];
-    if (!names_c_file(source))
+    compile_options options = current->job->chosen.compile;
+    options.model_path = current->arguments[0];
+    options.output_path = current->arguments[1];
+    if (!names_c_file(options.output_path))
         misuse(current, format(current->work, "the output must be named NAME.c, not '%s'",
-                               printable(current->work, source)));
-    current->report = compile_to(current, source);
+                               printable(current->work, options.output_path)));
+    current->report = compile_with(current, &options);
 }
 
 onnxcc_status onnxcc_compile(onnxcc_job *job, const char *model, const char *source) {
     return perform((call){job, compile, .arguments = {model, source}});
+}
+
+static void compile_as_onnx2c(call *current) {
+    compile_options *options = passing_options(current, "entry.c");
+    options->entry = &current->job->chosen.entry;
+    planned_model model = plan_model(load_chosen_plugins(current), options);
+    current->report = emit_entry(model.owner, &model.layout);
+}
+
+onnxcc_status onnxcc_compile_as_onnx2c(onnxcc_job *job, const char *model) {
+    return perform((call){job, compile_as_onnx2c, .arguments = {model}});
+}
+
+static void inspect(call *current) {
+    const char *page = current->arguments[1];
+    planned_model model = plan_model(load_chosen_plugins(current), passing_options(current, NULL));
+    inspection facts = inspect_program(model.owner, &model.layout);
+    if (page)
+        write_inspection_page(&facts, page);
+    current->report = current->job->chosen.json ? inspection_as_json(&facts)
+                      : page ? format(current->work, "wrote %s", printable(current->work, page))
+                             : inspection_as_text(&facts);
+}
+
+onnxcc_status onnxcc_inspect(onnxcc_job *job, const char *model, const char *page) {
+    return perform((call){job, inspect, .arguments = {model, page}});
 }
 
 static void list(call *current) {
@@ -153,18 +199,24 @@ onnxcc_status onnxcc_list_operators(onnxcc_job *job) {
     return perform((call){job, .action = list});
 }
 
-static void run(call *current) {
+/* Compiles the first argument into the folder, unless it is C already. */
+static const char *source_to_run(call *current, const scratch *folder) {
     context *ctx = current->work;
     const char *source = current->arguments[0], *option = current->job->chosen.model_option;
     if (names_c_file(source) && option)
         misuse(current, format(ctx, "%s needs a model, but %s is already compiled", option,
                                printable(ctx, source)));
-    const scratch *folder = make_scratch(ctx);
     if (!names_c_file(source)) {
         source = scratch_path(folder, "model.c");
-        compile_to(current, source);
+        compile_with(current, passing_options(current, source));
     }
-    current->report = run_source(folder, source, current->arguments[1], current->arguments[2]);
+    return source;
+}
+
+static void run(call *current) {
+    const scratch *folder = make_scratch(current->work);
+    current->report = run_source(folder, source_to_run(current, folder), current->arguments[1],
+                                 current->arguments[2]);
 }
 
 onnxcc_status onnxcc_run(onnxcc_job *job, const char *model_or_source, const char *inputs,
@@ -172,10 +224,20 @@ onnxcc_status onnxcc_run(onnxcc_job *job, const char *model_or_source, const cha
     return perform((call){job, run, .arguments = {model_or_source, inputs, outputs}});
 }
 
+static void verify(call *current) {
+    const scratch *folder = make_scratch(current->work);
+    verify_source(folder, source_to_run(current, folder), current->arguments[1],
+                  &current->job->chosen.compile, &current->report);
+}
+
+onnxcc_status onnxcc_verify(onnxcc_job *job, const char *model_or_source, const char *data) {
+    return perform((call){job, verify, .arguments = {model_or_source, data}});
+}
+
 static void bench(call *current) {
     const settings *chosen = &current->job->chosen;
     const scratch *folder = make_scratch(current->work);
-    compile_options *options = options_for(current, scratch_path(folder, "model.c"));
+    compile_options *options = passing_options(current, scratch_path(folder, "model.c"));
     options->is_timed = true;
     planned_model model = plan_model(load_chosen_plugins(current), options);
     emit_program(model.owner, &model.layout);
@@ -186,6 +248,20 @@ static void bench(call *current) {
 
 onnxcc_status onnxcc_bench(onnxcc_job *job, const char *model, const char *inputs) {
     return perform((call){job, bench, .arguments = {model, inputs}});
+}
+
+static void new_plugin(call *current) {
+    context *ctx = current->work;
+    operator_name op = split_operator_name(ctx, current->arguments[0]);
+    if (!*op.name || !*current->arguments[1])
+        misuse(current, "a new plugin needs an operator, such as com.acme::Smooth, and a folder");
+    operator_sketch sketch = sketch_operator(load_chosen_plugins(current), op, current->arguments[2]);
+    current->report = write_scaffold(ctx, &sketch, current->arguments[1]);
+}
+
+onnxcc_status onnxcc_new_plugin(onnxcc_job *job, const char *op, const char *folder,
+                                const char *model) {
+    return perform((call){job, new_plugin, .arguments = {op, folder, model}});
 }
 
 const char *onnxcc_report(const onnxcc_job *job) {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/nearest.h"
+#include "base/quote.h"
 #include "base/text.h"
 
 enum { MOST_THREADS = 1024 };
@@ -86,25 +87,53 @@ static const char *set_constant(settings *chosen, char *value) {
     return NULL;
 }
 
+static bool add_pair(settings *chosen, pair_list *pairs, char *assignment) {
+    pair_option pair = {assignment, split_off_value(assignment)};
+    if (!pair.value || !*pair.value)
+        return false;
+    EACH (earlier, *pairs)
+        refuse_repeat(chosen, earlier->key, pair.key);
+    PUSH(chosen->ctx, *pairs, pair);
+    return true;
+}
+
+static const char *add_rename(settings *chosen, char *value) {
+    return add_pair(chosen, &chosen->compile.renames, value) ? NULL : "OLD=NEW";
+}
+
+static const char *add_state(settings *chosen, char *value) {
+    return add_pair(chosen, &chosen->compile.states, value) ? NULL : "INPUT=OUTPUT";
+}
+
+static const char *add_kept(settings *chosen, char *value) {
+    PUSH(chosen->ctx, chosen->compile.kept, value);
+    return NULL;
+}
+
+static const char *add_extern_op(settings *chosen, char *value) {
+    const char *equals = strrchr(value, '=');
+    if (!equals || !is_identifier(equals + 1) ||
+        !add_pair(chosen, &chosen->compile.extern_ops, value))
+        return "DOMAIN::OP=FUNCTION, with a C identifier for the function";
+    return NULL;
+}
+
 static const char *set_name(settings *chosen, char *value) {
-    bool is_identifier = *value && !isdigit((unsigned char)*value);
-    for (const char *c = value; *c; c++)
-        is_identifier &= isalnum((unsigned char)*c) || *c == '_';
-    if (!is_identifier)
+    if (!is_identifier(value))
         return "a C identifier";
     chosen->compile.name = value;
     return NULL;
 }
 
 static const char *set_weights(settings *chosen, char *value) {
-    static const char *const modes[] = {"auto", "source", "embed", "external"};
-    for (weights_mode mode = WEIGHTS_AUTO; mode <= WEIGHTS_EXTERNAL; mode++) {
+    static const char *const modes[] = {"auto", "source", "embed", "external", "numbers"};
+    for (weights_mode mode = WEIGHTS_AUTO; mode <= WEIGHTS_NUMBERS; mode++) {
         if (!strcmp(value, modes[mode])) {
             chosen->compile.weights = mode;
             return NULL;
         }
     }
-    return "auto, source, embed or external";
+    return "auto, source, numbers, embed or external";
 }
 
 static const char *set_io(settings *chosen, char *value) {
@@ -148,6 +177,14 @@ static const char *set_seconds(settings *chosen, char *value) {
     return read_real(value, 3600, &chosen->seconds) ? NULL : "a number from 0 to 3600";
 }
 
+static const char *set_rtol(settings *chosen, char *value) {
+    return read_real(value, 1e30, &chosen->compile.allowed.relative) ? NULL : "a number from 0 up";
+}
+
+static const char *set_atol(settings *chosen, char *value) {
+    return read_real(value, 1e30, &chosen->compile.allowed.absolute) ? NULL : "a number from 0 up";
+}
+
 static const char *add_plugin_folder(settings *chosen, char *value) {
     if (!*value)
         return "a folder";
@@ -186,10 +223,43 @@ static const option_rule rules[] = {
     {{"--threads", "N", "split heavy loops with OpenMP (default: 1, without it)",
       ONNXCC_FOR_MODELS},
      .set = set_threads},
-    {{"--weights", "MODE", "auto (default: by size), source, embed or external", ONNXCC_FOR_MODELS},
+    {{"--weights", "MODE", "auto (default: by size), source, numbers, embed or external",
+      ONNXCC_FOR_MODELS},
      .set = set_weights},
     {{"-O0", NULL, "no fusion and no reuse of buffers", ONNXCC_FOR_MODELS},
      MEMBER(compile.unoptimised)},
+    {{"--program-memory", NULL, "keep the weights in an AVR's flash", ONNXCC_FOR_MODELS},
+     MEMBER(compile.program_memory)},
+    {{"--keep", "TENSOR", "make an inner tensor an output too; repeatable", ONNXCC_FOR_MODELS},
+     .set = add_kept},
+    {{"--outputs-only", "A,B", "make these tensors the outputs, and drop all else",
+      ONNXCC_FOR_MODELS},
+     MEMBER(compile.only_outputs)},
+    {{"--rename", "OLD=NEW", "give a tensor another name; repeatable", ONNXCC_FOR_MODELS},
+     .set = add_rename},
+    {{"--extern-op", "OP=FUNCTION", "call a C function of yours for DOMAIN::OP; repeatable",
+      ONNXCC_FOR_MODELS},
+     .set = add_extern_op},
+    {{"--state", "IN=OUT", "carry an output over to an input, in NAME_state; repeatable",
+      ONNXCC_FOR_FILES},
+     .set = add_state},
+    {{"--self-test", "DIR", "add NAME_self_test, with the inputs and outputs in DIR",
+      ONNXCC_FOR_FILES},
+     MEMBER(compile.self_test)},
+    {{"--depfile", "FILE", "list the files that were read, for make or ninja", ONNXCC_FOR_FILES},
+     MEMBER(compile.depfile)},
+    {{"--rtol", "R", "error allowed, as a share of each value (default: 0.001)",
+      ONNXCC_FOR_COMPARING},
+     .set = set_rtol},
+    {{"--atol", "A", "and beyond that (default: 0.0001 of the largest value)",
+      ONNXCC_FOR_COMPARING},
+     .set = set_atol},
+    {{"--no-globals", NULL, "put the workspace on the stack", ONNXCC_FOR_ONNX2C},
+     MEMBER(entry.has_no_globals)},
+    {{"--extern-init", NULL, "only declare the weights", ONNXCC_FOR_ONNX2C},
+     MEMBER(entry.declares_weights)},
+    {{"--only-init", NULL, "print only the weights", ONNXCC_FOR_ONNX2C},
+     MEMBER(entry.has_only_weights)},
     {{"--plugin-dir", "DIR", "load plugins from DIR, ahead of all others; repeatable",
       ONNXCC_FOR_PLUGINS},
      .set = add_plugin_folder},

@@ -9,6 +9,7 @@
 typedef struct {
     context *ctx;
     compile_options compile;
+    entry_options entry;
     const char *model_option; /* one that was given of those that need a model, or NULL */
     LIST(const char *) plugin_folders;
     bool skip_installed_plugins;

@@ -57,5 +57,7 @@ const char *address_text(printer *self, occ_value *buffer, occ_expr *offset) {
 
 const char *element_text(printer *self, occ_value *buffer, occ_expr *offset) {
     const char *pointer = operand(self->ctx, pointer_code(self, buffer), BINDS_TIGHTEST);
-    return format(self->ctx, "%s[%s]", pointer, scalar_text(self, offset));
+    const char *element = format(self->ctx, "%s[%s]", pointer, scalar_text(self, offset));
+    return buffer->storage == STORED_IN_WEIGHTS ? read_constant(self->file, buffer, element)
+                                                : element;
 }

@@ -11,13 +11,6 @@ const status_facts statuses[STATUS_COUNT] = {
     [OCC_BAD_BRANCH] = {"BAD_BRANCH", "the branch taken cannot work with these shapes"},
 };
 
-static int field_number(const emitter *file, const symbol *size) {
-    for (size_t i = 0; i < file->fields.count; i++)
-        if (file->fields.at[i] == size)
-            return (int)i;
-    return -1;
-}
-
 static void print_status_strings(const emitter *file, text *out) {
     text_printf(out, "\nconst char *%s_status_string(int status) {\n    switch (status) {\n",
                 file->prefix);
@@ -38,7 +31,7 @@ static void print_tensor_table(const emitter *file, text *out) {
             if (size->kind == EXPR_CONSTANT || size->kind == EXPR_SYMBOL)
                 text_printf(out, "%lld,",
                             size->kind == EXPR_CONSTANT ? (long long)size->low
-                                                        : -1 - field_number(file, size->symbol));
+                                                        : -1 - field_position(file, size->symbol));
             else
                 text_add(out, "PTRDIFF_MIN,");
         }
@@ -74,7 +67,8 @@ static void print_describe(const emitter *file, text *out) {
                     size->kind, is_capacity ? 0 : (long long)size->low,
                     size->high < LARGEST_DIM ? format(file->ctx, "%lld", (long long)size->high)
                                              : "OCC_LARGEST_SIZE",
-                    is_capacity ? (long long)size->likely : 0, field_number(file, size->capacity));
+                    is_capacity ? (long long)size->likely : 0,
+                    field_position(file, size->capacity));
     }
     text_printf(out,
                 "%s    static const %s_description description = {\n        \"%s\", \"%s\", %zu, "
@@ -142,7 +136,7 @@ static void print_run_v(const emitter *file, text *out) {
     open_function(file, out, "int", "run_v",
                   "void *workspace, const void *weights, size_t *values, void *const tensors[]");
     text call = {.ctx = file->ctx};
-    text_printf(&call, "const int status = %s_run(workspace%s%s", file->prefix,
+    text_printf(&call, "const int status = %s(workspace%s%s", run_name(file),
                 file->weights == WEIGHTS_EXTERNAL ? ", weights" : "",
                 file->fields.count ? ", dims" : "");
     for (size_t i = 0; i < port_count(file->owner); i++)

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "avr_math_source.h"
 #include "ctext/runtime.h"
 #include "emit/emitter.h"
 
@@ -15,10 +16,23 @@ const char *banner(const emitter *self, const char *extension) {
                   self->owner->target->name);
 }
 
+static prelude *new_helpers(const emitter *self) {
+    const program *owner = self->owner;
+    prelude *helpers = prelude_new(owner->ctx);
+    prelude_share(helpers, runtime_sources);
+    if (strcmp(self->macro_prefix, "OCC") != 0) /* or the header has these very names */
+        prelude_share(helpers, status_sources);
+    if (owner->options->program_memory)
+        prelude_share(helpers, avr_math_sources);
+    if (owner->target->sources)
+        prelude_share(helpers, owner->target->sources);
+    return helpers;
+}
+
 static emitter new_emitter(program *owner, const plan *layout) {
     context *ctx = owner->ctx;
     const char *file_name = basename(owner->options->output_path);
-    emitter self = {.ctx = ctx, .owner = owner, .layout = layout, .helpers = prelude_new(ctx)};
+    emitter self = {.ctx = ctx, .owner = owner, .layout = layout};
     self.weight_definitions.ctx = self.functions.ctx = ctx;
     self.stem = duplicate(ctx, file_name, strlen(file_name) - strlen(".c"));
     if (strpbrk(self.stem, "\"\\\r\n") || strstr(self.stem, "??"))
@@ -30,11 +44,7 @@ static emitter new_emitter(program *owner, const plan *layout) {
         owner->options->name ? owner->options->name : clean_identifier(ctx, self.stem, true);
     self.macro_prefix = upper_case(ctx, self.prefix);
     self.checksum = format(ctx, "%016llx", (unsigned long long)model_checksum(owner->file));
-    prelude_share(self.helpers, runtime_sources);
-    if (strcmp(self.macro_prefix, "OCC") != 0) /* or the header has these very names */
-        prelude_share(self.helpers, status_sources);
-    if (owner->target->sources)
-        prelude_share(self.helpers, owner->target->sources);
+    self.helpers = new_helpers(&self);
     return self;
 }
 
@@ -42,22 +52,31 @@ static void write_text(output_file *file, const text *content) {
     write_output(file, text_string(content), content->length);
 }
 
-static output_file *write_source(emitter *self) {
-    text head = {.ctx = self->ctx}, tail = {.ctx = self->ctx};
-    print_size_functions(self, &tail);
-    print_run(self, &tail);
-    print_description(self, &tail);
+/* All that comes before the weights, given all that comes after the steps' functions. */
+static void print_helpers(emitter *self, const text *tail, text *out) {
     prelude_use_mentioned(self->helpers, text_string(&self->functions));
-    prelude_use_mentioned(self->helpers, text_string(&tail));
+    prelude_use_mentioned(self->helpers, text_string(tail));
+    if (self->owner->options->program_memory)
+        prelude_use(self->helpers, NULL, "OCC_IN_FLASH");
     EACH (weight, self->layout->weights)
         prelude_use_mentioned(self->helpers, facts_of((*weight)->type)->stored);
+    if (self->owner->options->is_timed)
+        text_add(out, "extern void (*onnxcc_lap)(size_t step);\n"
+                      "#define ONNXCC_LAP(step) (onnxcc_lap ? onnxcc_lap(step) : (void)0)\n");
+    prelude_print(self->helpers, out);
+}
 
+static output_file *write_source(emitter *self) {
+    text head = {.ctx = self->ctx}, tail = {.ctx = self->ctx};
+    note_progress(self->ctx, "writing C", -1);
+    print_size_functions(self, &tail);
+    print_run(self, &tail);
+    define_state(self, &tail);
+    print_description(self, &tail);
+    define_self_test(self, &tail);
     text_printf(&head, "/* %s */\n#include \"%s.h\"\n\n#include <math.h>\n#include <string.h>\n",
                 banner(self, "c"), self->stem);
-    if (self->owner->options->is_timed)
-        text_add(&head, "extern void (*onnxcc_lap)(size_t step);\n"
-                        "#define ONNXCC_LAP(step) (onnxcc_lap ? onnxcc_lap(step) : (void)0)\n");
-    prelude_print(self->helpers, &head);
+    print_helpers(self, &tail, &head);
     output_file *file = begin_output(self->ctx, sibling_path(self, "c"));
     write_text(file, &head);
     write_text(file, &self->weight_definitions);
@@ -119,6 +138,30 @@ const char *emit_program(program *owner, const plan *layout) {
     output_file *header = begin_output(self.ctx, sibling_path(&self, "h"));
     write_text(header, &declarations);
     const char *summary = summarise(&self);
-    commit_outputs((output_file *[]){self.blob_file, header, source}, 3);
+    commit_outputs((output_file *[]){self.blob_file, header, source, write_depfile(&self)}, 4);
     return summary;
+}
+
+const char *emit_entry(program *owner, const plan *layout) {
+    emitter self = new_emitter(owner, layout);
+    text out = {.ctx = self.ctx}, tail = {.ctx = self.ctx};
+    name_interface(&self);
+    write_weights(&self);
+    text_printf(&out,
+                "/* %s */\n#include <math.h>\n#include <stdbool.h>\n#include <stddef.h>\n"
+                "#include <stdint.h>\n#include <string.h>\n",
+                banner(&self, "c"));
+    if (owner->options->entry->has_only_weights) {
+        self.helpers = new_helpers(&self); /* without the kernels */
+    } else {
+        print_size_functions(&self, &tail);
+        print_run(&self, &tail);
+        print_entry(&self, &tail);
+        print_declarations(&self, &out);
+    }
+    print_helpers(&self, &tail, &out);
+    text_add(&out, text_string(&self.weight_definitions));
+    text_add(&out, text_string(&self.functions));
+    text_add(&out, text_string(&tail));
+    return text_string(&out);
 }

@@ -6,6 +6,8 @@
 
 /* Gives the summary for the user. */
 const char *emit_program(program *owner, const plan *layout);
+/* Writes nothing, but gives the one file of onnx2c's interface. */
+const char *emit_entry(program *owner, const plan *layout);
 
 typedef LIST(const occ_node *) node_list;
 /* The model's own nodes behind a step, first to last, once each. */

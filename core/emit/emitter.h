@@ -3,8 +3,13 @@
 #define ONNXCC_EMITTER_H
 
 #include "base/output.h"
+#include "base/quote.h"
 #include "ctext/prelude.h"
 #include "emit/emit.h"
+
+typedef struct {
+    size_t input, output; /* positions among the ports */
+} state_pair;
 
 typedef struct {
     context *ctx;
@@ -21,12 +26,16 @@ typedef struct {
     LIST(symbol *) fields; /* of NAME_dims, in order */
     map field_names;       /* by symbol */
     bool writes_dims;      /* some fields are results */
+    LIST(state_pair) states;
+    size_t self_test_bytes;
 
     weights_mode weights;
     bool has_blob; /* the weights are one block of bytes, and not an array each */
     size_t weight_bytes, blob_bytes;
     uint64_t blob_identity;
     output_file *blob_file;
+    const char *blob_name; /* in C */
+    map kernel_weights;    /* those that cannot be in program memory */
 
     text weight_definitions, functions;
     map function_names; /* by text */
@@ -44,17 +53,12 @@ const char *sibling_path(const emitter *self, const char *extension);
 const char *banner(const emitter *self, const char *extension);
 
 /* names.c */
-/* Any text as an identifier, which may be a reserved one. */
-const char *clean_identifier(context *ctx, const char *name, bool keep_case);
-/* One that C, C++ and their headers leave alone. */
+/* An identifier that C, C++ and their headers leave alone. */
 const char *identifier_from(context *ctx, const char *name, bool keep_case);
 /* The same, and not yet used in the file. */
 const char *claim_name(emitter *self, const char *wanted);
 /* "stem_1", "stem_2", ... */
 const char *numbered_name(emitter *self, const char *stem);
-const char *upper_case(context *ctx, const char *name);
-const char *comment_text(context *ctx, const char *anything);
-const char *string_literal(context *ctx, const char *anything);
 
 /* block.c: indented, broken at commas, and with its newline. */
 const char *wrap_line(context *ctx, const char *statement, int indent);
@@ -73,17 +77,58 @@ const char *labels_declaration(const emitter *self, const port *rows);
 const char *port_type(const emitter *self, size_t position);
 /* "float[batch,10]" */
 const char *port_summary(const emitter *self, size_t position);
+/* -1 unless it is one of NAME_dims. */
+int field_position(const emitter *self, const symbol *size);
+/* Of the function that takes every port. */
+const char *run_name(const emitter *self);
+/* "void *workspace, const bert_dims *dims" */
+const char *leading_parameters(const emitter *self);
 /* "int mnist_run(void *workspace, const float *image, float *scores)" */
 const char *run_signature(const emitter *self);
 
 /* weights.c */
 void write_weights(emitter *file);
+/* Defines a constant that has its data. */
+void print_array(emitter *file, text *out, const occ_value *x, const char *name);
 /* A condition that holds unless `weights` is the block that was written. */
 const char *weights_differ(const emitter *file);
 
+/* placement.c */
+void find_kernel_weights(emitter *file);
+bool is_in_program_memory(const emitter *file, const occ_value *constant);
+/* The value of `element`, such as "w[i]". */
+const char *read_constant(const emitter *file, const occ_value *constant, const char *element);
+/* `stem` may be NULL. */
+const char *constant_name(emitter *file, const char *stem);
+/* Prints up to the initialiser, or gives false if that is in another file. NULL is the blob. */
+bool begin_constant(const emitter *file, text *out, const char *declarator, const occ_value *x);
+void print_section_macro(const emitter *file, text *out);
+void print_embedding(const emitter *file, text *out);
+
+/* state.c */
+void find_states(emitter *file);
+/* What NAME_run passes for a port that is part of the state; NULL for any other. */
+const char *state_argument(const emitter *file, size_t position);
+void declare_state(const emitter *file, text *out);
+void define_state(const emitter *file, text *out);
+
+/* self_test.c; the definition comes first. */
+void define_self_test(emitter *file, text *out);
+void declare_self_test(const emitter *file, text *out);
+
+/* header.c */
+void print_header(emitter *file, text *out);
+/* All that the run function needs of it. */
+void print_declarations(const emitter *file, text *out);
+void print_workspace_type(const emitter *file, text *out, const char *type, const char *macro,
+                          size_t bytes);
+
+/* depfile.c: NULL unless one is wanted. */
+output_file *write_depfile(const emitter *file);
+
+void print_entry(const emitter *file, text *out);    /* entry.c */
 void print_size_functions(emitter *file, text *out); /* sizes.c */
 void print_run(emitter *file, text *out);            /* run.c */
 void print_description(emitter *file, text *out);    /* describe.c */
-void print_header(emitter *file, text *out);         /* header.c */
 
 #endif

@@ -8,6 +8,12 @@ static const char *proto_text(const emitter *file, ProtobufCBinaryData bytes) {
                         duplicate(file->ctx, bytes.data, bytes.len < 1024 ? bytes.len : 1024));
 }
 
+static void print_pairs(text *out, const char *option, const pair_list *pairs) {
+    EACH (pair, *pairs)
+        text_printf(out, " %s %s=%s", option, comment_text(out->ctx, pair->key),
+                    comment_text(out->ctx, pair->value));
+}
+
 static void print_options(const emitter *file, text *out) {
     static const char *const modes[] = {"auto", "source", "embed", "external"};
     const compile_options *options = file->owner->options;
@@ -32,6 +38,14 @@ static void print_options(const emitter *file, text *out) {
     EACH (constant, options->constants)
         text_printf(out, " --const %s=%s", comment_text(file->ctx, constant->input),
                     comment_text(file->ctx, constant->values));
+    text_add(out, options->program_memory ? " --program-memory" : "");
+    if (options->only_outputs)
+        text_printf(out, " --outputs-only %s", comment_text(file->ctx, options->only_outputs));
+    EACH (name, options->kept)
+        text_printf(out, " --keep %s", comment_text(file->ctx, *name));
+    print_pairs(out, "--rename", &options->renames);
+    print_pairs(out, "--state", &options->states);
+    print_pairs(out, "--extern-op", &options->extern_ops);
     text_add(out, "\n");
 }
 
@@ -79,7 +93,14 @@ static void print_example(const emitter *file, text *out) {
     text_printf(&call, "int status = %s_run(%sworkspace%s%s", file->prefix, has_dims ? "" : "&",
                 file->weights == WEIGHTS_EXTERNAL ? ", weights" : "", has_dims ? ", &dims" : "");
     print_example_workspace(file, out);
+    if (file->states.count > 0) {
+        text_printf(out, " *     static %1$s_state state; // %1$s_reset starts a new stream\n",
+                    file->prefix);
+        text_add(&call, ", &state");
+    }
     for (size_t i = 0; i < port_count(file->owner); i++) {
+        if (state_argument(file, i))
+            continue;
         const char *name = name_of(file, port_at(file->owner, i)), *type = port_type(file, i);
         const char *twice = is_complex(port_at(file->owner, i)->type) ? "2 * " : "";
         text_printf(&call, ", %s", name);
@@ -152,6 +173,14 @@ static void print_ports(const emitter *file, text *out) {
     }
 }
 
+void print_workspace_type(const emitter *file, text *out, const char *type, const char *macro,
+                          size_t bytes) {
+    text_printf(out,
+                "#define %1$s_%2$s %3$zu\ntypedef union {\n    unsigned char bytes[%1$s_%2$s];\n"
+                "    double aligned_for_double;\n    int64_t aligned_for_int64;\n} %4$s_%5$s;\n",
+                file->macro_prefix, macro, bytes, file->prefix, type);
+}
+
 static void print_workspace(const emitter *file, text *out) {
     text_add(out, "\n/* The workspace is any block aligned as malloc aligns. It need not be "
                   "cleared or kept. */\n");
@@ -162,12 +191,8 @@ static void print_workspace(const emitter *file, text *out) {
                     "size_t %1$s_workspace_bytes(const %1$s_dims *dims);\n",
                     file->prefix);
     if (file->layout->most_bytes >= 0)
-        text_printf(
-            out,
-            "#define %1$s_WORKSPACE_BYTES %2$lld\ntypedef union {\n    unsigned char "
-            "bytes[%1$s_WORKSPACE_BYTES];\n"
-            "    double aligned_for_double;\n    int64_t aligned_for_int64;\n} %3$s_workspace;\n",
-            file->macro_prefix, (long long)file->layout->most_bytes, file->prefix);
+        print_workspace_type(file, out, "workspace", "WORKSPACE_BYTES",
+                             (size_t)file->layout->most_bytes);
     if (file->weights == WEIGHTS_EXTERNAL)
         text_printf(out,
                     "\n/* The weights are the bytes of %s.bin, aligned as malloc aligns, or better "
@@ -221,6 +246,24 @@ static void print_binding_api(const emitter *file, text *out) {
         file->prefix);
 }
 
+void print_declarations(const emitter *file, text *out) {
+    text_add(out, "\nenum {\n");
+    for (int i = 0; i < STATUS_COUNT; i++)
+        text_printf(out, "    %s_%s%s /* %s */\n", file->macro_prefix, statuses[i].name,
+                    i + 1 < STATUS_COUNT ? "," : "", statuses[i].meaning);
+    text_add(out, "};\n");
+    if (file->fields.count > 0)
+        print_dims(file, out);
+    print_ports(file, out);
+    print_workspace(file, out);
+    text_printf(out, "\n/* Gives a status. Calls with separate workspaces may run at once. */\n%s",
+                wrap_line(file->ctx, format(file->ctx, "%s;", run_signature(file)), 0));
+    EACH (function, file->owner->extern_functions)
+        text_printf(
+            out, "\n/* For you to define. Tensors are as above; a shape has `rank` sizes. */\n%s",
+            wrap_line(file->ctx, (*function)->sources[0]->text, 0));
+}
+
 void print_header(emitter *file, text *out) {
     const char *macro = file->macro_prefix, *flags = file->owner->target->compiler_flags;
     text_printf(out, "/* %s\n *\n", banner(file, "h"));
@@ -239,17 +282,10 @@ void print_header(emitter *file, text *out) {
         text_printf(out, "\n#define %s_LIBS \"%s\"\n", macro, prelude_libraries(file->helpers));
     if (file->uses_threads)
         text_printf(out, "\n#define %s_NEEDS_OPENMP 1\n", macro);
-    text_add(out, "\nenum {\n");
-    for (int i = 0; i < STATUS_COUNT; i++)
-        text_printf(out, "    %s_%s%s /* %s */\n", macro, statuses[i].name,
-                    i + 1 < STATUS_COUNT ? "," : "", statuses[i].meaning);
-    text_printf(out, "};\nconst char *%s_status_string(int status);\n", file->prefix);
-    if (file->fields.count > 0)
-        print_dims(file, out);
-    print_ports(file, out);
-    print_workspace(file, out);
-    text_printf(out, "\n/* Gives a status. Calls with separate workspaces may run at once. */\n%s",
-                wrap_line(file->ctx, format(file->ctx, "%s;", run_signature(file)), 0));
+    print_declarations(file, out);
+    text_printf(out, "const char *%s_status_string(int status);\n", file->prefix);
+    declare_state(file, out);
+    declare_self_test(file, out);
     print_binding_api(file, out);
     text_add(out, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
 }

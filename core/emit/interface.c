@@ -11,6 +11,13 @@ const char *field_of(const emitter *self, const symbol *size) {
     return map_get_pointer(&self->field_names, size);
 }
 
+int field_position(const emitter *self, const symbol *size) {
+    for (size_t i = 0; i < self->fields.count; i++)
+        if (self->fields.at[i] == size)
+            return (int)i;
+    return -1;
+}
+
 static void add_field(emitter *self, map *used, symbol *size, const char *wanted) {
     const char *name = identifier_from(self->ctx, wanted, true);
     size_t length = strlen(self->macro_prefix);
@@ -55,12 +62,13 @@ static void name_symbols(emitter *self) {
 }
 
 static void reserve_own_names(emitter *self) {
-    static const char *const endings[] = {"run",           "run_v",           "dims",
-                                          "workspace",     "workspace_bytes", "workspace_bytes_v",
-                                          "count_v",       "shape_v",         "describe",
-                                          "description",   "tensor_info",     "dim_info",
-                                          "status_string", "weights",         "weights_start",
-                                          "accepts"};
+    // clang-format off
+    static const char *const endings[] = {
+        "run", "run_v", "run_stateless", "dims", "workspace", "workspace_bytes", "workspace_bytes_v",
+        "count_v", "shape_v", "describe", "description", "tensor_info", "dim_info", "status_string",
+        "weights", "weights_start", "accepts", "state", "memory", "reset", "self_test",
+        "self_test_workspace"};
+    // clang-format on
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         const char *name = format(self->ctx, "%s_%s", self->prefix, endings[i]);
         map_put(self->ctx, &self->taken, name, name);
@@ -102,6 +110,7 @@ void name_interface(emitter *self) {
             name_labels(self, each);
     }
     name_symbols(self);
+    find_states(self);
 }
 
 const char *port_type(const emitter *self, size_t position) {
@@ -119,13 +128,23 @@ const char *port_summary(const emitter *self, size_t position) {
                   show_shape(self->owner, each->shape));
 }
 
-const char *run_signature(const emitter *self) {
+const char *run_name(const emitter *self) {
+    return format(self->ctx, "%s_run%s", self->prefix, self->states.count ? "_stateless" : "");
+}
+
+const char *leading_parameters(const emitter *self) {
     text out = {.ctx = self->ctx};
-    text_printf(&out, "int %s_run(void *workspace", self->prefix);
+    text_add(&out, "void *workspace");
     if (self->weights == WEIGHTS_EXTERNAL)
         text_printf(&out, ", const void *%s_weights", self->prefix);
     if (self->fields.count > 0)
         text_printf(&out, ", %s%s_dims *dims", self->writes_dims ? "" : "const ", self->prefix);
+    return text_finish(&out);
+}
+
+const char *run_signature(const emitter *self) {
+    text out = {.ctx = self->ctx};
+    text_printf(&out, "int %s(%s", run_name(self), leading_parameters(self));
     for (size_t i = 0; i < port_count(self->owner); i++)
         text_printf(&out, ", %s%s", port_type(self, i), name_of(self, port_at(self->owner, i)));
     text_add(&out, ")");

@@ -109,8 +109,8 @@ static void print_opening(printer *out, const runner *body) {
         line(out, "    return %s_BAD_DIMS;", file->macro_prefix);
     }
     if (file->has_blob) {
-        line(out, "const unsigned char *const weights = (const unsigned char *)%s%s_weights;",
-             file->weights == WEIGHTS_SOURCE ? "&" : "", file->prefix);
+        line(out, "const unsigned char *const weights = (const unsigned char *)%s;",
+             file->blob_name);
         line(out, "if (%s%s)", file->weights == WEIGHTS_EXTERNAL ? "!weights || " : "",
              weights_differ(file));
         line(out, "    return %s_BAD_WEIGHTS;", file->macro_prefix);

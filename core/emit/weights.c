@@ -42,30 +42,35 @@ static void release(occ_value *x, const char *elements) {
         release_mapped_bytes(x->program->file, elements, fixed_bytes(x));
 }
 
-static const char *alignment_attribute(const emitter *file) {
-    return file->layout->aligns_workspace ? " __attribute__((aligned(64)))" : "";
-}
-
-static void print_array(emitter *file, occ_value *x, const char *elements) {
+void print_array(emitter *file, text *out, const occ_value *x, const char *name) {
     context *ctx = file->ctx;
-    text *out = &file->weight_definitions;
-    const char *name =
-        x->name ? claim_name(file, format(ctx, "w_%s", clean_identifier(ctx, x->name, false)))
-                : numbered_name(file, "w");
     int64_t count = fixed_count(x);
     map_put_pointer(ctx, &file->names, x, name);
-    text_printf(out, "\n/* %s */\nstatic const %s %s[%lld]%s = {",
-                comment_text(ctx, occ_describe(x)), facts_of(x->type)->stored, name,
-                count ? (long long)count : 1, alignment_attribute(file));
+    text_printf(out, "\n/* %s */\n", comment_text(ctx, occ_describe(x)));
+    if (!begin_constant(file, out,
+                        format(ctx, "%s %s[%lld]", facts_of(x->type)->stored, name,
+                               count ? (long long)count : 1),
+                        x))
+        return;
+    text_add(out, "{");
     size_t column = WIDEST_LINE;
     for (int64_t i = 0; i < count || i == 0; i++) {
         const char *item = stored_literal(
-            ctx, x->type, count ? scalar_load(x->type, elements, (size_t)i) : (scalar){0});
+            ctx, x->type, count ? scalar_load(x->type, x->data, (size_t)i) : (scalar){0});
         bool breaks = column + strlen(item) + 2 > WIDEST_LINE;
         column = (breaks ? 3 : column) + strlen(item) + 2;
         text_printf(out, "%s %s,", breaks ? "\n   " : "", item);
     }
     text_add(out, "\n};\n");
+}
+
+static void write_array(emitter *file, occ_value *x, const char *elements) {
+    const char *stem =
+        x->name ? format(file->ctx, "w_%s", clean_identifier(file->ctx, x->name, false)) : NULL;
+    const void *stored = x->data;
+    x->data = elements;
+    print_array(file, &file->weight_definitions, x, constant_name(file, stem));
+    x->data = stored;
 }
 
 static void append(writer *self, const void *bytes, size_t size) {
@@ -91,7 +96,8 @@ static void append_tensor(writer *self, occ_value *x, const char *elements) {
 /* An earlier weight with the same elements, such as a tied or a reshaped one. */
 static occ_value *twin_of(writer *self, occ_value *x, const char *elements, uint64_t hash) {
     const char *key =
-        format(self->file->ctx, "%d %zu %llx", x->type, fixed_bytes(x), (unsigned long long)hash);
+        format(self->file->ctx, "%d %d %zu %llx", x->type, is_in_program_memory(self->file, x),
+               fixed_bytes(x), (unsigned long long)hash);
     occ_value *twin = map_get(&self->by_content, key);
     if (!twin) {
         map_put(self->file->ctx, &self->by_content, key, x);
@@ -118,7 +124,7 @@ static void write_weight(writer *self, occ_value *x) {
     else if (file->has_blob && !is_text)
         append_tensor(self, x, elements);
     else
-        print_array(file, x, elements);
+        write_array(file, x, elements);
     file->weight_bytes += twin ? 0 : fixed_bytes(x);
     file->blob_identity = hash_word(hash_word(file->blob_identity, hash), file->blob_bytes);
     release(x, elements);
@@ -128,10 +134,15 @@ static void write_weight(writer *self, occ_value *x) {
  */
 static void print_blob_as_strings(emitter *file, const text *blob) {
     text *out = &file->weight_definitions;
-    text_printf(out,
-                "\nstatic const union {\n    unsigned char rows[%zu][%d];\n    double aligned;\n} "
-                "%s_weights%s = {{\n",
-                blob->length / ROW_BYTES + 1, ROW_BYTES, file->prefix, alignment_attribute(file));
+    const char *name = constant_name(file, "w_all");
+    file->blob_name = format(file->ctx, "&%s", name);
+    text_printf(
+        out,
+        "\ntypedef union {\n    unsigned char rows[%zu][%d];\n    double aligned;\n} %s_weights;\n",
+        blob->length / ROW_BYTES + 1, ROW_BYTES, file->prefix);
+    if (!begin_constant(file, out, format(file->ctx, "%s_weights %s", file->prefix, name), NULL))
+        return;
+    text_add(out, "{{\n");
     for (size_t i = 0; i < blob->length; i++) {
         unsigned char byte = (unsigned char)blob->bytes[i];
         const char escape[] = {'\\', (char)('0' + (byte >> 6)), (char)('0' + (byte >> 3 & 7)),
@@ -143,35 +154,25 @@ static void print_blob_as_strings(emitter *file, const text *blob) {
     text_add(out, "\"}};\n");
 }
 
-static void print_embedding(emitter *file) {
-    text_printf(
-        &file->weight_definitions,
-        "\n/* The assembler looks in the current folder, then in each -I folder. */\n"
-        "#ifndef %1$s_WEIGHTS_PATH\n#define %1$s_WEIGHTS_PATH %3$s\n#endif\n"
-        "__asm__(\".pushsection .rodata\\n\"\n"
-        "        \".balign 64\\n\"\n"
-        "        \".globl %2$s_weights\\n\"\n"
-        "        \".hidden %2$s_weights\\n\"\n"
-        "        \"%2$s_weights:\\n\"\n"
-        "        \".incbin \\\"\" %1$s_WEIGHTS_PATH \"\\\", 0, %4$zu\\n\"\n"
-        "        \".popsection\");\n"
-        "extern const unsigned char %2$s_weights[] __attribute__((visibility(\"hidden\")));\n",
-        file->macro_prefix, file->prefix,
-        string_literal(file->ctx, format(file->ctx, "%s.bin", file->stem)), file->blob_bytes);
-}
-
 static void finish_blob(writer *self) {
     emitter *file = self->file;
     blob_header header = {MAGIC, FORMAT_VERSION, BYTE_ORDER_MARK, file->blob_identity,
                           file->blob_bytes};
     if (file->blob_file) {
+        file->blob_name = format(file->ctx, "%s_weights", file->prefix);
         rewrite_output(file->blob_file, 0, &header, sizeof header);
     } else {
         memcpy(self->in_source.bytes, &header, sizeof header);
         print_blob_as_strings(file, &self->in_source);
     }
     if (file->weights == WEIGHTS_EMBED)
-        print_embedding(file);
+        print_embedding(file, &file->weight_definitions);
+    if (file->owner->options->entry && file->owner->options->entry->has_only_weights)
+        return;
+    text_add(
+        &file->weight_definitions,
+        "\n#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__\n"
+        "#error \"these weights are little-endian: run onnxcc with --weights numbers\"\n#endif\n");
     text_printf(&file->weight_definitions,
                 "\n/* How the right weights start. */\n"
                 "static const struct {\n    char magic[8];\n    uint32_t version, byte_order;\n    "
@@ -190,12 +191,18 @@ static void choose_mode(emitter *file) {
     double total = 0;
     EACH (x, file->layout->weights)
         total += (double)fixed_bytes(*x);
-    file->weights = file->owner->options->weights;
+    const compile_options *options = file->owner->options;
+    bool needs_source = options->program_memory || options->entry;
+    bool needs_numbers = options->program_memory || options->weights == WEIGHTS_NUMBERS;
+    file->weights = options->weights == WEIGHTS_NUMBERS ? WEIGHTS_SOURCE : options->weights;
+    if (needs_source && file->weights > WEIGHTS_SOURCE)
+        fail(file->ctx, "%s needs the weights in the C source\nhint: leave out --weights",
+             options->entry ? "onnx2c's interface" : "--program-memory");
     if (file->weights == WEIGHTS_AUTO)
-        file->weights = total <= MOST_AUTO_SOURCE ? WEIGHTS_SOURCE
-                        : total <= MOST_LINKED    ? WEIGHTS_EMBED
-                                                  : WEIGHTS_EXTERNAL;
-    file->has_blob = file->weights != WEIGHTS_SOURCE || total > MOST_AS_NUMBERS;
+        file->weights = total <= MOST_AUTO_SOURCE || needs_source ? WEIGHTS_SOURCE
+                        : total <= MOST_LINKED                    ? WEIGHTS_EMBED
+                                                                  : WEIGHTS_EXTERNAL;
+    file->has_blob = file->weights != WEIGHTS_SOURCE || (total > MOST_AS_NUMBERS && !needs_numbers);
     if (file->weights != WEIGHTS_EXTERNAL && total > MOST_LINKED)
         fail(file->ctx,
              "%.0f bytes of weights are too many to link into a program\nhint: use --weights "
@@ -206,12 +213,16 @@ static void choose_mode(emitter *file) {
 void write_weights(emitter *file) {
     writer self = {.file = file, .in_source.ctx = file->ctx};
     choose_mode(file);
+    find_kernel_weights(file);
+    print_section_macro(file, &file->weight_definitions);
     if (file->weights != WEIGHTS_SOURCE)
         file->blob_file = begin_output(file->ctx, sibling_path(file, "bin"));
     if (file->has_blob)
         append(&self, &(blob_header){0}, sizeof(blob_header));
     EACH (x, file->layout->weights) {
         file->owner->current_node = (*x)->producer;
+        note_progress(file->ctx, "writing weights",
+                      (double)(x - file->layout->weights.at) / (double)file->layout->weights.count);
         write_weight(&self, *x);
     }
     file->owner->current_node = NULL;

@@ -3,6 +3,7 @@
 #define ONNXCC_IMPORT_H
 
 #include "base/map.h"
+#include "base/options.h"
 #include "read/read.h"
 #include "registry/signature.h"
 
@@ -28,8 +29,9 @@ struct source_node {
     attribute_list attributes;
     tensor_list inputs, outputs; /* NULL for one omitted */
     const char **output_names;
-    tensor_list captures; /* of its own graph, read by its subgraphs */
-    function *callee;     /* the model's own function of that name, if there is one */
+    tensor_list captures;        /* of its own graph, read by its subgraphs */
+    function *callee;            /* the model's own function of that name, if there is one */
+    const char *extern_function; /* from --extern-op; set by the survey */
     enum { UNSORTED, SORTING, SORTED } order;
 };
 
@@ -62,6 +64,8 @@ const char *source_label(context *ctx, const source_node *node);
 
 /* attribute.c; a graph is left for the caller to import. */
 attribute import_attribute(context *ctx, const Onnx__AttributeProto *proto);
+/* edit.c */
+void edit_graph(context *ctx, occ_graph *graph, const compile_options *options);
 /* order.c */
 void sort_nodes(context *ctx, occ_graph *graph);
 

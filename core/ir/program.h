@@ -97,6 +97,8 @@ struct occ_node {
     occ_node *parent;                /* the node that built it, or whose function it is in */
     struct scope *scope;             /* what its subgraphs can see */
     bool declined, has_note;
+    const char *provider;            /* the path of the module that defined it */
+    bool is_extern;                  /* the user's function does its work, so no fusion may */
     uint32_t live_in;
 };
 
@@ -205,6 +207,7 @@ struct program {
     port_list inputs, outputs;
     LIST(symbol *) symbols;
     LIST(occ_node *) nodes;
+    LIST(const occ_kernel *) extern_functions; /* the source of each is its declaration */
     region top;
     expr_list conditions; /* on the caller's dimensions, checked before anything is written */
     LIST(product_bound) product_bounds;

@@ -12,7 +12,7 @@ typedef struct fusion_run {
 } fusion_run;
 
 bool occ_is_op(const occ_node *node, const char *op) {
-    if (!node || !node->op_type)
+    if (!node || !node->op_type || node->is_extern)
         return false;
     size_t length = strlen(node->domain);
     if (length && (strncmp(op, node->domain, length) != 0 || strncmp(op + length, "::", 2) != 0))

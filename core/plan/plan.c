@@ -53,8 +53,10 @@ plan make_plan(program *owner) {
     plan result = {.steps = all_steps(owner), .aligns_workspace = owner->target->vector_formulas};
     result.alignment = result.aligns_workspace ? CACHE_LINE : WIDEST_ELEMENT;
     buffer_list buffers = find_buffers(owner, &result);
-    EACH (each, buffers)
+    EACH (each, buffers) {
         (*each)->bytes = buffer_bytes((*each)->value, result.alignment);
+        PUSH(owner->ctx, result.buffers, *each);
+    }
     owner->current_node = NULL;
 
     occ_expr *bytes = place_buffers(owner, buffers);

@@ -7,8 +7,9 @@
 
 typedef struct {
     step_list steps;
-    value_list weights;    /* in order of first use */
-    int alignment;         /* of each buffer */
+    LIST(struct buffer *) buffers; /* of the workspace; see buffers.h */
+    value_list weights;            /* in order of first use */
+    int alignment;                 /* of each buffer */
     bool aligns_workspace; /* that is more than malloc gives, so the run rounds its pointer up */
     occ_expr *workspace_bytes; /* static, and never 0 */
     int64_t most_bytes;        /* over all valid dimensions; -1 if there is no bound */

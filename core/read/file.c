@@ -67,6 +67,7 @@ file_contents load_file(context *ctx, const char *path) {
         contents.bytes = read_stream(ctx, file->descriptor, shown);
     }
     close_descriptor(file);
+    note_file_read(ctx, path);
     return contents;
 }
 

@@ -18,8 +18,6 @@ typedef struct {
     map target_modules; /* in the current folder, by the target's name */
 } loader;
 
-typedef LIST(const char *) path_list;
-
 static void add_target(loader *load, const occ_target *target, const char *path) {
     context *ctx = load->plugins->ctx;
     const char *rival = map_get(&load->target_modules, target->name);
@@ -100,11 +98,18 @@ static void load_search_path(loader *load, const char *search_path) {
     }
 }
 
-static void load_installed(loader *load) {
+const char *library_folder(context *ctx) {
     Dl_info library;
     char real[PATH_MAX];
-    if (dladdr(installed_subfolder, &library) && realpath(library.dli_fname, real))
-        load_folder(load, format(load->plugins->ctx, "%s/%s", dirname(real), installed_subfolder));
+    bool is_known = dladdr(installed_subfolder, &library) && realpath(library.dli_fname, real);
+    return is_known ? format(ctx, "%s", dirname(real)) : NULL;
+}
+
+static void load_installed(loader *load) {
+    context *ctx = load->plugins->ctx;
+    const char *home = library_folder(ctx);
+    if (home)
+        load_folder(load, format(ctx, "%s/%s", home, installed_subfolder));
 }
 
 registry *load_plugins(context *ctx, const char *const *folders, size_t folder_count,

@@ -81,6 +81,7 @@ static lt_dlhandle load(context *ctx, const char *path) {
 
 const occ_plugin *open_module(context *ctx, const char *path) {
     check_file(ctx, path);
+    note_file_read(ctx, path);
     const occ_plugin *(*describe)(void) =
         (const occ_plugin *(*)(void))lt_dlsym(load(ctx, path), "onnxcc_plugin");
     if (!describe)

@@ -12,6 +12,14 @@ const char *full_name(context *ctx, const known_operator *op) {
     return *op->domain ? format(ctx, "%s::%s", op->domain, op->name) : op->name;
 }
 
+operator_name split_operator_name(context *ctx, const char *spelling) {
+    const char *separator = strstr(spelling, "::");
+    if (!separator)
+        return (operator_name){"", spelling};
+    return (operator_name){plain_domain(duplicate(ctx, spelling, (size_t)(separator - spelling))),
+                           separator + 2};
+}
+
 known_operator *operator_named(const registry *plugins, const char *domain, const char *name) {
     known_operator *op = map_get(&plugins->operators->by_name, name);
     while (op && strcmp(op->domain, plain_domain(domain)) != 0)

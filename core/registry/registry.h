@@ -26,6 +26,8 @@ typedef struct {
  * `skip_installed`. Modules stay loaded as long as the context. */
 registry *load_plugins(context *ctx, const char *const *folders, size_t folder_count,
                        bool skip_installed);
+/* Where libonnxcc is; NULL if that cannot be found. */
+const char *library_folder(context *ctx);
 /* Best first, or NULL. The default domain is "". Repeating a question costs one look-up. */
 const implementation *find_operator(registry *plugins, const char *domain, const char *op_type,
                                     int64_t opset);
@@ -33,5 +35,11 @@ const implementation *find_operator(registry *plugins, const char *domain, const
 const char *other_opsets(registry *plugins, const char *domain, const char *op_type, int64_t opset);
 /* What `onnxcc ops` prints. `domain` may be NULL and `opset` 0, for all. */
 void list_operators(registry *plugins, const char *domain, int64_t opset, bool json, text *out);
+
+typedef struct {
+    const char *domain, *name;
+} operator_name;
+/* From "Relu" or "com.acme::Smooth". */
+operator_name split_operator_name(context *ctx, const char *spelling);
 
 #endif

@@ -69,6 +69,7 @@ typedef struct {
 static void define_with(void *argument) {
     occ_node *node = ((job *)argument)->node;
     const implementation *chosen = ((job *)argument)->chosen;
+    node->provider = chosen->module_path;
     check_against(node, chosen->signature);
     if (chosen->entry->define)
         chosen->entry->define(node);

@@ -105,6 +105,8 @@ static void resolve_node(void *argument) {
         node->inputs[i] = value_of(node->program, node->scope, source->inputs.at[i]);
     if (source->callee)
         expand_function(node, source->callee);
+    else if (source->extern_function)
+        define_extern(node, source);
     else
         define_node(node);
     for (int i = 0; i < node->output_count; i++) {
@@ -141,6 +143,9 @@ void resolve_scope(program *owner, scope *within, occ_value *outputs[]) {
     int errors = 0;
     EACH (each, graph->nodes) {
         const source_node *source = *each;
+        if (!within->parent)
+            note_progress(owner->ctx, "resolving nodes",
+                          (double)(each - graph->nodes.at) / (double)graph->nodes.count);
         if (within->only_nodes && !map_get_pointer(within->only_nodes, source))
             continue;
         if (!errors ||

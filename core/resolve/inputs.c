@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/nearest.h"
 #include "resolve/resolver.h"
 
 typedef struct {
@@ -90,6 +91,11 @@ static occ_expr *named_size(interface *self, const char *name) {
         return size;
     const dim_option *option = option_for(self, name);
     dim_option range = option ? *option : (dim_option){name, 0, LARGEST_DIM};
+    if (!option && self->owner->options->entry) {
+        range.low = range.high = 1;
+        warn(self->owner->ctx, "the dimension '%1$s' is taken to be 1; define it with -d %1$s:SIZE",
+             printable(self->owner->ctx, name));
+    }
     size = range.low == range.high
                ? occ_size(self->node, range.low)
                : new_symbol(self->owner, SYMBOL_INPUT, name, range.low, range.high)->expr;
@@ -235,12 +241,18 @@ static void check_dim_options(const interface *self) {
         if (map_get(&self->sizes, option->name))
             continue;
         text names = {.ctx = ctx};
-        EACH (name, self->names)
+        nearest match = {.typed = option->name};
+        EACH (name, self->names) {
             text_printf(&names, "%s'%s'", names.length ? ", " : "", printable(ctx, *name));
-        fail(ctx, "--dim names '%s', but the model's inputs have %s%s",
-             printable(ctx, option->name),
-             names.length ? "only these dimensions: " : "no dimension that is not fixed",
-             text_string(&names));
+            consider_name(&match, *name);
+        }
+        const char *complaint = format(
+            ctx, "names '%s', but the model's inputs have %s%s%s", printable(ctx, option->name),
+            names.length ? "only these dimensions: " : "no dimension that is not fixed",
+            text_string(&names), suggestion(ctx, match.best));
+        if (!self->owner->options->entry) /* onnx2c lets one pass */
+            fail(ctx, "--dim %s", complaint);
+        warn(ctx, "-d %s", complaint);
     }
 }
 

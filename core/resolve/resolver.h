@@ -40,6 +40,9 @@ void define_node(occ_node *node);
 void enter_node(occ_node *node);
 void leave_node(occ_node *node);
 
+/* extern.c */
+void define_extern(occ_node *node, const source_node *source);
+
 /* signature.c: adds the defaults. */
 void check_against(occ_node *node, const signature *rules);
 void check_outputs(occ_node *node, const signature *rules);

@@ -85,6 +85,40 @@ static const void *unpack(model_file *file, const ProtobufCMessageDescriptor *sc
                           schema);
 }
 
+static bool is_same_key(occ_type type, scalar a, scalar b) {
+    return type == OCC_STRING ? !strcmp(a.pointer, b.pointer) : a.integer == b.integer;
+}
+
+/* A sequence of maps, each with a value for every label. */
+static tensor_data read_labelled_rows(model_file *file, const tensor_info *rows) {
+    context *ctx = file->ctx;
+    const Onnx__SequenceProto *maps = unpack(file, &onnx__sequence_proto__descriptor);
+    const tensor_data *labels = &rows->labels;
+    size_t columns = labels->count;
+    tensor_data all =
+        new_tensor(ctx, (tensor_data){.type = rows->outline.type,
+                                      .rank = 2,
+                                      .dims = {(int64_t)maps->n_map_values, (int64_t)columns}});
+    for (size_t row = 0; row < maps->n_map_values; row++) {
+        tensor_data keys = read_keys(ctx, maps->map_values[row], labels->type);
+        tensor_data values = read_items(file, maps->map_values[row]->values, all.type, NULL);
+        for (size_t column = 0; column < columns; column++) {
+            scalar label = scalar_load(labels->type, labels->elements, column);
+            size_t tried = keys.count == columns && values.count == columns ? 0 : columns;
+            while (tried < columns &&
+                   !is_same_key(keys.type, label,
+                                scalar_load(keys.type, keys.elements, (column + tried) % columns)))
+                tried++;
+            if (tried == columns)
+                fail(ctx, "the keys of map %zu in %s are not the model's labels", row,
+                     printable(ctx, file->path));
+            copy_elements(all.type, (void *)all.elements, row * columns + column, values.elements,
+                          (column + tried) % columns, 1);
+        }
+    }
+    return all;
+}
+
 void read_value(context *ctx, const char *path, const tensor_info *first, data_file *parts) {
     if (first->role == ROLE_TENSOR) {
         parts[0] = read_data_file(ctx, path);
@@ -93,7 +127,9 @@ void read_value(context *ctx, const char *path, const tensor_info *first, data_f
     model_file *file = open_model_file(ctx, path);
     for (size_t i = 0; i < tensors_in_value(first); i++)
         parts[i] = (data_file){.path = path, .name = ""};
-    if (first->role == ROLE_KEYS) {
+    if (first->role == ROLE_LABELLED_ROWS) {
+        parts[0].tensor = read_labelled_rows(file, first);
+    } else if (first->role == ROLE_KEYS) {
         const Onnx__MapProto *message = unpack(file, &onnx__map_proto__descriptor);
         parts[0].tensor = read_keys(ctx, message, first->outline.type);
         parts[1].tensor = read_items(file, message->values, first[1].outline.type, NULL);

@@ -6,23 +6,25 @@
 
 #include "run/containers.h"
 
-input_files read_inputs(context *ctx, const char *folder) {
-    input_files given = {.folder = folder};
-    if (!folder)
-        return given;
+path_list numbered_files(context *ctx, const char *folder, const char *stem) {
+    path_list paths = {0};
     const char *shown = printable(ctx, folder);
     if (access(format(ctx, "%s/.", folder), F_OK))
         fail(ctx, "cannot open the folder %s: %s", shown, strerror(errno));
     for (size_t i = 0;; i++) {
-        const char *pb = format(ctx, "%s/input_%zu.pb", folder, i);
-        const char *npy = format(ctx, "%s/input_%zu.npy", folder, i);
+        const char *pb = format(ctx, "%s/%s_%zu.pb", folder, stem, i);
+        const char *npy = format(ctx, "%s/%s_%zu.npy", folder, stem, i);
         bool has_pb = !access(pb, F_OK), has_npy = !access(npy, F_OK);
         if (has_pb && has_npy)
-            fail(ctx, "%s has both input_%zu.pb and input_%zu.npy; remove one", shown, i, i);
+            fail(ctx, "%s has both %s and %s; remove one", shown, basename(pb), basename(npy));
         if (!has_pb && !has_npy)
-            return given;
-        PUSH(ctx, given.paths, has_pb ? pb : npy);
+            return paths;
+        PUSH(ctx, paths, has_pb ? pb : npy);
     }
+}
+
+input_files read_inputs(context *ctx, const char *folder) {
+    return (input_files){folder, folder ? numbered_files(ctx, folder, "input") : (path_list){0}};
 }
 
 /* "'x' float[batch,3]" */

@@ -101,8 +101,7 @@ static const char *write_harness(const scratch *folder, const char *header, cons
                               "#undef _POSIX_C_SOURCE\n#define _POSIX_C_SOURCE 200809L\n%s\n"
                               "#define MODEL(name) %s_##name\n%s",
                               header, prefix, harness_source.text);
-    output_file *file = begin_output(folder->ctx, path);
-    write_output(file, code, strlen(code));
+    output_file *file = text_output(folder->ctx, path, code);
     commit_outputs(&file, 1);
     return path;
 }

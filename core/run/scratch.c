@@ -94,13 +94,14 @@ static int spawn(const scratch *folder, char *const command[], const char *log, 
     return error;
 }
 
-static int wait_for(const scratch *folder, pid_t child) {
+static int wait_for(const scratch *folder, pid_t child, const char *activity) {
     /* In a host with threads, another may take the SIGCHLD. */
     const struct timespec patience = {.tv_nsec = 100L * 1000 * 1000};
     int status;
     for (pid_t ended; (ended = waitpid(child, &status, WNOHANG)) != child;) {
         if (ended < 0)
             fail(folder->ctx, "cannot wait for a program: %s", strerror(errno));
+        note_progress(folder->ctx, activity, -1);
         int received = sigtimedwait(&folder->held, NULL, &patience);
         if (received > 0 && received != SIGCHLD) {
             kill(child, SIGTERM);
@@ -130,7 +131,7 @@ void execute(const scratch *folder, word_list command, const char *what) {
     if (error)
         fail(ctx, "cannot start %s, %s: %s", what, printable(ctx, command.at[0]), strerror(error));
 
-    int status = wait_for(folder, child);
+    int status = wait_for(folder, child, format(ctx, "running %s", what));
     const char *said = read_log(ctx, log);
     if (WIFSIGNALED(status))
         fail(ctx, "%s was killed (%s)%s", what, strsignal(WTERMSIG(status)), said);

@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     context *ctx;
     registry *plugins;
-    map by_title, warned_domains;
+    const pair_list *extern_ops;
+    map by_title, warned_domains, extern_ops_used;
     LIST(missing_operator *) missing;
     int depth;
 } surveyor;
@@ -62,6 +63,17 @@ static double survey_function(surveyor *self, function *callee) {
     return callee->expanded_nodes;
 }
 
+static const char *extern_function_for(surveyor *self, const source_node *node) {
+    EACH (option, *self->extern_ops) {
+        operator_name wanted = split_operator_name(self->ctx, option->key);
+        if (!strcmp(wanted.domain, node->domain) && !strcmp(wanted.name, node->op_type)) {
+            map_put_pointer(self->ctx, &self->extern_ops_used, option, node);
+            return option->value;
+        }
+    }
+    return NULL;
+}
+
 /* Gives the number of nodes once functions are expanded. */
 static double survey_graph(surveyor *self, const occ_graph *graph) {
     if (++self->depth > DEEPEST_NESTING)
@@ -75,7 +87,10 @@ static double survey_graph(surveyor *self, const occ_graph *graph) {
         const implementation *found =
             is_internal ? NULL
                         : find_operator(self->plugins, node->domain, node->op_type, node->opset);
-        if (found) {
+        node->extern_function = extern_function_for(self, node);
+        if (node->extern_function) {
+            node->callee = NULL;
+        } else if (found) {
             node->callee = NULL; /* a function only stands in for a plugin */
             warn_of_newer_opset(self, node, found->entry->schema);
         } else if (!node->callee) {
@@ -125,11 +140,18 @@ static OCC_NORETURN void fail_with_missing(surveyor *self, const char *model_pat
          text_string(&lines));
 }
 
-void survey_model(registry *plugins, const char *model_path, const occ_graph *graph) {
-    surveyor self = {.ctx = plugins->ctx, .plugins = plugins};
+void survey_model(registry *plugins, const compile_options *options, const occ_graph *graph) {
+    const char *model_path = options->model_path;
+    surveyor self = {.ctx = plugins->ctx, .plugins = plugins, .extern_ops = &options->extern_ops};
     double nodes = survey_graph(&self, graph);
+    EACH (option, options->extern_ops)
+        if (!map_get_pointer(&self.extern_ops_used, option))
+            report(self.ctx, "--extern-op names %s, which the model does not use",
+                   printable(self.ctx, option->key));
     if (self.missing.count > 0)
         fail_with_missing(&self, model_path);
+    if (self.extern_ops_used.count < options->extern_ops.count)
+        give_up(self.ctx);
     if (nodes > MOST_NODES)
         fail(self.ctx,
              "%s has %.3g nodes once its functions are expanded, which passes the limit of %d",

@@ -9,6 +9,6 @@
 /* After functions are expanded. */
 enum { MOST_NODES = 2000000 };
 
-void survey_model(registry *plugins, const char *model_path, const occ_graph *graph);
+void survey_model(registry *plugins, const compile_options *options, const occ_graph *graph);
 
 #endif

@@ -39,7 +39,10 @@ typedef enum {
     ONNXCC_FOR_PLUGINS = 1 << 1,
     ONNXCC_FOR_LISTING = 1 << 2,
     ONNXCC_FOR_REPORTS = 1 << 3,
-    ONNXCC_FOR_TIMING = 1 << 4
+    ONNXCC_FOR_TIMING = 1 << 4,
+    ONNXCC_FOR_FILES = 1 << 5, /* those that onnxcc_compile writes */
+    ONNXCC_FOR_COMPARING = 1 << 6,
+    ONNXCC_FOR_ONNX2C = 1 << 7
 } onnxcc_option_group;
 
 typedef struct {
@@ -61,8 +64,25 @@ OCC_API onnxcc_status onnxcc_list_operators(onnxcc_job *job);
  * input_N.npy in the folder `inputs`, which is NULL if there are none. Writes output_N.pb. */
 OCC_API onnxcc_status onnxcc_run(onnxcc_job *job, const char *model_or_source, const char *inputs,
                                  const char *outputs);
+/* The same, but compares with the output_N files in `data`, or in each of its folders
+ * test_data_set_N. Reports each output's worst error, and refuses if any is too large. */
+OCC_API onnxcc_status onnxcc_verify(onnxcc_job *job, const char *model_or_source, const char *data);
+/* Reports the interface, operators, memory and arithmetic; as an HTML file, unless `page` is NULL.
+ */
+OCC_API onnxcc_status onnxcc_inspect(onnxcc_job *job, const char *model, const char *page);
+/* The report is one C file with onnx2c's interface. --name names its function. */
+OCC_API onnxcc_status onnxcc_compile_as_onnx2c(onnxcc_job *job, const char *model);
+/* Writes a plugin for "DOMAIN::OP" with its build file and test. Its operands and attributes are
+ * those of the nodes in `model`, unless that is NULL. */
+OCC_API onnxcc_status onnxcc_new_plugin(onnxcc_job *job, const char *op, const char *folder,
+                                        const char *model);
 /* Reports the latency and each step's share of it. With NULL for `inputs`, they are random. */
 OCC_API onnxcc_status onnxcc_bench(onnxcc_job *job, const char *model, const char *inputs);
+
+/* Called often during an action, with `fraction` negative if that is not known, and at its end with
+ * NULL for `activity`. */
+typedef void onnxcc_progress(void *argument, const char *activity, double fraction);
+OCC_API void onnxcc_on_progress(onnxcc_job *job, onnxcc_progress *listener, void *argument);
 
 /* Results, which last until the next option or action ------------------------------------------ */
 

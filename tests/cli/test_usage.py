@@ -44,7 +44,7 @@ def test_every_option_in_the_help_is_in_the_docs():
         ("m.onnx --const x=", "INPUT=VALUE"),
         ("m.onnx --name my-net", "a C identifier"),
         ("m.onnx --threads 0", "from 1 to 1024"),
-        ("m.onnx --weights big", "auto, source, embed or external"),
+        ("m.onnx --weights big", "auto, source, numbers, embed or external"),
         ("m.onnx --json", "not an option of 'onnxcc MODEL'"),
         ("ops -O0", "not an option of 'onnxcc ops'"),
         ("ops --json=yes", "takes no value"),

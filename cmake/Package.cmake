@@ -1,0 +1,11 @@
+# `cpack --config build/CPackConfig.cmake` writes a .deb and a .tar.gz.
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The onnxcc maintainers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The generated code needs no runtime and no heap.")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6, libltdl7, libprotobuf-c1")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | c-compiler")
+include(CPack)

@@ -1,0 +1,38 @@
+/* --depfile: a Makefile rule that names every file that the output was made from. */
+#include <string.h>
+
+#include "emit/emitter.h"
+
+static void add_path(text *out, const char *path) {
+    if (strpbrk(path, "\r\n"))
+        fail(out->ctx, "a depfile cannot name '%s', which has a line break",
+             printable(out->ctx, path));
+    for (const char *c = path; *c; c++) {
+        /* Backslashes only need doubling ahead of a character that is escaped. */
+        char next = c[strspn(c, "\\")];
+        text_add(out, *c == '$' ? "$" : next && strchr(" \t#:", next) ? "\\" : "");
+        text_add_char(out, *c);
+    }
+}
+
+output_file *write_depfile(const emitter *file) {
+    context *ctx = file->ctx;
+    if (!file->owner->options->depfile)
+        return NULL;
+    text rule = {.ctx = ctx}, empty_rules = {.ctx = ctx}; /* so that a file may be removed */
+    map listed = {0};
+    add_path(&rule, file->owner->options->output_path);
+    text_add(&rule, ":");
+    const char *path;
+    for (size_t i = 0; (path = file_read_at(ctx, i)); i++) {
+        if (map_get(&listed, path))
+            continue;
+        map_put(ctx, &listed, path, path);
+        text_add(&rule, " \\\n  ");
+        add_path(&rule, path);
+        add_path(&empty_rules, path);
+        text_add(&empty_rules, ":\n");
+    }
+    text_printf(&rule, "\n\n%s", text_string(&empty_rules));
+    return text_output(ctx, file->owner->options->depfile, text_string(&rule));
+}

@@ -1,0 +1,43 @@
+/* One file with onnx2c's interface: a void function whose parameters are arrays. */
+#include "emit/emitter.h"
+
+static const char *array_parameter(const emitter *file, size_t position) {
+    const port *each = port_at(file->owner, position);
+    bool is_plain = (each->role == ROLE_TENSOR || each->role == ROLE_LABELLED_ROWS) &&
+                    each->type != OCC_STRING && !is_complex(each->type) && !is_packed(each->type);
+    if (!is_plain || fixed_count(each->value) < 0)
+        fail(file->ctx,
+             "onnx2c's interface has only arrays of numbers with fixed sizes, but '%s' is %s\n"
+             "hint: 'onnxcc MODEL -o NAME.c' has no such limit",
+             printable(file->ctx, each->name), port_summary(file, position));
+    text out = {.ctx = file->ctx};
+    text_printf(&out, "%s%s %s%s", position < file->owner->inputs.count ? "const " : "",
+                facts_of(each->type)->stored, each->shape.rank ? "" : "*", name_of(file, each));
+    for (int axis = 0; axis < each->shape.rank; axis++)
+        text_printf(&out, "[%lld]",
+                    each->shape.at[axis]->low ? (long long)each->shape.at[axis]->low : 1);
+    return text_finish(&out);
+}
+
+void print_entry(const emitter *file, text *out) {
+    context *ctx = file->ctx;
+    const entry_options *options = file->owner->options->entry;
+    text head = {.ctx = ctx}, call = {.ctx = ctx};
+    if (file->layout->most_bytes < 0)
+        fail(ctx, "onnx2c's interface has a fixed workspace, but this model's depends on its data\n"
+                  "hint: 'onnxcc MODEL -o NAME.c' has no such limit");
+    text_printf(&head, "void %s(", file->prefix);
+    text_printf(&call, "(void)%s(&workspace%s", run_name(file),
+                file->fields.count ? ", &dims" : "");
+    for (size_t i = 0; i < port_count(file->owner); i++) {
+        text_printf(&head, "%s%s", i ? ", " : "", array_parameter(file, i));
+        text_printf(&call, ", (%s)%s", port_type(file, i), name_of(file, port_at(file->owner, i)));
+    }
+    text_add(&head, port_count(file->owner) ? ") {" : "void) {");
+    text_add(&call, ");");
+    text_printf(out, "\n%s    %s%s_workspace workspace;\n", wrap_line(ctx, text_string(&head), 0),
+                options->has_no_globals ? "" : "static ", file->prefix);
+    if (file->fields.count > 0)
+        text_printf(out, "    %s_dims dims = {0};\n", file->prefix);
+    text_printf(out, "%s}\n", wrap_line(ctx, text_string(&call), 4));
+}
