@@ -1,7 +1,6 @@
 # Each unit/**/X_test.c is a Check program, and each other folder with test_*.py a pytest run.
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 set(ONNXCC_PYTHON "" CACHE FILEPATH "A Python with tests/requirements.txt; scripts/test makes one")
-set(ONNXCC_CONFORMANCE_EVERY 1 CACHE STRING "Run only each Nth conformance case")
 
 add_library(unit_support STATIC unit/support.c)
 target_include_directories(unit_support PUBLIC unit ${PROJECT_SOURCE_DIR}/ops)
@@ -48,4 +47,10 @@ foreach(folder IN LISTS folders)
 endforeach()
 set_tests_properties(cli read PROPERTIES LABELS quick)
 
-add_python_test(conformance -m conformance --every ${ONNXCC_CONFORMANCE_EVERY})
+if(ONNXCC_SANITIZE)
+  add_python_test(conformance -m conformance --every 5)
+  add_python_test(differential/run -m differential --first 2 --cases 400)
+else()
+  add_python_test(conformance -m conformance)
+  add_python_test(differential/run -m differential --cases 1300)
+endif()

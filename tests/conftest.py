@@ -16,10 +16,10 @@ def in_own_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[N
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    """A sanitized build takes several times as long to test, so it gets every third model."""
+    """A sanitized build takes several times as long to test, so it gets every fourth model."""
     if os.environ.get("ONNXCC_SANITIZE") == "ON":
         items[:] = [
             item
             for i, item in enumerate(items)
-            if item.path.parent.name not in ("ops", "compile") or i % 3 == 0
+            if item.path.parent.name not in ("ops", "compile", "differential") or i % 4 == 0
         ]

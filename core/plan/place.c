@@ -41,15 +41,19 @@ static occ_expr *termwise_maximum(occ_expr *a, occ_expr *b) {
     for (int i = 0; i < term_count(excess); i++) {
         term each = term_at(excess, i);
         if (each.monomial->low < 0)
-            return occ_max(a, b);
-        if (each.factor > 0)
+            result =
+                occ_add(result, occ_max(occ_times(each.monomial, each.factor), occ_like(a, 0)));
+        else if (each.factor > 0)
             result = size_add_scaled(result, each.monomial, each.factor);
     }
     return constant_term(excess) > 0 ? occ_plus(result, constant_term(excess)) : result;
 }
 
+/* With no `maxima`, it leaves none to run time. */
 static occ_expr *higher(map *maxima, occ_expr *a, occ_expr *b) {
     occ_expr *result = occ_max(a, b);
+    if (!maxima)
+        return result == a || result == b ? result : termwise_maximum(a, b);
     if (result == a || result == b || map_get_pointer(maxima, result))
         return result;
     if (maxima->count == MOST_MAXIMA)
@@ -62,27 +66,42 @@ static occ_expr *end_of(const buffer *each) {
     return occ_add(each->value->position, each->bytes);
 }
 
-occ_expr *place_buffers(program *owner, buffer_list buffers) {
+/* Gives each its position, lowest first, and returns the highest end. */
+static occ_expr *stack_buffers(program *owner, buffer_list buffers, map *maxima) {
+    EACH (each, buffers)
+        (*each)->value->position = NULL;
+    EACH (each, buffers) {
+        occ_expr *start = size_expr(owner, 0);
+        for (size_t i = (*each)->conflicts.count; i-- > 0;)
+            if ((*each)->conflicts.at[i]->value->position)
+                start = higher(maxima, start, end_of((*each)->conflicts.at[i]));
+        (*each)->value->position = start;
+    }
     occ_expr *top = size_expr(owner, 0);
+    for (size_t i = buffers.count; i-- > 0;)
+        if (!buffers.at[i]->is_private)
+            top = higher(maxima, top, end_of(buffers.at[i]));
+    return top;
+}
+
+occ_expr *place_buffers(program *owner, buffer_list buffers) {
     if (buffers.count == 0)
-        return top;
+        return size_expr(owner, 0);
     qsort(buffers.at, buffers.count, sizeof(buffer *), largest_first);
     EACH (each, buffers)
         if (!(*each)->is_private)
             place_in_first_gap(*each);
     qsort(buffers.at, buffers.count, sizeof(buffer *), lowest_first);
 
+    /* Past the limit, a termwise maximum adds up the earlier maxima, so none at all may be better.
+     */
     map maxima = {0};
-    EACH (each, buffers) {
-        occ_expr *start = size_expr(owner, 0);
-        for (size_t i = (*each)->conflicts.count; i-- > 0;)
-            if ((*each)->conflicts.at[i]->value->position)
-                start = higher(&maxima, start, end_of((*each)->conflicts.at[i]));
-        (*each)->value->position = start;
+    occ_expr *top = stack_buffers(owner, buffers, &maxima);
+    if (maxima.count == MOST_MAXIMA) {
+        occ_expr *plain = stack_buffers(owner, buffers, NULL);
+        maxima = (map){0};
+        top = plain->estimate <= top->estimate ? plain : stack_buffers(owner, buffers, &maxima);
     }
-    for (size_t i = buffers.count; i-- > 0;)
-        if (!buffers.at[i]->is_private)
-            top = higher(&maxima, top, end_of(buffers.at[i]));
     EACH (each, buffers) {
         if ((*each)->is_private) {
             (*each)->value->position = top;

@@ -4,6 +4,7 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/scores.h"
@@ -13,25 +14,28 @@
 enum { MOST_COPIES = 64, MOST_MEMBERS = 1 << 24, MOST_WEIGHTS = 1 << 28 };
 
 typedef struct {
-    uint32_t flags, feature, on_left;
+    uint32_t column; /* the feature, above the flags of its test */
     double threshold;
+    int parent, side;   /* the parent is -1 for a root */
+    int last_left_leaf; /* a leaf's number, less one for each earlier tree */
+    int inner_children; /* a bit for each side */
 } split;
 
 typedef struct {
     const tree_node *node;
-    int depth, parent; /* the split of which it is the right child, or -1 */
+    int depth, parent, side;
 } pending_node;
 
 typedef struct {
     occ_node *node;
     const forest *trees;
     bool is_double;
-    uint32_t *starts;
-    split *splits;
+    int32_t *starts;
+    split *splits; /* in preorder */
     const tree_vote **leaves;
     double *sets;
     int split_count, leaf_count, set_length;
-    uint32_t last_feature, most_on_left;
+    uint32_t last_feature;
 } layout;
 
 /* Makes room for one more item in a list whose capacity is a power of two. */
@@ -75,15 +79,18 @@ static double last_on_left(double bound, bool is_strict, bool is_double) {
 }
 
 /* Gives the node's left and right children. */
-static void add_split(layout *out, const tree_node *test, const tree_node *children[2]) {
-    if (test->feature < 0 || test->feature >= INT32_MAX)
+static void add_split(layout *out, pending_node next, const tree_node *children[2]) {
+    const tree_node *test = next.node;
+    if (test->feature < 0 || test->feature > UINT32_MAX >> OCC_TREE_FLAG_BITS)
         occ_refuse(out->node, "%" PRId64 " in nodes_featureids is out of range", test->feature);
     tree_mode mode = test->mode;
     bool is_strict = mode == BELOW || mode == AT_LEAST;
     bool true_is_right = mode == AT_LEAST || mode == ABOVE || mode == UNEQUAL;
-    split made = {.feature = (uint32_t)test->feature};
+    uint32_t feature = (uint32_t)test->feature;
+    split made = {
+        .column = feature << OCC_TREE_FLAG_BITS, .parent = next.parent, .side = next.side};
     if (mode >= EQUAL) {
-        made.flags = OCC_TESTS_MEMBERS, made.threshold = out->set_length;
+        made.column |= OCC_TESTS_MEMBERS, made.threshold = out->set_length;
         test = add_set(out, test);
     } else if (isnan(test->values[0]) || (is_strict && test->values[0] == -INFINITY)) {
         /* Every number has the same outcome, and goes left. */
@@ -92,16 +99,19 @@ static void add_split(layout *out, const tree_node *test, const tree_node *child
         made.threshold = last_on_left(test->values[0], is_strict, out->is_double);
     }
     if ((test->missing_is_true || mode == UNEQUAL) == true_is_right)
-        made.flags |= OCC_NAN_GOES_RIGHT;
+        made.column |= OCC_NAN_GOES_RIGHT;
     children[true_is_right] = test->if_true, children[!true_is_right] = test->if_false;
-    out->last_feature = made.feature > out->last_feature ? made.feature : out->last_feature;
+    out->last_feature = feature > out->last_feature ? feature : out->last_feature;
     out->splits = grown(out->node, out->splits, out->split_count, sizeof made);
     out->splits[out->split_count++] = made;
 }
 
+/* A walk takes at least one step, so a lone leaf gets a parent. */
 static void add_tree(layout *out, int tree, pending_node *stack) {
     int node_count = out->trees->node_count, height = 1;
-    stack[0] = (pending_node){out->trees->roots[tree], 0, -1};
+    const tree_node *root = out->trees->roots[tree];
+    const tree_node stump = {.values = &(double){0}, .if_true = root, .if_false = root};
+    stack[0] = (pending_node){root->mode == LEAF ? &stump : root, 0, -1, 0};
     while (height > 0) {
         pending_node next = stack[--height];
         if (next.depth > node_count)
@@ -109,22 +119,22 @@ static void add_tree(layout *out, int tree, pending_node *stack) {
         if (out->split_count / MOST_COPIES > node_count || out->leaf_count > MOST_WEIGHTS)
             occ_refuse(out->node, "the trees have too many paths: at most %d for each node",
                        MOST_COPIES);
-        if (next.parent >= 0) {
-            uint32_t on_left = (uint32_t)(out->split_count - next.parent - 1);
-            out->splits[next.parent].on_left = on_left;
-            out->most_on_left = on_left > out->most_on_left ? on_left : out->most_on_left;
-        }
+        if (next.side == 1)
+            out->splits[next.parent].last_left_leaf = out->leaf_count - 1 - tree;
         if (next.node->mode == LEAF) {
             out->leaves = grown(out->node, out->leaves, out->leaf_count, sizeof *out->leaves);
             out->leaves[out->leaf_count++] = next.node->votes;
             continue;
         }
         const tree_node *children[2];
-        add_split(out, next.node, children);
-        stack[height++] = (pending_node){children[1], next.depth + 1, out->split_count - 1};
-        stack[height++] = (pending_node){children[0], next.depth + 1, -1};
+        add_split(out, next, children);
+        if (next.parent >= 0)
+            out->splits[next.parent].inner_children |= 1 << next.side;
+        for (int side = 1; side >= 0; side--)
+            stack[height++] =
+                (pending_node){children[side], next.depth + 1, out->split_count - 1, side};
     }
-    out->starts[tree + 1] = (uint32_t)out->split_count;
+    out->starts[tree + 1] = out->split_count;
 }
 
 static occ_value *table(occ_node *node, occ_type type, int64_t count, const void *items) {
@@ -135,43 +145,102 @@ static int bits_in(uint32_t number) {
     return number ? 1 + bits_in(number >> 1) : 0;
 }
 
+static int compare_columns(const void *a, const void *b) {
+    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+/* Fills in the distinct ones in order, and gives their number. */
+static int list_columns(const layout *in, uint32_t *columns) {
+    for (int i = 0; i < in->split_count; i++)
+        columns[i] = in->splits[i].column;
+    qsort(columns, (size_t)in->split_count, sizeof *columns, compare_columns);
+    int count = 1;
+    for (int i = 1; i < in->split_count; i++)
+        if (columns[i] != columns[count - 1])
+            columns[count++] = columns[i];
+    return count;
+}
+
+/* A tree starts at the same place in preorder as in the kernel's order. */
+static int place_of(const layout *in, int position) {
+    split each = in->splits[position];
+    return each.parent < 0 ? position : in->splits[each.parent].last_left_leaf + each.side;
+}
+
+/* What the kernels read, in their order. */
+typedef struct {
+    int32_t *links;
+    double *thresholds;
+    uint32_t *columns;
+    int column_count, shift;
+    bool links_hold_columns;
+} tables;
+
+static tables tables_of(const layout *in) {
+    size_t count = (size_t)in->split_count;
+    tables out = {.links = occ_allocate(in->node, count, sizeof *out.links),
+                  .thresholds = occ_allocate(in->node, count, sizeof *out.thresholds),
+                  .columns = occ_allocate(in->node, count, sizeof *out.columns)};
+    uint32_t distances = 0;
+    for (int i = 0; i < in->split_count; i++)
+        distances |= (uint32_t)abs(in->splits[i].last_left_leaf - place_of(in, i));
+    out.column_count = list_columns(in, out.columns);
+    out.shift = OCC_TREE_FLAG_BITS + bits_in((uint32_t)out.column_count - 1);
+    out.links_hold_columns = out.shift + bits_in(distances | 1) < 32;
+    if (!out.links_hold_columns)
+        out.shift = OCC_TREE_FLAG_BITS, out.column_count = in->split_count;
+
+    for (int i = 0; i < in->split_count; i++) {
+        split each = in->splits[i];
+        int place = place_of(in, i);
+        out.thresholds[place] = each.threshold;
+        out.links[place] = (each.last_left_leaf - place) * (1 << out.shift) + each.inner_children;
+        if (out.links_hold_columns) {
+            const uint32_t *column = bsearch(&each.column, out.columns, (size_t)out.column_count,
+                                             sizeof *column, compare_columns);
+            out.links[place] += (int32_t)(column - out.columns) << OCC_TREE_FLAG_BITS;
+        } else {
+            out.columns[place] = each.column;
+        }
+    }
+    return out;
+}
+
+static occ_value *threshold_keys(const layout *in, const double *thresholds) {
+    int32_t *keys = occ_allocate(in->node, (size_t)in->split_count, sizeof *keys);
+    for (int i = 0; i < in->split_count; i++)
+        keys[i] = occ_tree_key((float)thresholds[i], 0);
+    return table(in->node, OCC_INT32, in->split_count, keys);
+}
+
 /* For each row and tree, the number of a leaf. */
 static occ_value *reached_leaves(const layout *in, occ_value *x) {
     occ_node *node = in->node;
-    int count = in->split_count + 1,
-        trees = in->trees->tree_count; /* a walk may rest past the end */
-    int shift = OCC_FEATURE_SHIFT + bits_in(in->last_feature);
-    bool fits = shift + bits_in(in->most_on_left | 1) <= 32;
-    shift = fits ? shift : OCC_FEATURE_SHIFT;
-    uint32_t *links = occ_allocate(node, (size_t)count, sizeof *links),
-             *features = occ_allocate(node, (size_t)count, sizeof *features);
-    double *bounds = occ_allocate(node, (size_t)count, sizeof *bounds);
-    for (int i = 0; i < in->split_count; i++) {
-        split each = in->splits[i];
-        links[i] =
-            each.flags | (fits ? each.feature << OCC_FEATURE_SHIFT : 0) | each.on_left << shift;
-        features[i] = each.feature, bounds[i] = each.threshold;
+    tables made = tables_of(in);
+    occ_expr *rows = occ_dim(x, 0), *trees = occ_size(node, in->trees->tree_count);
+    occ_value *leaves = occ_tensor(node, OCC_INT32, OCC_AXES(rows, trees));
+    occ_arg *starts = occ_reads(table(node, OCC_INT32, in->trees->tree_count, in->starts)),
+            *links = occ_reads(table(node, OCC_INT32, in->split_count, made.links)),
+            *shift = occ_pass(occ_size(node, made.shift)),
+            *columns = occ_reads(table(node, OCC_UINT32, made.column_count, made.columns));
+    if (made.links_hold_columns && !in->is_double && in->set_length == 0) {
+        occ_expr *keys = occ_times(occ_min(rows, occ_size(node, OCC_TREE_ROWS)), made.column_count);
+        occ_call(node, &occ_walk_trees_kernel, occ_writes(leaves), occ_reads(x), occ_pass(rows),
+                 occ_pass(occ_dim(x, 1)), starts, occ_pass(trees), links, shift, columns,
+                 occ_reads(threshold_keys(in, made.thresholds)),
+                 occ_pass(occ_size(node, made.column_count)), occ_scratch(node, OCC_INT32, keys));
+        return leaves;
     }
-    occ_value *thresholds =
-        occ_converted(node, table(node, OCC_DOUBLE, count, bounds), occ_type_of(x));
-    occ_value *leaves = occ_tensor(node, OCC_INT32, OCC_AXES(occ_dim(x, 0), occ_size(node, trees)));
-    bool is_plain = fits && !in->is_double && in->set_length == 0;
-    occ_arg *arguments[] = {
-        occ_writes(leaves),
-        occ_reads(is_plain ? x : occ_converted(node, x, OCC_DOUBLE)),
-        occ_pass(occ_dim(x, 0)),
-        occ_pass(occ_dim(x, 1)),
-        occ_reads(table(node, OCC_UINT32, trees + 1, in->starts)),
-        occ_pass(occ_size(node, trees)),
-        occ_reads(table(node, OCC_UINT32, count, links)),
-        occ_pass(occ_size(node, shift)),
-        occ_reads(in->is_double ? NULL : thresholds),
-        occ_reads(in->is_double ? thresholds : NULL),
-        occ_reads(fits ? NULL : table(node, OCC_UINT32, count, features)),
-        occ_reads(in->set_length ? table(node, OCC_DOUBLE, in->set_length, in->sets) : NULL)};
-    occ_call_with(node, (occ_index){0},
-                  is_plain ? &occ_walk_trees_kernel : &occ_walk_any_trees_kernel, is_plain ? 9 : 12,
-                  arguments);
+    occ_value *thresholds = occ_converted(
+        node, table(node, OCC_DOUBLE, in->split_count, made.thresholds), occ_type_of(x));
+    occ_call(node, &occ_walk_any_trees_kernel, occ_writes(leaves),
+             occ_reads(occ_converted(node, x, OCC_DOUBLE)), occ_pass(rows), occ_pass(occ_dim(x, 1)),
+             starts, occ_pass(trees), links, shift, columns,
+             occ_reads(in->is_double ? NULL : thresholds),
+             occ_reads(in->is_double ? thresholds : NULL),
+             occ_reads(in->set_length ? table(node, OCC_DOUBLE, in->set_length, in->sets) : NULL),
+             occ_pass(occ_size(node, made.links_hold_columns ? (1 << made.shift) - 1 : 0)));
     return leaves;
 }
 
@@ -181,7 +250,7 @@ static int64_t find_spans(const layout *in, int32_t *firsts) {
     int64_t targets = in->trees->target_count, width = 1;
     for (int tree = 0, leaf = 0; tree < in->trees->tree_count; tree++) {
         int64_t first = targets - 1, last = 0;
-        for (; leaf <= (int)in->starts[tree + 1] + tree; leaf++)
+        for (; leaf <= in->starts[tree + 1] + tree; leaf++)
             for (const tree_vote *vote = in->leaves[leaf]; vote; vote = vote->next) {
                 if (vote->target < 0 || vote->target >= targets)
                     occ_refuse(in->node,
@@ -210,7 +279,7 @@ static occ_value *leaf_weights(const layout *in, const int32_t *firsts, int64_t 
     for (int64_t i = 0; i < width * in->leaf_count; i++)
         weights[i] = no_votes(op);
     for (int tree = 0, leaf = 0; tree < in->trees->tree_count; tree++)
-        for (; leaf <= (int)in->starts[tree + 1] + tree; leaf++)
+        for (; leaf <= in->starts[tree + 1] + tree; leaf++)
             for (const tree_vote *vote = in->leaves[leaf]; vote; vote = vote->next) {
                 double *sum = &weights[leaf * width + vote->target - firsts[tree]];
                 *sum = op == OCC_ADD ? *sum + vote->weight
@@ -227,18 +296,22 @@ static occ_value *combined_votes(const layout *in, occ_value *leaves, occ_op op)
     int64_t width = find_spans(in, firsts), targets = in->trees->target_count;
     occ_value *weights = leaf_weights(in, firsts, width, op);
     occ_shape shape = OCC_AXES(occ_dim(leaves, 0), occ_size(node, targets));
-    occ_value *totals = occ_tensor(node, occ_type_of(weights), shape);
     occ_index all = occ_index_over(node, shape);
+    if (width == targets) {
+        occ_index tree = occ_index_over(node, OCC_AXES(occ_dim(leaves, 1)));
+        occ_expr *leaf = occ_cast(occ_load(leaves, OCC_AXES(all.at[0], tree.at[0])), OCC_SIZE);
+        return occ_formula(node, all,
+                           occ_reduce(op, tree, occ_load(weights, OCC_AXES(leaf, all.at[1]))));
+    }
+    occ_value *totals = occ_tensor(node, occ_type_of(weights), shape);
     occ_assign(node, all, totals, all, occ_real(node, occ_type_of(weights), no_votes(op)));
 
     occ_index loops =
         occ_index_over(node, occ_join(occ_shape_of(leaves), OCC_AXES(occ_dim(weights, 1))));
-    occ_expr *leaf = occ_cast(occ_load(leaves, occ_part(loops, 0, 2)), OCC_SIZE),
-             *target = loops.at[2];
-    if (width < targets) {
-        occ_value *first = table(node, OCC_INT32, in->trees->tree_count, firsts);
-        target = occ_add(target, occ_cast(occ_load(first, OCC_AXES(loops.at[1])), OCC_SIZE));
-    }
+    occ_expr *leaf = occ_cast(occ_load(leaves, occ_part(loops, 0, 2)), OCC_SIZE);
+    occ_expr *first =
+        occ_load(table(node, OCC_INT32, in->trees->tree_count, firsts), OCC_AXES(loops.at[1]));
+    occ_expr *target = occ_add(loops.at[2], occ_cast(first, OCC_SIZE));
     occ_index at = OCC_AXES(loops.at[0], target);
     occ_assign(
         node, loops, totals, at,
@@ -252,7 +325,7 @@ occ_value *forest_scores(occ_node *node, const forest *trees) {
     layout laid = {.node = node,
                    .trees = trees,
                    .is_double = occ_type_of(occ_input(node, 0)) == OCC_DOUBLE,
-                   .starts = occ_allocate(node, (size_t)trees->tree_count + 1, sizeof(uint32_t))};
+                   .starts = occ_allocate(node, (size_t)trees->tree_count + 1, sizeof(int32_t))};
     pending_node *stack = occ_allocate(node, (size_t)trees->node_count + 2, sizeof *stack);
     for (int tree = 0; tree < trees->tree_count; tree++)
         add_tree(&laid, tree, stack);

@@ -1,96 +1,113 @@
 /* Finds the leaf that each row reaches in each tree.
  *
- * Only inner nodes are stored, in preorder, and tree t has those from starts[t] to starts[t + 1].
- * A node's link holds, from its lowest bit: whether NaN goes right, whether it tests for
- * membership, its feature, and from bit `shift` the number of inner nodes on its left. That number
- * leads to both children and counts the leaves passed. A value goes left if it is at most the
+ * Only inner nodes are stored, and tree t has those from starts[t] on, with its root first. Its
+ * leaves are numbered from left to right. A node that parts leaf k from leaf k + 1 has children
+ * numbered k and k + 1, be they leaves or inner nodes, which gives no two inner nodes one number
+ * (Karras, 2012). So a step adds the result of a comparison, and needs no branch.
+ *
+ * A node's link holds, from its lowest bit: whether its left and its right child are inner nodes,
+ * its column, and from bit `shift` the signed distance to its left child. A column is a feature
+ * with a way of testing it, which `columns` gives. A value goes left if it is at most the
  * threshold.
  */
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
-enum { OCC_NAN_GOES_RIGHT = 1, OCC_TESTS_MEMBERS = 2, OCC_FEATURE_SHIFT = 2, OCC_TREE_LANES = 8 };
+enum { OCC_NAN_GOES_RIGHT = 1, OCC_TESTS_MEMBERS = 2, OCC_TREE_FLAG_BITS = 2 };
+enum { OCC_TREE_LANES = 8, OCC_TREE_ROWS = 64 };
 
-typedef struct {
-    uint32_t node, leaf, size; /* `size` inner nodes are below, counting this one */
-} occ_tree_place;
-
-static inline occ_tree_place occ_tree_root(const uint32_t *starts, ptrdiff_t tree) {
-    const occ_tree_place root = {starts[tree], starts[tree] + (uint32_t)tree,
-                                 starts[tree + 1] - starts[tree]};
-    return root;
+/* An integer that sorts as the value does, with NaN at one end or the other. */
+static inline int32_t occ_tree_key(float value, uint32_t column) {
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    const int32_t size = bits & INT32_MAX, sign = -(int32_t)(bits < 0);
+    const int32_t missing = column & OCC_NAN_GOES_RIGHT ? INT32_MAX : INT32_MIN;
+    const int32_t is_missing = -(int32_t)(size > INT32_C(0x7f800000));
+    return (missing & is_missing) | (((size ^ sign) - sign) & ~is_missing);
 }
 
-/* Has no branch, and stays put at a leaf. */
-static inline void occ_tree_step(occ_tree_place *at, uint32_t on_left, uint32_t goes_right) {
-    const uint32_t moves = 0u - (at->size != 0), right = (0u - goes_right) & moves;
-    at->node += (on_left & right) - moves;
-    at->leaf += (on_left + 1) & right;
-    at->size = ((at->size - on_left - 1) & right) | (on_left & (moves ^ right));
+/* Several trees advance together, so that their loads overlap. One that has reached a leaf stays at
+ * its parent. */
+static inline void occ_walk_lanes(int32_t *leaves, const int32_t *keys, const ptrdiff_t *roots,
+                                  const int32_t *links, int shift, const int32_t *thresholds) {
+    const int32_t mask = (INT32_C(1) << shift) - 1;
+    ptrdiff_t at[OCC_TREE_LANES], remaining;
+    memcpy(at, roots, sizeof at);
+    do {
+        remaining = 0;
+#if __GNUC__ >= 8 || __clang_major__ >= 14
+#pragma GCC unroll 8
+#endif
+        for (int i = 0; i < OCC_TREE_LANES; i++) {
+            const ptrdiff_t link = links[at[i]];
+            const int side = keys[(link & mask) >> OCC_TREE_FLAG_BITS] > thresholds[at[i]];
+            const ptrdiff_t step = (link >> shift) + side, goes_on = -(link >> side & 1);
+            leaves[i] = (int32_t)(at[i] + step);
+            at[i] += step & goes_on;
+            remaining |= goes_on;
+        }
+    } while (remaining);
 }
 
-/* For float thresholds alone. Several trees advance together, so that their loads overlap. */
+/* For float thresholds alone, given as keys. `keys` has room for OCC_TREE_ROWS rows, or for all. */
 static void occ_walk_trees(int32_t *leaves, const float *x, ptrdiff_t rows, ptrdiff_t width,
-                           const uint32_t *starts, ptrdiff_t trees, const uint32_t *links,
-                           int shift, const float *thresholds) {
-    const uint32_t mask = (UINT32_C(1) << shift) - 1;
-    for (ptrdiff_t first = 0; first < trees; first += OCC_TREE_LANES) {
-        const ptrdiff_t lanes = trees - first < OCC_TREE_LANES ? trees - first : OCC_TREE_LANES;
-        for (ptrdiff_t row = 0; row < rows; row++) {
-            occ_tree_place at[OCC_TREE_LANES];
-            uint32_t remaining = 0;
-            for (ptrdiff_t i = 0; i < lanes; i++) {
-                at[i] = occ_tree_root(starts, first + i);
-                remaining |= at[i].size;
+                           const int32_t *starts, ptrdiff_t trees, const int32_t *links, int shift,
+                           const uint32_t *columns, const int32_t *thresholds,
+                           ptrdiff_t column_count, int32_t *keys) {
+    for (ptrdiff_t top = 0; top < rows; top += OCC_TREE_ROWS) {
+        const ptrdiff_t height = rows - top < OCC_TREE_ROWS ? rows - top : OCC_TREE_ROWS;
+        for (ptrdiff_t row = 0; row < height; row++)
+            for (ptrdiff_t i = 0; i < column_count; i++)
+                keys[row * column_count + i] = occ_tree_key(
+                    x[(top + row) * width + (columns[i] >> OCC_TREE_FLAG_BITS)], columns[i]);
+        for (ptrdiff_t first = 0; first < trees; first += OCC_TREE_LANES) {
+            const ptrdiff_t lanes = trees - first < OCC_TREE_LANES ? trees - first : OCC_TREE_LANES;
+            ptrdiff_t roots[OCC_TREE_LANES];
+            int32_t reached[OCC_TREE_LANES];
+            for (ptrdiff_t i = 0; i < OCC_TREE_LANES; i++)
+                roots[i] = starts[first + (i < lanes ? i : 0)];
+            for (ptrdiff_t row = 0; row < height; row++) {
+                occ_walk_lanes(reached, keys + row * column_count, roots, links, shift, thresholds);
+                for (ptrdiff_t i = 0; i < lanes; i++) /* each earlier tree has one leaf over */
+                    leaves[(top + row) * trees + first + i] = reached[i] + (int32_t)(first + i);
             }
-            while (remaining) {
-                remaining = 0;
-                for (ptrdiff_t i = 0; i < lanes; i++) {
-                    const uint32_t link = links[at[i].node];
-                    const float value = x[row * width + ((link & mask) >> OCC_FEATURE_SHIFT)];
-                    const uint32_t is_above = value > thresholds[at[i].node],
-                                   is_nan = isnan(value) != 0;
-                    occ_tree_step(&at[i], link >> shift, is_above | (is_nan & link));
-                    remaining |= at[i].size;
-                }
-            }
-            for (ptrdiff_t i = 0; i < lanes; i++)
-                leaves[row * trees + first + i] = (int32_t)at[i].leaf;
         }
     }
 }
 
 /* A set ends with NaN. */
 static inline bool occ_is_member(double value, const double *set) {
-    while (!isnan(*set) && *set != value)
-        set++;
-    return *set == value;
+    bool found = false;
+    for (; !isnan(*set); set++)
+        found |= *set == value;
+    return found;
 }
 
 /* For any trees, with thresholds of one type or the other. Members go left, and their node's
- * threshold is a position in `sets`. `features` is NULL unless they do not fit in the links. */
+ * threshold is a position in `sets`. If columns do not fit in the links, `mask` is 0, and there is
+ * one for each node. */
 static void occ_walk_any_trees(int32_t *leaves, const double *x, ptrdiff_t rows, ptrdiff_t width,
-                               const uint32_t *starts, ptrdiff_t trees, const uint32_t *links,
-                               int shift, const float *floats, const double *doubles,
-                               const uint32_t *features, const double *sets) {
-    const uint32_t mask = (UINT32_C(1) << shift) - 1;
-    for (ptrdiff_t row = 0; row < rows; row++)
-        for (ptrdiff_t tree = 0; tree < trees; tree++) {
-            occ_tree_place at = occ_tree_root(starts, tree);
-            while (at.size) {
-                const uint32_t link = links[at.node];
-                const uint32_t feature =
-                    features ? features[at.node] : (link & mask) >> OCC_FEATURE_SHIFT;
-                const double value = x[row * width + feature],
-                             threshold = floats ? floats[at.node] : doubles[at.node];
-                const bool goes_right = link & OCC_TESTS_MEMBERS
-                                            ? !occ_is_member(value, sets + (ptrdiff_t)threshold)
-                                            : value > threshold;
-                occ_tree_step(&at, link >> shift,
-                              isnan(value) ? link & OCC_NAN_GOES_RIGHT : goes_right);
-            }
-            leaves[row * trees + tree] = (int32_t)at.leaf;
+                               const int32_t *starts, ptrdiff_t trees, const int32_t *links,
+                               int shift, const uint32_t *columns, const float *floats,
+                               const double *doubles, const double *sets, int32_t mask) {
+    for (ptrdiff_t tree = 0; tree < trees; tree++)
+        for (ptrdiff_t row = 0; row < rows; row++) {
+            int32_t at = starts[tree], link, side;
+            do {
+                link = links[at];
+                const uint32_t column = columns[mask ? (link & mask) >> OCC_TREE_FLAG_BITS : at];
+                const double value = x[row * width + (column >> OCC_TREE_FLAG_BITS)],
+                             threshold = floats ? floats[at] : doubles[at];
+                const bool is_missing = isnan(value);
+                side = column & OCC_TESTS_MEMBERS
+                           ? !occ_is_member(value, sets + (ptrdiff_t)threshold) & !is_missing
+                           : value > threshold;
+                side |= is_missing & column;
+                at += (link >> shift) + side;
+            } while (link >> side & 1);
+            leaves[row * trees + tree] = at + (int32_t)tree;
         }
 }

@@ -1,12 +1,11 @@
-"""Runs ONNX's node test cases. Each must pass, unless refused.txt says that it is refused."""
+"""Runs ONNX's node test cases, many in each model. All must pass."""
 
 import argparse
 import contextlib
 import json
 import re
 import sys
-import tempfile
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -17,13 +16,14 @@ import numpy as np
 import onnx
 from onnx.reference import ReferenceEvaluator
 
+from support.batch import Failure, Job, kind_of, run_batch
 from support.compare import assert_same, assert_same_outline
-from support.program import BUILD, Compiled, onnxcc
+from support.program import BUILD
 from support.values import load_values
 
 from .cases import case_folders
 
-REFUSED_LIST = Path(__file__).with_name("refused.txt")
+BATCH = 100
 RANDOM_OPERATORS = re.compile("Bernoulli|Multinomial|Random(Normal|Uniform)(Like)?")
 # The cases' relative tolerance is finer than these types' rounding within a node. ONNX's own runner
 # allows bfloat16 two steps, and float16 gets the same here.
@@ -64,18 +64,16 @@ def is_close(got: list[Any], expected: list[Any], tolerances: dict[str, float]) 
     return False
 
 
-def compare(case: Path, data: Path, results: Path) -> None:
-    model = onnx.load(case / "model.onnx")
+def compare(model: onnx.ModelProto, data: Path, got: list[Any]) -> None:
     names = [each.name for each in model.graph.input]
     inputs = dict(zip(names, load_values(data, "input", model.graph.input), strict=True))
     expected = load_values(data, "output", model.graph.output)
-    got = load_values(results, "output", model.graph.output)
     if is_random(model, inputs):
         for each, wanted in zip(got, expected, strict=True):
             assert_same_outline(each, wanted)
         return
 
-    tolerances = json.loads((case / "tolerances.json").read_text())
+    tolerances = json.loads((data.parent / "tolerances.json").read_text())
     if is_close(got, expected, tolerances):
         return
     # A few cases store more precision than their nodes have, or rounding noise beyond their own
@@ -87,21 +85,28 @@ def compare(case: Path, data: Path, results: Path) -> None:
     assert_close(got, expected, **tolerances)
 
 
-def try_case(options: list[str], case: Path) -> tuple[str, str]:
-    """The verdict (passed, refused or failed), and what explains it."""
-    with tempfile.TemporaryDirectory() as work:
-        compiled, results = Compiled(Path(work, "model.c")), Path(work, "results")
+def job_of(data: Path) -> Job:
+    model = onnx.load(data.parent / "model.onnx")
+    count = len(model.graph.input)
+    return Job(model, [(data / f"input_{i}.pb").read_bytes() for i in range(count)])
+
+
+def batches_of(data_sets: list[Path]) -> list[list[Path]]:
+    alike = defaultdict(list)
+    for data in data_sets:
+        alike[kind_of(onnx.load(data.parent / "model.onnx"))].append(data)
+    return [each[i : i + BATCH] for each in alike.values() for i in range(0, len(each), BATCH)]
+
+
+def failures(options: list[str], batch: list[Path]) -> list[str]:
+    jobs, found = list(map(job_of, batch)), []
+    for data, job, outcome in zip(batch, jobs, run_batch(jobs, options), strict=True):
         try:
-            done = onnxcc(case / "model.onnx", "-o", compiled.path, *options, status=None)
-            if done.returncode:
-                return "refused" if done.returncode == 1 else "failed", done.stderr
-            for data in sorted(case.glob("test_data_set_*")):
-                flags = compiled.flags(optimise="-O0")
-                onnxcc("run", compiled.path, "--inputs", data, "--outputs", results, CFLAGS=flags)
-                compare(case, data, results)
-        except Exception as error:
-            return "failed", str(error)
-    return "passed", ""
+            assert not isinstance(outcome, Failure), outcome.message
+            compare(job.model, data, outcome)
+        except AssertionError as error:
+            found.append(f"{data.parent.name}: {' '.join(str(error).split())[:400]}")
+    return found
 
 
 def main() -> int:
@@ -109,30 +114,15 @@ def main() -> int:
     parser.epilog = "Other options, such as --target native, are passed to onnxcc."
     parser.add_argument("-k", default="", metavar="REGEX", help="only cases whose names match")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only each Nth case")
-    parser.add_argument("--update", action="store_true", help="bring refused.txt up to date")
     arguments, options = parser.parse_known_args()
 
     cases = [case for case in case_folders(BUILD) if re.search(arguments.k, case.name)]
     cases = cases[:: arguments.every]
-    refused = set(REFUSED_LIST.read_text().split())
-    counts: Counter[str] = Counter()
-    surprises = 0
+    batches = batches_of([data for case in cases for data in sorted(case.glob("test_data_set_*"))])
     with ProcessPoolExecutor() as pool:
-        outcomes = pool.map(partial(try_case, options), cases, chunksize=4)
-        for case, (verdict, detail) in zip(cases, outcomes, strict=True):
-            counts[verdict] += 1
-            if arguments.update and verdict != "failed":
-                (refused.add if verdict == "refused" else refused.discard)(case.name)
-            if verdict != ("refused" if case.name in refused else "passed"):
-                surprises += 1
-                detail = " ".join(detail.split())[:400] or "take it off the list with --update"
-                print(f"{verdict} {case.name}: {detail}", flush=True)
-
-    if arguments.update:
-        REFUSED_LIST.write_text("".join(f"{name}\n" for name in sorted(refused)))
-    tally = ", ".join(f"{counts[each]} {each}" for each in ("passed", "refused", "failed"))
-    print(f"{len(cases)} cases: {tally}; {surprises} not as expected")
-    return 1 if surprises or not cases else 0
+        failed = [line for lines in pool.map(partial(failures, options), batches) for line in lines]
+    print(*failed, f"{len(cases)} cases in {len(batches)} batches: {len(failed)} failed", sep="\n")
+    return 1 if failed or not cases else 0
 
 
 if __name__ == "__main__":

@@ -194,19 +194,19 @@ def test_a_set_written_as_a_chain_of_equalities():
 
 
 def test_trees_too_large_for_a_link_to_hold_the_feature():
-    splits, width = 5000, 2**18
+    splits, width = 2**16 - 1, 2**16
     count = 2 * splits + 1
-    comb = {
+    tree = {
         "nodes_treeids": [0] * count,
         "nodes_nodeids": list(range(count)),
         "nodes_modes": ["BRANCH_LEQ"] * splits + ["LEAF"] * (splits + 1),
-        "nodes_featureids": [width - 1 - i for i in range(count)],
-        "nodes_values": [2.0] * count,
-        "nodes_truenodeids": [i + 1 if i < splits else 0 for i in range(count)],
-        "nodes_falsenodeids": [splits + 1 + i if i < splits else 0 for i in range(count)],
+        "nodes_featureids": [i % width for i in range(count)],
+        "nodes_values": [0.0] * count,
+        "nodes_truenodeids": [2 * i + 1 if i < splits else 0 for i in range(count)],
+        "nodes_falsenodeids": [2 * i + 2 if i < splits else 0 for i in range(count)],
         "target_treeids": [0] * (splits + 1),
         "target_nodeids": list(range(splits, count)),
         "target_ids": [0] * (splits + 1),
         "target_weights": floats(splits + 1),
     }
-    check_all(random(3, width), ("TreeEnsembleRegressor", comb | {"n_targets": 1}))
+    check_all(random(3, width), ("TreeEnsembleRegressor", tree | {"n_targets": 1}))

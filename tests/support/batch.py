@@ -1,4 +1,4 @@
-"""Runs many models as one, since starting onnxcc and the C compiler costs more than a small model."""
+"""Runs many models as one, since starting the compilers costs more than a small model does."""
 
 import re
 import subprocess
@@ -22,7 +22,6 @@ class Job:
 
 @dataclass
 class Failure:
-    is_refusal: bool  # by the compiler or the generated code, as opposed to a crash or bad C
     message: str
 
 
@@ -44,6 +43,13 @@ def add_prefix(graph: onnx.GraphProto, prefix: str) -> None:
         for attribute in node.attribute:
             if attribute.HasField("g"):
                 add_prefix(attribute.g, prefix)
+
+
+def kind_of(model: onnx.ModelProto) -> object:
+    """Equal for models that can be merged. Gradient names values in its attributes, so cannot."""
+    shared = [*model.opset_import, *model.functions]
+    shared += [model.graph] * any(node.op_type == "Gradient" for node in model.graph.node)
+    return tuple(each.SerializeToString() for each in shared)
 
 
 def side_by_side(models: Sequence[onnx.ModelProto]) -> onnx.ModelProto:
@@ -74,19 +80,18 @@ def run_as_one(jobs: Sequence[Job], options: Sequence[str], optimise: str) -> Ou
             flags = compiled.flags(optimise)
             done = onnxcc("run", compiled.path, *folders, status=None, CFLAGS=flags)
         if done.returncode:
-            is_crash = done.returncode != 1 or re.search("C compiler|signal|Sanitizer", done.stderr)
-            return Failure(not is_crash, f"status {done.returncode}: {done.stderr}")
+            return Failure(f"status {done.returncode}: {done.stderr}")
         return load_values(work, "output", model.graph.output)
 
 
 def run_batch(jobs: Sequence[Job], options: Sequence[str], optimise: str = "-O0") -> list[Outcome]:
-    """The models must have the same opsets and functions. A batch that fails is split."""
+    """The models must be of one kind. A batch that fails is split."""
     if not jobs:
         return []
     try:
         outcome = run_as_one(jobs, options, optimise)
     except subprocess.TimeoutExpired as error:
-        outcome = Failure(False, str(error))
+        outcome = Failure(str(error))
     if len(jobs) == 1:
         return [outcome]
     if not isinstance(outcome, Failure):
@@ -101,5 +106,5 @@ def run_batch(jobs: Sequence[Job], options: Sequence[str], optimise: str = "-O0"
         halves = jobs[: len(jobs) // 2], jobs[len(jobs) // 2 :]
         outcomes = [each for half in halves for each in run_batch(half, options, optimise)]
     if not any(isinstance(each, Failure) for each in outcomes):
-        outcomes[0] = Failure(False, f"only among {len(jobs)} models: {outcome.message}")
+        outcomes[0] = Failure(f"only among {len(jobs)} models: {outcome.message}")
     return outcomes

@@ -73,6 +73,12 @@ def load_outputs(folder: Path, declared: Sequence[onnx.ValueInfoProto] = ()) -> 
     return load_values(folder, "output", declarations(declared, count))
 
 
+def usual_optimisation() -> str:
+    """Optimising triples the time to build, and shows the faults of the compiler's steps rather
+    than those of an operator. So the operators' tests leave it to the differential test."""
+    return "-O0" if "ops/test_" in os.environ.get("PYTEST_CURRENT_TEST", "") else "-O1"
+
+
 @dataclass
 class Compiled:
     """NAME.c, and the files beside it."""
@@ -89,7 +95,8 @@ class Compiled:
     def header(self) -> str:
         return self.path.with_suffix(".h").read_text()
 
-    def flags(self, optimise: str = "-O1") -> str:
+    def flags(self, optimise: str | None = None) -> str:
+        optimise = "-O0" if SANITIZE else optimise or usual_optimisation()
         target = re.search(r'#define \w+_CFLAGS "(.*)"', self.header)
         return f"{STRICT_FLAGS} {SANITIZER_FLAGS} {optimise} {target[1] if target else ''}"
 

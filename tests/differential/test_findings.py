@@ -1,0 +1,29 @@
+"""Faults that only the long run found."""
+
+import numpy as np
+import pytest
+
+from differential.plan import batch_of
+from support import assert_same, check_op, op_model
+from support.batch import Failure, Job, run_batch
+
+
+@pytest.mark.parametrize("bounds", [(), (np.float32(0),), (None, np.float32(0))])
+def test_clip_defaults_to_the_finite_floats(bounds):
+    check_op("Clip", np.float32([-np.inf, -1, 1, np.inf]), *bounds, rtol=0)
+
+
+def test_the_largest_of_an_empty_unsigned_tensor_builds_without_warnings():
+    check_op("ReduceMax", np.zeros((0, 5, 65), np.uint8), np.array([-1]), constant=[1])
+
+
+def test_a_constant_that_is_almost_a_broadcast_survives_the_c_optimiser():
+    x = np.float32([1, 1, 1, 1, 1, 1, 0, 0] * 10)
+    job = Job(op_model("Identity", x, constant=[0])[0], [])
+    assert_same(run_batch([job], ["--target", "native"], "-O2"), [[x]])
+
+
+def test_the_workspace_stays_small_among_many_unrelated_sizes():
+    cases = batch_of(1, 56, "graph")[75:]
+    outcomes = run_batch([case.job() for case in cases], ["--target", "native"])
+    assert not [each for each in outcomes if isinstance(each, Failure)]
