@@ -19,6 +19,16 @@ void prelude_share(prelude *all, const occ_source *const *sources) {
     }
 }
 
+/* Sources are read afresh, for their names now mean other things. What turns out the same as before
+ * is still printed once. */
+void prelude_change_target(prelude *all, const occ_source *const *sources, const char *suffix) {
+    all->shared.count--;
+    all->scopes.count = 0;
+    all->scopes_by_list = (map){0};
+    all->suffix = suffix;
+    prelude_share(all, sources);
+}
+
 bool prelude_shares(prelude *all, const char *name) {
     return look_up(all, NULL, name);
 }
@@ -67,11 +77,12 @@ static const char *free_name(prelude *all, const binding *wanted) {
     const binding *shared = look_up(all, NULL, wanted->name);
     if (!map_get(&all->taken, wanted->name) && (!shared || shared == wanted))
         return wanted->name;
-    for (int number = 2;; number++) {
-        const char *name = format(all->ctx, "%s_%d", wanted->name, number);
-        if (!prelude_takes(all, name))
-            return name;
-    }
+    const char *stem =
+        all->suffix ? format(all->ctx, "%s_%s", wanted->name, all->suffix) : wanted->name;
+    const char *name = stem;
+    for (int number = 2; prelude_takes(all, name); number++)
+        name = format(all->ctx, "%s_%d", stem, number);
+    return name;
 }
 
 static void name_entity(prelude *all, entity *subject) {
@@ -178,4 +189,20 @@ void prelude_use_mentioned(prelude *all, const char *code) {
         if (found)
             keep(all, found->owner);
     }
+}
+
+const char *prelude_translate(prelude *all, const char *code) {
+    text out = {.ctx = all->ctx};
+    prelude_use_mentioned(all, code);
+    const char *done = code;
+    for (token t = first_token(code); t.kind; t = token_after(&t)) {
+        const binding *found = look_up_token(all, NULL, &t);
+        if (!found)
+            continue;
+        text_add_bytes(&out, done, (size_t)(t.start - done));
+        text_add(&out, found->output);
+        done = t.end;
+    }
+    text_add(&out, done);
+    return text_finish(&out);
 }

@@ -56,6 +56,7 @@ struct prelude {
     context *ctx;
     LIST(scope *) scopes, shared;
     LIST(const char *) libraries;
+    const char *suffix; /* for names that are taken; NULL for a number */
     map scopes_by_list, pieces_by_text;
     map defined;    /* every name in a scope or in the output */
     map taken;      /* names in the output */

@@ -24,8 +24,8 @@ static prelude *new_helpers(const emitter *self) {
         prelude_share(helpers, status_sources);
     if (owner->options->program_memory)
         prelude_share(helpers, avr_math_sources);
-    if (owner->target->sources)
-        prelude_share(helpers, owner->target->sources);
+    const occ_target *target = owner->target;
+    prelude_share(helpers, target->variants ? target->variants->sources : target->sources);
     return helpers;
 }
 
@@ -44,6 +44,7 @@ static emitter new_emitter(program *owner, const plan *layout) {
         owner->options->name ? owner->options->name : clean_identifier(ctx, self.stem, true);
     self.macro_prefix = upper_case(ctx, self.prefix);
     self.checksum = format(ctx, "%016llx", (unsigned long long)model_checksum(owner->file));
+    self.lanes = owner->target->variants ? owner->target->variants->lanes : owner->target->lanes;
     self.helpers = new_helpers(&self);
     return self;
 }
@@ -70,7 +71,7 @@ static output_file *write_source(emitter *self) {
     text head = {.ctx = self->ctx}, tail = {.ctx = self->ctx};
     note_progress(self->ctx, "writing C", -1);
     print_size_functions(self, &tail);
-    print_run(self, &tail);
+    print_first_run(self, &tail);
     define_state(self, &tail);
     print_description(self, &tail);
     define_self_test(self, &tail);
@@ -81,6 +82,7 @@ static output_file *write_source(emitter *self) {
     write_text(file, &head);
     write_text(file, &self->weight_definitions);
     write_text(file, &self->functions);
+    print_better_variants(self, &tail);
     write_text(file, &tail);
     return file;
 }
@@ -155,13 +157,15 @@ const char *emit_entry(program *owner, const plan *layout) {
         self.helpers = new_helpers(&self); /* without the kernels */
     } else {
         print_size_functions(&self, &tail);
-        print_run(&self, &tail);
+        print_first_run(&self, &tail);
         print_entry(&self, &tail);
         print_declarations(&self, &out);
     }
     print_helpers(&self, &tail, &out);
     text_add(&out, text_string(&self.weight_definitions));
     text_add(&out, text_string(&self.functions));
+    if (!owner->options->entry->has_only_weights)
+        print_better_variants(&self, &tail);
     text_add(&out, text_string(&tail));
     return text_string(&out);
 }

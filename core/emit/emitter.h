@@ -16,6 +16,7 @@ typedef struct {
     program *owner;
     const plan *layout;
     prelude *helpers;
+    int lanes; /* of the vectors being printed */
 
     const char *prefix, *macro_prefix; /* "mnist", "MNIST" */
     const char *stem;                  /* of the files' names */
@@ -85,6 +86,14 @@ const char *run_name(const emitter *self);
 const char *leading_parameters(const emitter *self);
 /* "int mnist_run(void *workspace, const float *image, float *scores)" */
 const char *run_signature(const emitter *self);
+const char *signature_named(const emitter *self, const char *name);
+/* "workspace, dims" */
+const char *leading_arguments(const emitter *self);
+
+/* variants.c. The first gives the run function, or its plainest variant if there are several. */
+void print_first_run(emitter *file, text *out);
+/* Once all else is printed: any other variants, and the run function that picks one. */
+void print_better_variants(emitter *file, text *out);
 
 /* weights.c */
 void write_weights(emitter *file);
@@ -128,7 +137,7 @@ output_file *write_depfile(const emitter *file);
 
 void print_entry(const emitter *file, text *out);    /* entry.c */
 void print_size_functions(emitter *file, text *out); /* sizes.c */
-void print_run(emitter *file, text *out);            /* run.c */
+void print_run(emitter *file, const char *signature, text *out);            /* run.c */
 void print_description(emitter *file, text *out);    /* describe.c */
 
 #endif

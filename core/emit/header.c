@@ -66,6 +66,8 @@ static void print_origin(const emitter *file, text *out) {
     const char *flags = file->owner->target->compiler_flags;
     text_printf(out, " * Build:     cc -O2%s%s%s -I DIR -c FILE.c, and link with -lm\n",
                 flags ? " " : "", flags ? flags : "", file->uses_threads ? " -fopenmp" : "");
+    if (file->owner->target->variants)
+        text_add(out, " * CPU:       each run asks __builtin_cpu_supports, of gcc or clang\n");
     if (prelude_libraries(file->helpers))
         text_printf(out, " * Libraries: also link with %s, which may use the heap\n",
                     prelude_libraries(file->helpers));

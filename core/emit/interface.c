@@ -142,9 +142,19 @@ const char *leading_parameters(const emitter *self) {
     return text_finish(&out);
 }
 
+const char *leading_arguments(const emitter *self) {
+    return format(self->ctx, "workspace%s%s",
+                  self->weights == WEIGHTS_EXTERNAL ? format(self->ctx, ", %s_weights", self->prefix) : "",
+                  self->fields.count ? ", dims" : "");
+}
+
 const char *run_signature(const emitter *self) {
+    return signature_named(self, run_name(self));
+}
+
+const char *signature_named(const emitter *self, const char *name) {
     text out = {.ctx = self->ctx};
-    text_printf(&out, "int %s(%s", run_name(self), leading_parameters(self));
+    text_printf(&out, "int %s(%s", name, leading_parameters(self));
     for (size_t i = 0; i < port_count(self->owner); i++)
         text_printf(&out, ", %s%s", port_type(self, i), name_of(self, port_at(self->owner, i)));
     text_add(&out, ")");

@@ -131,7 +131,7 @@ static void print_opening(printer *out, const runner *body) {
         line(out, "int status;");
 }
 
-void print_run(emitter *file, text *out) {
+void print_run(emitter *file, const char *signature, text *out) {
     runner body = {.out = new_printer(file)};
     body.out.is_run = true;
     print_offsets(&body.out);
@@ -142,7 +142,6 @@ void print_run(emitter *file, text *out) {
 
     printer opening = new_printer(file);
     print_opening(&opening, &body);
-    text_printf(out, "\n%s%s\n%s}\n",
-                wrap_line(file->ctx, format(file->ctx, "%s {", run_signature(file)), 0),
+    text_printf(out, "\n%s%s\n%s}\n", wrap_line(file->ctx, format(file->ctx, "%s {", signature), 0),
                 close_block(&opening), close_block(&body.out));
 }

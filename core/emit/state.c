@@ -99,9 +99,7 @@ void define_state(const emitter *file, text *out) {
     if (file->states.count == 0)
         return;
     text call = {.ctx = ctx};
-    text_printf(&call, "const int status = %s(workspace%s%s", run_name(file),
-                file->weights == WEIGHTS_EXTERNAL ? format(ctx, ", %s_weights", file->prefix) : "",
-                file->fields.count ? ", dims" : "");
+    text_printf(&call, "const int status = %s(%s", run_name(file), leading_arguments(file));
     for (size_t i = 0; i < port_count(file->owner); i++)
         text_printf(&call, ", %s",
                     state_argument(file, i) ? state_argument(file, i)

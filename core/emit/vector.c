@@ -224,7 +224,7 @@ code vector_code(printer *self, occ_expr *x) {
 }
 
 void print_vector_loop(printer *self, loop range, void (*body)(printer *, void *), void *argument) {
-    int width = self->file->owner->target->lanes;
+    int width = self->file->lanes;
     occ_expr *extent = extent_of(range.index);
     bool has_whole = range.begin || extent->high >= width;
     bool has_rest = range.begin || !occ_is(occ_mod(extent, occ_like(extent, width)), 0);

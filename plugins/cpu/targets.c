@@ -9,10 +9,14 @@
 #include "vec_integer_avx512_source.h"
 #include "vec_integer_neon_source.h"
 #include "vec_integer_portable_source.h"
+#include "vec_integer_sse2_source.h"
 #include "vec_math_source.h"
 #include "vec_neon_source.h"
 #include "vec_packing_source.h"
 #include "vec_portable_source.h"
+#include "vec_sse2_source.h"
+#include "vec_vnni_source.h"
+#include "vec_wide_packing_source.h"
 
 static const char *best_for_this_cpu(void) {
 #if defined(__x86_64__)
@@ -27,10 +31,21 @@ static const char *best_for_this_cpu(void) {
     return "generic";
 }
 
-#define SOURCES(...)                                                                               \
+#define SOURCES_WITH(packing, ...)                                                                 \
     (const occ_source *const[]) {                                                                  \
-        &vec_hints_source, __VA_ARGS__, &vec_packing_source, &vec_math_source, NULL                \
+        &vec_hints_source, __VA_ARGS__, packing, &vec_math_source, NULL                            \
     }
+#define SOURCES(...) SOURCES_WITH(&vec_packing_source, __VA_ARGS__)
+#define SHARING_WEIGHTS(...) SOURCES_WITH(&vec_wide_packing_source, __VA_ARGS__)
+#define AVX512 "avx2,fma,avx512f,avx512dq,avx512bw,avx512vl"
+
+static const occ_variant x86_variants[] = {
+    {"sse2", "sse2", SHARING_WEIGHTS(&vec_sse2_source, &vec_integer_sse2_source), 4},
+    {"avx2", "avx2,fma", SHARING_WEIGHTS(&vec_avx2_source, &vec_integer_avx2_source), 8},
+    {"avx512", AVX512, SHARING_WEIGHTS(&vec_avx512_source, &vec_integer_avx512_source), 16},
+    {"vnni", AVX512 ",avx512vnni",
+     SHARING_WEIGHTS(&vec_vnni_source, &vec_avx512_source, &vec_integer_avx512_source), 16},
+    {0}};
 
 static const occ_target targets[] = {
     {.name = "generic",
@@ -53,6 +68,12 @@ static const occ_target targets[] = {
      .vector_formulas = true,
      .lanes = 16,
      .registers = 32},
+    {.name = "x86-64",
+     .about = "any x86-64 CPU: chooses SSE2, AVX2 or AVX-512 at run time",
+     .vector_formulas = true,
+     .lanes = 16,
+     .registers = 32,
+     .variants = x86_variants},
     {.name = "neon",
      .about = "64-bit Arm",
      .sources = SOURCES(&vec_neon_source, &vec_integer_neon_source),

@@ -4,6 +4,14 @@
 
 #include <onnxcc/draft/fusion.h>
 
+/* One of the CPUs that a target chooses among at run time. All share the packed weights. */
+typedef struct {
+    const char *name;     /* an identifier */
+    const char *features; /* as gcc names them, with commas between: "avx2,fma" */
+    const occ_source *const *sources;
+    int lanes;
+} occ_variant;
+
 struct occ_target {
     const char *name;
     const char *about;
@@ -18,6 +26,9 @@ struct occ_target {
     bool vector_formulas;
     int lanes;     /* floats in a vector */
     int registers; /* vector registers */
+    /* NULL, or in place of `sources`: the first runs anywhere, and each needs all that the one
+     * before does. They end with a zeroed entry. */
+    const occ_variant *variants;
 };
 
 /* The target in use. `generic` exists even when no plugin provides it. */

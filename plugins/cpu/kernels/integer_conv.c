@@ -140,7 +140,7 @@ static void multiply_windows(integer_job *job, ptrdiff_t count, ptrdiff_t pixel)
         pass.vectors = vectors_for(job->filters.end - first);
         end = smaller_size(first + (ptrdiff_t)pass.vectors * VF_LANES, job->filters.end);
         const ptrdiff_t next = smaller_size(job->filters.end - end, PANEL_WIDTH);
-        pass.w = job->w + first * depth;
+        pass.w = job->w + (first - first % STRIP_FILTERS) * depth + first % STRIP_FILTERS * 4;
         pass.ahead = (const char *)job->w + (next > 0 ? end : first) * depth;
         pass.ahead_step = smaller_size(4 * next / tiles, 128);
         const index_range filters = {job->first_filter + first, job->first_filter + end};

@@ -86,7 +86,7 @@ static VF_TEMPLATE void sum_rows_of(sum_tile result, const uint8_t *const window
         sum_tile_of(result, windows, pass, rows, 1, small);
 }
 
-/* The next panel's vectors, when `filters` are left. It is whole strips, or else the last. */
+/* The next panel's vectors, when `filters` are left. */
 static inline int vectors_for(ptrdiff_t filters) {
     const ptrdiff_t vectors = pieces_of(filters, VF_LANES);
     if (vectors >= PANEL_VECTORS || (vectors > 2 && STRIP_VECTORS > 2))

@@ -15,6 +15,9 @@
 #elif defined(__AVX2__) && defined(__FMA__)
 #include "vec_avx2.h"
 #include "vec_integer_avx2.h"
+#elif defined(__x86_64__)
+#include "vec_sse2.h"
+#include "vec_integer_sse2.h"
 #elif defined(__aarch64__)
 #include "vec_neon.h"
 #include "vec_integer_neon.h"

@@ -18,9 +18,9 @@ endfunction()
 add_kernel_tests(portable_8 -DVF_LANES=8 -DVF_REGISTERS=16)
 # AVX-512's shape, for machines without it. It is unoptimised because it is slow to compile.
 add_kernel_tests(portable_16 -DVF_LANES=16 -DVF_REGISTERS=32 -O0)
-# Narrow tiles over AVX-512's packing, as in the x86-64 target.
-add_kernel_tests(wide_packing -DVF_LANES=8 -DVF_REGISTERS=16 -DPACK_LANES=16 -DPACK_WIDTH=64L -O0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # Narrow tiles over AVX-512's packing, as in the x86-64 target.
+  add_kernel_tests(sse2 -march=x86-64 -include ${PROJECT_SOURCE_DIR}/plugins/cpu/vec/vec_wide_packing.h)
   add_kernel_tests(avx2 -march=haswell)
   add_kernel_tests(avx512 -march=skylake-avx512)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
