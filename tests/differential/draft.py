@@ -61,7 +61,7 @@ class Draft:
             name: case.pick(CHOICES[name])
             for name, attribute in sorted(self.declared.items())
             if name in CHOICES and (attribute.required or case.chance(0.7))
-            if attribute.type.name in ("INT", "FLOAT", "STRING")
+            if self.declared[name].type.name in ("INT", "FLOAT", "STRING")
         }
 
     def takes(self, name: str) -> bool:

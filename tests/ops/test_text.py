@@ -76,3 +76,22 @@ def test_bad_patterns(pattern):
 def test_casts_of_constants():
     check_op("Cast", text("1.5", "-2"), constant=[0], to=TensorProto.FLOAT)
     check_op("Cast", np.array([1.5, -2]), constant=[0], to=TensorProto.STRING)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"tokenexp": "[a-zA-Z0-9_]+"},
+        {"tokenexp": r"\b\w\w+\b", "mark": 1},
+        {"tokenexp": r"^.|a|ab|[^ ]*é$", "mincharnum": 1},
+        {"tokenexp": r"\S+", "mincharnum": 3},
+        {"tokenexp": "."},
+        {"separators": [""], "mark": 1},
+    ],
+)
+def test_tokenizer(settings):
+    x = np.array([["the cat, a dog", ""], ["été ab café", "x_1\n+yz"]], object)
+    attributes = {"mark": 0, "mincharnum": 1, "pad_value": "#"} | settings
+    opsets = {"": 21, "com.microsoft": 1}
+    model, _ = op_model("com.microsoft::Tokenizer", x, symbolic=[0], opset=opsets, **attributes)
+    check(model, {"x0": x}, {"x0": x[:1, 1:]})

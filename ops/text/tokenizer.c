@@ -1,0 +1,52 @@
+/* ONNX Runtime's own operator, which skl2onnx writes for scikit-learn's text vectorisers. */
+#include <string.h>
+
+#include <onnxcc/plugin.h>
+
+#include "common/automaton.h"
+#include "common/text.h"
+#include "tokenizer_kernel.h"
+
+static const occ_schema schema = {
+    .domain = "com.microsoft",
+    .name = "Tokenizer",
+    .signature = "<mark: int, mincharnum: int, pad_value: string, separators?: strings, "
+                 "tokenexp?: string> (X: string) -> (Y: string)",
+};
+
+static const char *pattern_of(occ_node *node) {
+    static const char any_character[] = "[\\s\\S]";
+    occ_strings separators = occ_attr_strings(node, "separators");
+    if (separators.count > 1 || (separators.count == 1 && *separators.at[0]))
+        occ_decline(node, "separators are not supported; give the tokens' own pattern as tokenexp");
+    const char *pattern = separators.count ? any_character : occ_attr_string(node, "tokenexp");
+    return strcmp(pattern, ".") ? pattern : any_character;
+}
+
+/* With no `y`, it only measures. */
+static void find_tokens(occ_node *node, regex_tables pattern, occ_value *y, occ_value *most) {
+    occ_value *x = occ_input(node, 0);
+    occ_arg *room = y ? occ_text_room(node, occ_times(text_bytes(node, x), 2)) : NULL;
+    occ_call(node, &occ_find_tokens_kernel, occ_writes(y), room, occ_writes(most), occ_reads(x),
+             occ_pass(occ_count(x)), occ_pass(y ? occ_dim(y, -1) : occ_size(node, 0)),
+             occ_reads(occ_attr_constant(node, "pad_value")),
+             occ_pass(occ_size(node, occ_attr_int(node, "mark") != 0)),
+             occ_pass(occ_integer(node, OCC_INT64, occ_attr_int(node, "mincharnum"))),
+             occ_reads(pattern.ranges), occ_pass(occ_count(pattern.ranges)),
+             occ_reads(pattern.moves), occ_reads(pattern.accepts), occ_reads(pattern.entries),
+             occ_reads(pattern.stops), occ_reads(pattern.goes_on));
+}
+
+static void tokenizer(occ_node *node) {
+    occ_value *x = occ_input(node, 0), *most = occ_tensor(node, OCC_INT64, (occ_shape){0});
+    if (occ_attr_int(node, "mincharnum") < 1)
+        occ_refuse(node, "mincharnum must be at least 1");
+    regex_tables pattern = tabulate_regex(node, pattern_of(node), true);
+    find_tokens(node, pattern, NULL, most);
+    occ_expr *width = occ_cast(occ_load(most, (occ_index){0}), OCC_SIZE);
+    occ_value *y = occ_tensor(node, OCC_STRING, occ_join(occ_shape_of(x), OCC_AXES(width)));
+    find_tokens(node, pattern, y, NULL);
+    occ_set_output(node, 0, y);
+}
+
+OCC_PLUGIN({.schema = &schema, .since = 1, .define = tokenizer})
