@@ -138,7 +138,6 @@ static compile_options *passing_options(const call *current, const char *source)
     options->model_path = current->arguments[0];
     options->output_path = source;
     options->depfile = options->self_test = NULL;
-    options->states.count = 0;
     return options;
 }
 
@@ -255,7 +254,8 @@ static void new_plugin(call *current) {
     operator_name op = split_operator_name(ctx, current->arguments[0]);
     if (!*op.name || !*current->arguments[1])
         misuse(current, "a new plugin needs an operator, such as com.acme::Smooth, and a folder");
-    operator_sketch sketch = sketch_operator(load_chosen_plugins(current), op, current->arguments[2]);
+    operator_sketch sketch =
+        sketch_operator(load_chosen_plugins(current), op, current->arguments[2]);
     current->report = write_scaffold(ctx, &sketch, current->arguments[1]);
 }
 

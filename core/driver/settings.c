@@ -241,7 +241,7 @@ static const option_rule rules[] = {
       ONNXCC_FOR_MODELS},
      .set = add_extern_op},
     {{"--state", "IN=OUT", "carry an output over to an input, in NAME_state; repeatable",
-      ONNXCC_FOR_FILES},
+      ONNXCC_FOR_MODELS},
      .set = add_state},
     {{"--self-test", "DIR", "add NAME_self_test, with the inputs and outputs in DIR",
       ONNXCC_FOR_FILES},

@@ -12,7 +12,7 @@ static inline float occ_avr_rint(float x) {
 /* The quotient undoes the rounding of 1 + x. */
 static inline float occ_avr_log1p(float x) {
     const float sum = 1 + x;
-    return sum == 1 || isinf(sum) ? x : logf(sum) * (x / (sum - 1));
+    return sum == 1 || sum == INFINITY ? x : logf(sum) * (x / (sum - 1));
 }
 
 static inline float occ_avr_expm1(float x) {
@@ -57,6 +57,16 @@ static inline float occ_avr_erf(float x) {
 #define acoshf occ_avr_acosh
 #define atanhf occ_avr_atanh
 #define erff occ_avr_erf
+#endif
+
+#if defined(__AVR__) && __SIZEOF_DOUBLE__ == 4
+#define rint occ_avr_rint
+#define log1p occ_avr_log1p
+#define expm1 occ_avr_expm1
+#define asinh occ_avr_asinh
+#define acosh occ_avr_acosh
+#define atanh occ_avr_atanh
+#define erf occ_avr_erf
 #endif
 
 #endif

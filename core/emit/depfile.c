@@ -1,4 +1,6 @@
 /* --depfile: a Makefile rule that names every file that the output was made from. */
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "emit/emitter.h"
@@ -15,6 +17,12 @@ static void add_path(text *out, const char *path) {
     }
 }
 
+/* A build tool may read the rule from another folder than onnxcc ran in. */
+static const char *absolute(context *ctx, const char *path) {
+    char here[PATH_MAX];
+    return *path != '/' && realpath(".", here) ? format(ctx, "%s/%s", here, path) : path;
+}
+
 output_file *write_depfile(const emitter *file) {
     context *ctx = file->ctx;
     if (!file->owner->options->depfile)
@@ -25,6 +33,7 @@ output_file *write_depfile(const emitter *file) {
     text_add(&rule, ":");
     const char *path;
     for (size_t i = 0; (path = file_read_at(ctx, i)); i++) {
+        path = absolute(ctx, path);
         if (map_get(&listed, path))
             continue;
         map_put(ctx, &listed, path, path);

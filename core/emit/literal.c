@@ -36,6 +36,8 @@ const char *literal(context *ctx, occ_type type, scalar value) {
     if (is_complex(type))
         return format(ctx, "(%s)%s", facts_of(type)->stored,
                       complex_parts(ctx, type, value.pointer));
+    if (type == OCC_SIZE && (number == LARGEST_DIM || number == -LARGEST_DIM))
+        return number < 0 ? "-OCC_SIZE_LIMIT" : "OCC_SIZE_LIMIT";
     switch (type) {
     case OCC_STRING: return string_literal(ctx, value.pointer ? value.pointer : "");
     case OCC_BOOL: return number ? "true" : "false";

@@ -15,8 +15,11 @@ typedef struct {
 } tester;
 
 static tensor_info info_of(const emitter *file, const port *each) {
-    tensor_info info = {
-        each->name, {.type = each->type, .rank = each->shape.rank}, each->role, {0}};
+    tensor_info info = {.name = each->name,
+                        .outline = {.type = each->type, .rank = each->shape.rank},
+                        .role = each->role,
+                        .scale = (float)each->coding.scale,
+                        .zero_point = each->coding.zero_point};
     for (int axis = 0; axis < each->shape.rank; axis++) {
         const occ_expr *size = each->shape.at[axis];
         info.outline.dims[axis] =
@@ -116,9 +119,10 @@ static void check_elements(tester *self, size_t position, const tensor_data *exp
     const char *got =
         format(ctx, "((const %s *)tensors[%zu])[i]", facts_of(x->type)->stored, position);
     const char *wanted = read_constant(file, x, format(ctx, "%s[i]", name_of(file, x)));
+    tensor_info output = info_of(file, port_at(file->owner, position));
     tolerance allowed = is_packed(expected->type)
                             ? (tolerance){0}
-                            : tolerance_for(expected, file->owner->options->allowed);
+                            : tolerance_for(&output, expected, file->owner->options->allowed);
     text_printf(&self->checks,
                 "    for (size_t i = 0; i < %1$lld; i++) {\n"
                 "        const %2$s got = %3$s;\n        const %2$s wanted = %4$s;\n"
@@ -183,6 +187,7 @@ void define_self_test(emitter *file, text *out) {
         return;
     interface model = interface_of(file);
     input_files given = read_inputs(ctx, folder);
+    given.adapted_by = owner->options;
     bound_inputs inputs = bind_inputs(ctx, &given, &model);
     const data_file *expected = read_expected(ctx, folder, &model, owner->options);
 

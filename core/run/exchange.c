@@ -61,6 +61,8 @@ static tensor_info *get_tensor_infos(reply *from, size_t count) {
         info->outline = (tensor_data){.type = (occ_type)type, .rank = (int)rank};
         for (int axis = 0; axis < rank; axis++)
             info->outline.dims[axis] = get_number(from);
+        memcpy(&info->scale, get_bytes(from, sizeof info->scale), sizeof info->scale);
+        info->zero_point = (int)get_number(from);
         info->role = (port_role)get_number(from);
         if (info->role == ROLE_LABELLED_ROWS)
             info->labels =

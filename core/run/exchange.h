@@ -15,6 +15,8 @@ typedef struct {
     const char *name;
     tensor_data outline; /* a negative dimension -1 - k stands for dimension k of the interface */
     port_role role;
+    float scale; /* of quantised codes; otherwise 0 */
+    int zero_point;
     tensor_data labels; /* of labelled rows */
 } tensor_info;
 

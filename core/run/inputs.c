@@ -24,7 +24,8 @@ path_list numbered_files(context *ctx, const char *folder, const char *stem) {
 }
 
 input_files read_inputs(context *ctx, const char *folder) {
-    return (input_files){folder, folder ? numbered_files(ctx, folder, "input") : (path_list){0}};
+    return (input_files){folder, folder ? numbered_files(ctx, folder, "input") : (path_list){0},
+                         NULL};
 }
 
 /* "'x' float[batch,3]" */
@@ -108,6 +109,9 @@ bound_inputs bind_inputs(context *ctx, const input_files *given, const interface
         read_value(ctx, path_for(ctx, given, model, &model->inputs[i], position++),
                    &model->inputs[i], &files[i]);
     for (size_t i = 0; i < model->input_count; i++) {
+        if (given->adapted_by)
+            files[i].tensor =
+                adapt_to_port(ctx, &model->inputs[i], files[i].tensor, given->adapted_by);
         bind_file(&b, &model->inputs[i], &files[i]);
         tensors[i] = files[i].tensor;
     }

@@ -73,6 +73,9 @@ static inline ptrdiff_t occ_size_max(ptrdiff_t a, ptrdiff_t b) {
     return a > b ? a : b;
 }
 
+/* What no size passes, even where ptrdiff_t has 16 bits. */
+#define OCC_SIZE_LIMIT (PTRDIFF_MAX < INT32_MAX ? PTRDIFF_MAX : INT32_MAX)
+
 /* Leaves room to add a few such sizes. */
 #define OCC_LARGEST_SIZE (PTRDIFF_MAX / 4 < INT32_MAX ? PTRDIFF_MAX / 4 : INT32_MAX)
 

@@ -35,9 +35,9 @@ static long double number_of(occ_type type, scalar x) {
                                 : (long double)x.integer;
 }
 
-tolerance tolerance_for(const tensor_data *expected, tolerance given) {
+tolerance tolerance_for(const tensor_info *output, const tensor_data *expected, tolerance given) {
     tensor_data x = as_reals(*expected);
-    tolerance usual = {0};
+    tolerance usual = {.absolute = output->scale != 0}; /* a code may be off by a step */
     for (size_t i = 0; occ_is_float(x.type) && i < x.count; i++) {
         double size = fabs(element_of(&x, i).real);
         usual.absolute =
@@ -76,12 +76,11 @@ static const char *show_index(context *ctx, const tensor_data *x, size_t positio
 }
 
 comparison compare_tensors(context *ctx, const tensor_data *got, const tensor_data *expected,
-                           tolerance given) {
+                           tolerance allowed) {
     const char *outlines[] = {show_outline(ctx, got), show_outline(ctx, expected)};
     if (strcmp(outlines[0], outlines[1]) != 0)
         return (comparison){INFINITY, got->count,
                             format(ctx, "it is %s, but %s is expected", outlines[0], outlines[1])};
-    tolerance allowed = tolerance_for(expected, given);
     tensor_data ours = as_reals(*got), theirs = as_reals(*expected);
     comparison result = {0};
     for (size_t i = 0; i < ours.count; i++) {

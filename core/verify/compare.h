@@ -12,7 +12,7 @@ const data_file *read_expected(context *ctx, const char *folder, const interface
                                const compile_options *options);
 
 /* An element may be off by absolute + relative * |expected|. */
-tolerance tolerance_for(const tensor_data *expected, tolerance given);
+tolerance tolerance_for(const tensor_info *output, const tensor_data *expected, tolerance given);
 
 typedef struct {
     double worst_error; /* infinite where only one side is NaN, or strings differ */
@@ -20,6 +20,6 @@ typedef struct {
     const char *complaint; /* of the shape or of the first wrong element; NULL if they agree */
 } comparison;
 comparison compare_tensors(context *ctx, const tensor_data *got, const tensor_data *expected,
-                           tolerance given);
+                           tolerance allowed);
 
 #endif

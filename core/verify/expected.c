@@ -74,11 +74,13 @@ const data_file *read_expected(context *ctx, const char *folder, const interface
          i += tensors_in_value(&model->outputs[i]), position++) {
         const tensor_info *output = &model->outputs[i];
         const char *path = path_for(&self, output, position);
-        if (path)
+        if (path) {
             read_value(ctx, path, output, &files[i]);
-        else if (!is_kept(options, output->name) || self.paths.count == 0)
+            files[i].tensor = adapt_to_port(ctx, output, files[i].tensor, options);
+        } else if (!is_kept(options, output->name) || self.paths.count == 0) {
             fail(ctx, "%s has no output_N.pb or output_N.npy for output %zu, '%s'",
                  printable(ctx, folder), position, printable(ctx, output->name));
+        }
     }
     return files;
 }

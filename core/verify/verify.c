@@ -25,16 +25,18 @@ static path_list data_sets_in(context *ctx, const char *folder) {
     return sets;
 }
 
-static void compare_output(verifier *self, const char *name, const tensor_data *got,
+static void compare_output(verifier *self, const tensor_info *output, const tensor_data *got,
                            const data_file *expected) {
     context *ctx = self->ctx;
-    const char *outline = show_outline(ctx, got);
+    const char *name = printable(ctx, output->name), *outline = show_outline(ctx, got);
     if (!expected->path) {
         add_row(&self->rows, name, outline, "", "no expected values", "");
         return;
     }
     const char *path = printable(ctx, expected->path);
-    comparison result = compare_tensors(ctx, got, &expected->tensor, self->options->allowed);
+    comparison result =
+        compare_tensors(ctx, got, &expected->tensor,
+                        tolerance_for(output, &expected->tensor, self->options->allowed));
     add_row(&self->rows, name, outline, format(ctx, "%.3g", result.worst_error),
             result.complaint ? format(ctx, "%zu WRONG", result.wrong_count) : "ok", path);
     if (result.complaint && !self->first_difference)
@@ -48,7 +50,7 @@ static void verify_set(verifier *self, const input_files *given) {
     const data_file *expected = read_expected(ctx, given->folder, model, self->options);
     const tensor_data *outputs = ask_outputs(&self->built, bind_inputs(ctx, given, model));
     for (size_t i = 0; i < model->output_count; i++) {
-        compare_output(self, printable(ctx, model->outputs[i].name), &outputs[i], &expected[i]);
+        compare_output(self, &model->outputs[i], &outputs[i], &expected[i]);
         if (model->outputs[i].role == ROLE_PRESENCE && !*(const char *)outputs[i].elements)
             i += tensors_in_value(&model->outputs[i + 1]);
     }
@@ -64,8 +66,10 @@ void verify_source(const scratch *folder, const char *source, const char *data,
     verifier self = {
         ctx, options, build_model(folder, source), {.ctx = ctx, .alignments = "llrll"}, NULL};
     add_row(&self.rows, "output", "type", "worst error", "result", "expected");
-    EACH (set, sets)
+    EACH (set, sets) {
+        set->adapted_by = options;
         verify_set(&self, set);
+    }
     text out = {.ctx = ctx};
     print_table(&self.rows, &out);
     *report = text_string(&out);

@@ -73,7 +73,9 @@ def test_a_self_test_of_another_shape_is_refused():
 def test_a_macro_sets_the_weights_section(weights):
     onnxcc(save_model(small_network()[0]), "-o", "m.c", "--weights", weights)
     execute("cc", "-c", '-DM_WEIGHTS_SECTION=".far_flash"', "m.c")
-    sizes = dict(line.split()[:2] for line in execute("size", "-A", "m.o").stdout.splitlines() if line)
+    sizes = dict(
+        line.split()[:2] for line in execute("size", "-A", "m.o").stdout.splitlines() if line
+    )
     assert int(sizes[".far_flash"]) >= 4 * (72 + 320)
 
 
@@ -97,7 +99,9 @@ def test_extern_op_calls_the_users_function():
 
 
 def test_extern_op_overrides_an_operator_that_would_fuse():
-    compiled = compile_model(small_network()[0], "--extern-op", "Conv=my_conv", "--outputs-only", "rectified")
+    compiled = compile_model(
+        small_network()[0], "--extern-op", "Conv=my_conv", "--outputs-only", "rectified"
+    )
     assert "void my_conv(const float *x0," in compiled.header and "my_conv(x0" in compiled.source
 
 
@@ -114,3 +118,19 @@ def test_make_rebuilds_through_the_depfile():
         os.utime(folder / name, (2**32, 2**32))
         execute("make", "-q", status=1)
         os.utime(folder / name, (0, 0))
+
+
+def test_the_models_own_data_serves_a_changed_interface():
+    graph = """g (float[2,3,4,5] x) => (y) {
+        codes = QuantizeLinear(x, scale, zero)
+        rounded = DequantizeLinear(codes, scale, zero)
+        pooled = MaxPool<kernel_shape = [2, 2]>(rounded)
+        result = QuantizeLinear(pooled, scale, zero)
+        y = DequantizeLinear(result, scale, zero)
+    }"""
+    model = parse_model(graph, scale=np.array(0.01, np.float32), zero=np.array(-7, np.int8))
+    path, folder = save_model(model), save_data(model, {"x": random(2, 3, 4, 5)})
+    options = ["--io", "quantized", "--channels-last", "x", "--atol", 0]
+    assert "int8[2,3,3,4]" in onnxcc("verify", path, "--data", folder, *options).stdout
+    onnxcc(path, "-o", "m.c", "--self-test", folder, *options)
+    run_c(SELF_TEST, "m.c")

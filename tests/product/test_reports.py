@@ -54,7 +54,9 @@ def test_inspect_agrees_with_the_generated_code():
     assert f"_WORKSPACE_BYTES {facts['workspace_bytes']}\n" in compiled.header
     assert f"weights    {facts['weight_bytes']} bytes" in compiled.summary
     assert facts["inputs"] == [{"name": "x", "type": "float", "shape": [1, 2, 6, 6], "bytes": 288}]
-    assert max(each["offset"] + each["bytes"] for each in facts["buffers"]) <= facts["workspace_bytes"]
+    assert (
+        max(each["offset"] + each["bytes"] for each in facts["buffers"]) <= facts["workspace_bytes"]
+    )
     assert 0 < max(step["live_bytes"] for step in facts["steps"]) <= facts["workspace_bytes"]
 
 

@@ -72,7 +72,9 @@ static void put_elements(int type, const void *elements, size_t count, size_t bi
             put_string(((const char *const *)elements)[i]);
 }
 
-static void put_role(const MODEL(tensor_info) * tensor) {
+static void put_meaning(const MODEL(tensor_info) * tensor) {
+    (void)fwrite(&tensor->scale, sizeof tensor->scale, 1, reply);
+    put_number(tensor->zero_point);
     put_number(tensor->role);
     if (tensor->labels) {
         put_number(tensor->label_type);
@@ -97,7 +99,7 @@ static void put_interface(void) {
         put_number(model->tensors[i].rank);
         for (int axis = 0; axis < model->tensors[i].rank; axis++)
             put_number(model->tensors[i].shape[axis]);
-        put_role(&model->tensors[i]);
+        put_meaning(&model->tensors[i]);
     }
 }
 

@@ -12,11 +12,12 @@ enum { DEFAULT_CAPACITY = 2 };
 
 const sample_description *sample_describe(void) {
     static const ptrdiff_t n[] = {-1 - N}, found[] = {-1 - FOUND}, two[] = {2};
-    static const sample_tensor_info tensors[] = {{"x", 1, 1, n, 0, 0, 0, NULL},
-                                                 {"counts", 7, 1, n, 0, 0, 0, NULL},
-                                                 {"words", 8, 1, two, 0, 0, 0, NULL},
-                                                 {"y", 1, 1, found, 0, 0, 0, NULL},
-                                                 {"reversed_words", 8, 1, two, 0, 0, 0, NULL}};
+    static const sample_tensor_info tensors[] = {
+        {"x", 1, 1, n, 0, 0, 0, NULL, 0, 0},
+        {"counts", 7, 1, n, 0, 0, 0, NULL, 0, 0},
+        {"words", 8, 1, two, 0, 0, 0, NULL, 0, 0},
+        {"y", 1, 1, found, 0, 0, 0, NULL, 0, 0},
+        {"reversed_words", 8, 1, two, 0, 0, 0, NULL, 0, 0}};
     static const sample_dim_info dims[] = {{"n", 0, 0, 8, 0, -1},
                                            {"found", 1, 0, INT32_MAX, 0, MAX_FOUND},
                                            {"max_found", 2, 0, INT32_MAX, DEFAULT_CAPACITY, -1}};

@@ -10,6 +10,8 @@ typedef struct {
     const ptrdiff_t *shape;
     int role, label_type, label_count;
     const void *labels;
+    float scale;
+    int zero_point;
 } sample_tensor_info;
 
 typedef struct {

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# What the text examples share. They work in build/examples/NAME, or in $EXAMPLE_FOLDER.
+# What the examples share. They work in build/examples/NAME, or in $EXAMPLE_FOLDER.
 # shellcheck source=scripts/common.sh
-source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/common.sh"
+source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 
 onnxcc=${ONNXCC_BUILD:-build}/bin/onnxcc
 
@@ -23,7 +23,7 @@ fetch() {
         "${HF_ENDPOINT:-https://huggingface.co}/$1/resolve/main/$2" && mv "$path.part" "$path"
 }
 
-# build_example NAME PREFIX: compiles the folder's model with no option but the target.
+# build_example NAME PREFIX: compiles a text model with no option but the target.
 build_example() {
     "$onnxcc" "$folder/model.onnx" -o "$folder/$2.c" --target native >&2
     cc -O2 -march=native -I "$folder" -I examples/text "examples/$1/main.c" \

@@ -1,0 +1,136 @@
+"""Generated code on other CPUs and systems. Each program is the model's own self-test."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from support import onnxcc, parse_model, random
+from support.data import save_data, small_network
+from support.program import STRICT_FLAGS, execute, save_model
+
+MAIN = """#include "m.h"
+int main(void) { static m_self_test_workspace memory; return m_self_test(&memory); }
+"""
+# simavr prints what goes to the serial port, and stops at a sleep without interrupts.
+AVR_MAIN = """#include <avr/interrupt.h>
+#include <avr/sleep.h>
+#include "m.h"
+int main(void) {
+    static m_self_test_workspace memory;
+    const char *verdict = m_self_test(&memory) ? "failed\\n" : "passed\\n";
+    UCSR0B = 1 << TXEN0;
+    for (; *verdict; UDR0 = *verdict++)
+        loop_until_bit_is_set(UCSR0A, UDRE0);
+    cli();
+    sleep_mode();
+}
+"""
+ZIG_CC = [sys.executable, "-m", "ziglang", "cc"]
+
+
+def arithmetic():
+    """What a narrow int, another byte order or a small libm would get wrong."""
+    model = parse_model(
+        """g (float[16] x, int16[16] a, uint8[2,8] u, int64[3] at)
+            => (curves, wrapped, shifted, products, picked, half, codes, best) {
+            size = Abs(x)
+            above = Add(size, one)
+            within = Div(x, above)
+            c0 = Erf(x)  c1 = Asinh(x)  c2 = Acosh(above)  c3 = Atanh(within)
+            c4 = Round(x)  c5 = Softplus(x)  c6 = Elu(x)  c7 = Gelu(x)  c8 = Sigmoid(x)
+            curves = Concat<axis = 0>(c0, c1, c2, c3, c4, c5, c6, c7, c8)
+            wrapped = Mul(a, a)
+            wide = Cast<to = 12>(u)
+            shifted = BitShift<direction = "LEFT">(wide, twenty)
+            products = MatMulInteger(u, matrix)
+            picked = Gather(table, at)
+            half = Cast<to = 10>(x)
+            best = ArgMax(x)
+            codes = QuantizeLinear(x, step)
+        }""",
+        one=np.array(1, np.float32),
+        step=np.array(0.03, np.float32),
+        twenty=np.array(20, np.uint32),
+        matrix=np.uint8(200 + random(8, 3, dtype=np.uint8)),
+        table=np.arange(100, dtype=np.int64) << 40,
+    )
+    x = np.concatenate([random(12) * 2, np.float32([0.5, 1.5, -2.5, 1e-6])])
+    a, u = random(16, dtype=np.int16) * 1000, random(2, 8, dtype=np.uint8) + 240
+    return model, {"x": x, "a": a, "u": u, "at": np.int64([99, -2, 3])}
+
+
+def larger_than_an_avrs_ram():
+    graph = "g (float[1,64] x) => (y) { h = Gemm(x, w) a = Tanh(h) y = MatMul(a, v) }"
+    return parse_model(graph, w=random(64, 48), v=random(48, 4)), {"x": random(1, 64)}
+
+
+def write_self_test(make, *options, main=MAIN):
+    model, inputs = make()
+    onnxcc(save_model(model), "-o", "m.c", "--self-test", save_data(model, inputs), *options)
+    Path("main.c").write_text(main)
+    return [*STRICT_FLAGS.split(), "-I.", "main.c", "m.c", "-lm"]
+
+
+@pytest.mark.parametrize(
+    ("make", "chip", "options"),
+    [
+        (larger_than_an_avrs_ram, "atmega328p", ["--program-memory"]),
+        (arithmetic, "atmega1284p", ["--program-memory"]),
+        (lambda: small_network("n"), "atmega1284p", ["--program-memory"]),
+        (small_network, "atmega1284p", []),
+    ],
+)
+def test_avr(make, chip, options):
+    arguments = write_self_test(make, *options, main=AVR_MAIN)
+    execute("avr-gcc", f"-mmcu={chip}", "-Os", *arguments, "-o", "main.elf")
+    done = execute("simavr", "-m", chip, "-f", 16_000_000, "main.elf")
+    assert "passed" in done.stdout + done.stderr
+
+
+def test_what_an_avr_cannot_hold_is_warned_of():
+    path = save_model(parse_model("g (uint8[200,200] x) => (y) { y = Transpose(x) }"))
+    assert "beyond 16 bits" in onnxcc(path, "-o", "m.c", "--program-memory").stderr
+
+
+@pytest.mark.parametrize("make", [arithmetic, small_network])
+def test_big_endian(make):
+    execute("powerpc-linux-gnu-gcc", "-O1", "-static", *write_self_test(make), "-o", "main")
+    execute("qemu-ppc", "main")
+
+
+def test_freestanding():
+    execute("cc", "-ffreestanding", "-O1", *write_self_test(arithmetic), "-o", "main")
+    execute("./main")
+
+
+def test_wasm_runs_under_node():
+    """With no libc but its mathematics, so the module imports nothing."""
+    flags = ["--target=wasm32-wasi", "-O1", "-nostartfiles", "-Wl,--no-entry,--export=check"]
+    main = MAIN.replace("main", "check")
+    execute("clang", *flags, *write_self_test(arithmetic, main=main), "-o", "main.wasm")
+    script = """const code = new WebAssembly.Module(require("fs").readFileSync("main.wasm"));
+        process.exit(new WebAssembly.Instance(code).exports.check())"""
+    execute("node", "-e", script)
+
+
+@pytest.mark.parametrize(
+    "target", ["x86_64-windows-gnu", "x86-windows-gnu", "aarch64-macos", "x86_64-macos"]
+)
+def test_embedded_weights_build_for(target):
+    write_self_test(small_network, "--weights", "embed")
+    execute(*ZIG_CC, "-target", target, *STRICT_FLAGS.split(), "-I.", "-c", "m.c", "-o", "m.o")
+    assert Path("m.bin").read_bytes() in Path("m.o").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("compiler", "advice"),
+    [
+        ([*ZIG_CC, "-target", "wasm32-wasi"], "--weights source"),
+        (["powerpc-linux-gnu-gcc"], "--weights numbers"),
+    ],
+)
+def test_where_embedding_cannot_work(compiler, advice):
+    write_self_test(small_network, "--weights", "embed")
+    assert advice in execute(*compiler, "-I.", "-c", "m.c", status=1).stderr
