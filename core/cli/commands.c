@@ -49,14 +49,14 @@ static const command commands[] = {
     {"bench", {"MODEL"}, {{"--inputs", "DIR", true}},
      COMPILES | ONNXCC_FOR_REPORTS | ONNXCC_FOR_TIMING,
      "Measure the latency, and the time and GFLOP/s of each fused step.", bench},
-    {"ops", {NULL}, {{NULL}}, ONNXCC_FOR_PLUGINS | ONNXCC_FOR_REPORTS | ONNXCC_FOR_LISTING,
+    {"ops", {NULL}, {{0}}, ONNXCC_FOR_PLUGINS | ONNXCC_FOR_REPORTS | ONNXCC_FOR_LISTING,
      "List the operators by opset, with the plugin behind each.", ops},
     {"new-plugin", {"DOMAIN::OP", "DIR"}, {{"--from", "MODEL", true}}, ONNXCC_FOR_PLUGINS,
      "Write a plugin to start from, with its build file and a test.", new_plugin},
-    {"onnx2c", {"ARGUMENTS"}, {{NULL}}, 0,
+    {"onnx2c", {"ARGUMENTS"}, {{0}}, 0,
      "Take the arguments of onnx2c, and print one C file with its interface.", NULL},
-    {"completion", {"bash|zsh"}, {{NULL}}, 0, "Print a shell's completion script.", print_completion},
-    {"manual", {NULL}, {{NULL}}, 0, "Print the man page.", print_manual},
+    {"completion", {"bash|zsh"}, {{0}}, 0, "Print a shell's completion script.", print_completion},
+    {"manual", {NULL}, {{0}}, 0, "Print the man page.", print_manual},
 };
 // clang-format on
 
@@ -66,7 +66,8 @@ const command *command_at(size_t position) {
 
 static void add_words(usage *line, const char *before, const char *words, const char *after) {
     size_t length = strlen(line->words);
-    (void)snprintf(line->words + length, sizeof line->words - length, "%s%s%s", before, words, after);
+    (void)snprintf(line->words + length, sizeof line->words - length, "%s%s%s", before, words,
+                   after);
 }
 
 usage usage_of(const command *each) {
@@ -75,7 +76,8 @@ usage usage_of(const command *each) {
         add_words(&line, " ", each->name, "");
     for (int i = 0; i < MOST_OPERANDS && each->operands[i]; i++)
         add_words(&line, " ", each->operands[i], "");
-    for (const path_option *path = each->paths; path < each->paths + MOST_PATHS && path->name; path++) {
+    for (const path_option *path = each->paths; path < each->paths + MOST_PATHS && path->name;
+         path++) {
         add_words(&line, path->is_optional ? " [" : " ", path->name, " ");
         add_words(&line, "", path->value, path->is_optional ? "]" : "");
     }

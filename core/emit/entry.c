@@ -23,6 +23,9 @@ void print_entry(const emitter *file, text *out) {
     context *ctx = file->ctx;
     const entry_options *options = file->owner->options->entry;
     text head = {.ctx = ctx}, call = {.ctx = ctx};
+    if (prelude_takes(file->helpers, file->prefix))
+        fail(ctx, "the generated code already uses the name '%s'\nhint: choose another with -f",
+             file->prefix);
     if (file->layout->most_bytes < 0)
         fail(ctx, "onnx2c's interface has a fixed workspace, but this model's depends on its data\n"
                   "hint: 'onnxcc MODEL -o NAME.c' has no such limit");

@@ -1,10 +1,11 @@
 """new-plugin. tests/install has it build against each kind of installation."""
 
+import re
 from pathlib import Path
 
 import pytest
 
-from support import compile_model, onnxcc, parse_model
+from support import ROOT, check, compile_model, onnxcc, parse_model, random
 from support.program import SANITIZE, execute, save_model
 
 MODEL = parse_model(
@@ -42,3 +43,21 @@ def test_refusals_write_nothing():
     Path("CMakeLists.txt").write_text("mine")
     assert "exists already" in onnxcc("new-plugin", "acme::Op", ".", status=1).stderr
     assert not list(Path().glob("*.c")) and Path("CMakeLists.txt").read_text() == "mine"
+
+
+@pytest.mark.skipif(SANITIZE, reason="the build of a third party has no sanitizer")
+def test_the_code_in_the_manual_works():
+    page = (ROOT / "docs/plugins.md").read_text()
+    element, formula = re.findall(r"```c\n(static .*?\n}\n)", page, re.DOTALL)[:2]
+    Path("manual.c").write_text(f"""#include <onnxcc/plugin.h>
+        {element}{formula}
+        static const occ_schema a = {{"acme", "Softsign", "(x: float) -> (y: float)"}};
+        static const occ_schema b = {{"acme", "RowSums", "(x: float) -> (y: float)"}};
+        OCC_PLUGIN({{&a, 1, .elementwise = softsign}}, {{&b, 1, .define = row_sums}})""")
+    execute("cc", "-shared", "-fPIC", "-I", ROOT / "include", "manual.c", "-o", "manual.so")
+    graph = "g (float[2,3] x) => (y) { s = acme.Softsign(x) y = acme.RowSums(s) }"
+    x = random(2, 3)
+    expected = [(x / (1 + abs(x))).sum(axis=1)]
+    check(
+        parse_model(graph, {"acme": 1}), {"x": x}, options=["--plugin-dir", "."], expected=expected
+    )
