@@ -53,9 +53,7 @@ static void print_zsh_option(const char *name, const char *value, const char *ab
     printf(" \\\n        '*%s%s[", name, value && name[1] == '-' ? "=" : "");
     for (const char *c = about; *c; c++)
         printf(*c == '\'' ? "'\\'%c" : strchr("[]:\\", *c) ? "\\%c" : "%c", *c);
-    printf("]%s'", !value                  ? ""
-                   : !strcmp(value, "DIR") ? ":folder:_files -/"
-                                           : ":value:_files");
+    printf("]%s'", !value ? "" : !strcmp(value, "DIR") ? ":folder:_files -/" : ":value:_files");
 }
 
 static void print_zsh(void) {
@@ -74,6 +72,7 @@ onnxcc_status print_completion(const request *given) {
     else if (!strcmp(shell, "zsh"))
         print_zsh();
     else
-        return complain(ONNXCC_MISUSED, "there is completion for bash and zsh, but not '%s'", shell);
+        return complain(ONNXCC_MISUSED, "there is completion for bash and zsh, but not '%s'",
+                        shell);
     return ONNXCC_DONE;
 }

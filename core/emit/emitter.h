@@ -136,9 +136,9 @@ void print_workspace_type(const emitter *file, text *out, const char *type, cons
 /* depfile.c: NULL unless one is wanted. */
 output_file *write_depfile(const emitter *file);
 
-void print_entry(const emitter *file, text *out);    /* entry.c */
-void print_size_functions(emitter *file, text *out); /* sizes.c */
-void print_run(emitter *file, const char *signature, text *out);            /* run.c */
-void print_description(emitter *file, text *out);    /* describe.c */
+void print_entry(const emitter *file, text *out);                /* entry.c */
+void print_size_functions(emitter *file, text *out);             /* sizes.c */
+void print_run(emitter *file, const char *signature, text *out); /* run.c */
+void print_description(emitter *file, text *out);                /* describe.c */
 
 #endif

@@ -143,9 +143,10 @@ const char *leading_parameters(const emitter *self) {
 }
 
 const char *leading_arguments(const emitter *self) {
-    return format(self->ctx, "workspace%s%s",
-                  self->weights == WEIGHTS_EXTERNAL ? format(self->ctx, ", %s_weights", self->prefix) : "",
-                  self->fields.count ? ", dims" : "");
+    return format(
+        self->ctx, "workspace%s%s",
+        self->weights == WEIGHTS_EXTERNAL ? format(self->ctx, ", %s_weights", self->prefix) : "",
+        self->fields.count ? ", dims" : "");
 }
 
 const char *run_signature(const emitter *self) {

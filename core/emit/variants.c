@@ -9,7 +9,8 @@ static const char *variant_name(const emitter *file, const occ_variant *variant)
 }
 
 static void print_variant_run(emitter *file, const occ_variant *variant, text *out) {
-    print_run(file, format(file->ctx, "static %s", signature_named(file, variant_name(file, variant))),
+    print_run(file,
+              format(file->ctx, "static %s", signature_named(file, variant_name(file, variant))),
               out);
 }
 

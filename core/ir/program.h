@@ -97,8 +97,8 @@ struct occ_node {
     occ_node *parent;                /* the node that built it, or whose function it is in */
     struct scope *scope;             /* what its subgraphs can see */
     bool declined, has_note;
-    const char *provider;            /* the path of the module that defined it */
-    bool is_extern;                  /* the user's function does its work, so no fusion may */
+    const char *provider; /* the path of the module that defined it */
+    bool is_extern;       /* the user's function does its work, so no fusion may */
     uint32_t live_in;
 };
 

@@ -15,8 +15,10 @@ void optimise(program *owner) {
     if (fuses)
         fuse_formulas(owner);
     lower_loads(owner);
-    if (fuses)
+    if (fuses) {
         fuse_epilogues(owner);
+        write_parts_in_place(owner);
+    }
     reshape_loops(owner);
     remove_dead_steps(owner);
 }

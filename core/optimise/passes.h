@@ -14,14 +14,15 @@ void run_fusions(program *owner, occ_phase phase);
  * last call among them, or NULL. */
 step *keep_fused_steps(program *owner, step *place);
 
-void choose_interface(program *owner); /* interface.c */
-void choose_weights(program *owner);   /* fold.c */
-void inline_moves(program *owner);     /* moves.c */
-void choose_layouts(program *owner);   /* layout.c */
-void fuse_formulas(program *owner);    /* fuse.c */
-void lower_loads(program *owner);      /* lower.c */
-void fuse_epilogues(program *owner);   /* epilogue.c */
-void reshape_loops(program *owner);    /* loops.c */
+void choose_interface(program *owner);     /* interface.c */
+void choose_weights(program *owner);       /* fold.c */
+void inline_moves(program *owner);         /* moves.c */
+void choose_layouts(program *owner);       /* layout.c */
+void fuse_formulas(program *owner);        /* fuse.c */
+void lower_loads(program *owner);          /* lower.c */
+void fuse_epilogues(program *owner);       /* epilogue.c */
+void write_parts_in_place(program *owner); /* parts.c */
+void reshape_loops(program *owner);        /* loops.c */
 
 /* Whether a step is the whole definition of the value that it writes. */
 static inline bool is_formula(const step *each) {

@@ -42,7 +42,8 @@ static const char *fill_in(const scaffold *self, const char *template) {
 }
 
 /* `type` ends with a space or a star. */
-static void add_parameter(scaffold *self, const char *type, const char *name, const char *argument) {
+static void add_parameter(scaffold *self, const char *type, const char *name,
+                          const char *argument) {
     add(self, "PARAMETERS", ",\n        %s%s", type, name);
     add(self, "ARGUMENTS", ",\n             %s", argument);
 }
@@ -58,10 +59,12 @@ static const char *add_operand(scaffold *self, const char *list, const char *nam
                                operand_sketch operand) {
     occ_type type = operand.type;
     if (type == OCC_STRING || is_complex(type) || is_packed(type))
-        fail(self->ctx, "new-plugin has no starting point for tensors of %s\nhint: leave out --from",
+        fail(self->ctx,
+             "new-plugin has no starting point for tensors of %s\nhint: leave out --from",
              occ_type_name(type));
-    add_item(self, list,
-             format(self->ctx, "%s%s: %s", name, operand.is_optional ? "?" : "", occ_type_name(type)));
+    add_item(
+        self, list,
+        format(self->ctx, "%s%s: %s", name, operand.is_optional ? "?" : "", occ_type_name(type)));
     add(self, "TEST_ARGUMENTS", ", %s", name);
     return facts_of(type)->stored;
 }
@@ -69,7 +72,8 @@ static const char *add_operand(scaffold *self, const char *list, const char *nam
 static void add_input(scaffold *self, size_t position) {
     context *ctx = self->ctx;
     operand_sketch input = self->sketch->inputs.at[position];
-    const char *name = format(ctx, "x%zu", position), *type = add_operand(self, "INPUTS", name, input);
+    const char *name = format(ctx, "x%zu", position),
+               *type = add_operand(self, "INPUTS", name, input);
     (position ? add_unused_parameter : add_parameter)(
         self, format(ctx, "const %s *", type), name,
         position ? format(ctx, "occ_reads(occ_input(node, %zu))", position) : "occ_reads(x0)");
@@ -84,7 +88,8 @@ static void add_input(scaffold *self, size_t position) {
 static void add_output(scaffold *self, size_t position) {
     context *ctx = self->ctx;
     operand_sketch output = self->sketch->outputs.at[position];
-    const char *name = format(ctx, "y%zu", position), *type = add_operand(self, "OUTPUTS", name, output);
+    const char *name = format(ctx, "y%zu", position),
+               *type = add_operand(self, "OUTPUTS", name, output);
     add_parameter(self, format(ctx, "%s *", type), name, format(ctx, "occ_writes(%s)", name));
     add(self, "TENSORS", "    occ_value *%s = occ_tensor(node, OCC_%s, occ_shape_of(x0));\n", name,
         upper_case(ctx, occ_type_name(output.type)));
@@ -92,10 +97,10 @@ static void add_output(scaffold *self, size_t position) {
     add(self, "COPIES", "        %s[i] = (%s)x0[i];\n", name, type);
     add(self, "NODE", "    output: \"%s\"\n", name);
     add(self, "PORTS", "  output { name: \"%s\" }\n", name);
-    add(self, "TEST_DATA", "    const %1$s expected_%2$s[] = {1, 0, 3, 4};\n    %1$s %2$s[4];\n", type,
-        name);
-    add(self, "TEST_CHECKS", "        failures += differs(\"%1$s\", i, %1$s[i], expected_%1$s[i]);\n",
-        name);
+    add(self, "TEST_DATA", "    const %1$s expected_%2$s[] = {1, 0, 3, 4};\n    %1$s %2$s[4];\n",
+        type, name);
+    add(self, "TEST_CHECKS",
+        "        failures += differs(\"%1$s\", i, %1$s[i], expected_%1$s[i]);\n", name);
 }
 
 /* In protobuf's text format, whose fields are f, i and s for one value. */
@@ -122,13 +127,16 @@ static void add_attribute(scaffold *self, const attribute_sketch *sketch) {
         const char *type, *argument, *fallback;
     } forms[ATTRIBUTE_TYPE_PROTOS + 1] = {
         [ATTRIBUTE_FLOAT] = {"float ", "occ_pass(occ_real(node, OCC_FLOAT, occ_attr_float", " = 0"},
-        [ATTRIBUTE_INT] = {"int64_t ", "occ_pass(occ_integer(node, OCC_INT64, occ_attr_int", " = 0"},
-        [ATTRIBUTE_STRING] = {"const char *", "occ_pass(occ_string(node, occ_attr_string", " = \\\"\\\""},
+        [ATTRIBUTE_INT] = {"int64_t ", "occ_pass(occ_integer(node, OCC_INT64, occ_attr_int",
+                           " = 0"},
+        [ATTRIBUTE_STRING] = {"const char *", "occ_pass(occ_string(node, occ_attr_string",
+                              " = \\\"\\\""},
         [ATTRIBUTE_FLOATS] = {"const float *", "occ_reads(occ_attr_constant", NULL},
         [ATTRIBUTE_INTS] = {"const int64_t *", "occ_reads(occ_attr_constant", NULL}};
     context *ctx = self->ctx;
     const attribute *each = &sketch->example;
-    if (!is_identifier(each->name) || each->kind < ATTRIBUTE_FLOAT || each->kind > ATTRIBUTE_TYPE_PROTOS)
+    if (!is_identifier(each->name) || each->kind < ATTRIBUTE_FLOAT ||
+        each->kind > ATTRIBUTE_TYPE_PROTOS)
         fail(ctx, "a signature cannot state the attribute '%s'", printable(ctx, each->name));
     const char *type = forms[each->kind].type, *fallback = forms[each->kind].fallback;
     bool has_example = type && !each->reference && each->count <= LONGEST_EXAMPLE;
@@ -140,8 +148,8 @@ static void add_attribute(scaffold *self, const attribute_sketch *sketch) {
         add_example(self, each);
     if (type)
         add_unused_parameter(self, type, format(ctx, "%s_value", each->name),
-                             format(ctx, "%s(node, \"%s\"))%s", forms[each->kind].argument, each->name,
-                                    fallback ? ")" : ""));
+                             format(ctx, "%s(node, \"%s\"))%s", forms[each->kind].argument,
+                                    each->name, fallback ? ")" : ""));
 }
 
 /* "com.acme::RowSum" gives "acme_row_sum". */
@@ -161,8 +169,8 @@ static void make_parts(scaffold *self, const char *stem) {
     const operator_sketch *sketch = self->sketch;
     const char *home = library_folder(ctx);
     add(self, "STEM", "%s", stem);
-    add(self, "TITLE", "%s%s%s", comment_text(ctx, sketch->op.domain), *sketch->op.domain ? "::" : "",
-        comment_text(ctx, sketch->op.name));
+    add(self, "TITLE", "%s%s%s", comment_text(ctx, sketch->op.domain),
+        *sketch->op.domain ? "::" : "", comment_text(ctx, sketch->op.name));
     add(self, "DOMAIN", "%s", string_literal(ctx, sketch->op.domain));
     add(self, "NAME", "%s", string_literal(ctx, sketch->op.name));
     add(self, "OPSET", "%d", sketch->opset);
@@ -199,10 +207,11 @@ const char *write_scaffold(context *ctx, const operator_sketch *sketch, const ch
         text_printf(&summary, "wrote %s: %s\n", printable(ctx, path), files[i].about);
     }
     commit_outputs(written, COUNT_OF(written));
-    text_printf(&summary,
-                "To build and test it, and then use it:\n"
-                "  cmake -S %1$s -B %1$s/build && cmake --build %1$s/build && ctest --test-dir %1$s/build\n"
-                "  onnxcc MODEL -o NAME.c --plugin-dir %1$s/build\n",
-                shown);
+    text_printf(
+        &summary,
+        "To build and test it, and then use it:\n"
+        "  cmake -S %1$s -B %1$s/build && cmake --build %1$s/build && ctest --test-dir %1$s/build\n"
+        "  onnxcc MODEL -o NAME.c --plugin-dir %1$s/build\n",
+        shown);
     return text_string(&summary);
 }

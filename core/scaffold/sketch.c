@@ -122,8 +122,10 @@ static void sketch_from_model(sketcher *self, const char *path) {
     sketch->opset = self->nodes.at[0]->opset;
     sketch->inputs = sketch_operands(self, true, OCC_FLOAT);
     if (sketch->inputs.count == 0 || sketch->inputs.at[0].is_optional)
-        fail(ctx, "a plugin's outputs start as copies of its first input, and a node of %s has none\n"
-                  "hint: leave out --from", printable(ctx, self->match.typed));
+        fail(ctx,
+             "a plugin's outputs start as copies of its first input, and a node of %s has none\n"
+             "hint: leave out --from",
+             printable(ctx, self->match.typed));
     sketch->outputs = sketch_operands(self, false, sketch->inputs.at[0].type);
     EACH (node, self->nodes)
         EACH (each, (*node)->attributes)

@@ -1,18 +1,29 @@
 /* Convolution by the direct kernel. */
 #include "conv.h"
 #include "convolution.h"
+#include "narrow.h"
 
 static occ_value *call_conv(occ_node *node, const convolution *c) {
     occ_value *y = new_conv_result(node, c, OCC_FLOAT);
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
     bool in_place = is_pointwise(c) && c->channels > 1;
     occ_expr *capacity = in_place ? occ_size(node, 0) : band_capacity(node, c, sizeof(float));
-    call_in_parts(node, conv_work(c, y), image, &conv_kernel, occ_writes_at(y, image),
-                  (in_place ? occ_reads_rows : occ_reads_strided)(c->x, image),
-                  occ_reads(packed_filters(node, c)), occ_reads(c->bias),
-                  in_place ? occ_writes(NULL) : occ_scratch(node, OCC_FLOAT, capacity),
-                  occ_pass(capacity), pass_conv_shape(node, c),
-                  occ_pass_epilogue(y, occ_dim(y, -1)));
+    occ_arg *x = (in_place ? occ_reads_rows : occ_reads_strided)(c->x, image);
+    occ_arg *band = in_place ? NULL : occ_scratch(node, OCC_FLOAT, capacity);
+    occ_arg *epilogue = occ_pass_epilogue(y, occ_dim(y, -1));
+    occ_value *packed = packed_filters(node, c);
+    if (!c->narrow.stored) {
+        call_in_parts(node, conv_work(c, y), image, &conv_kernel, occ_writes_at(y, image), x,
+                      occ_reads(packed), occ_reads(c->bias), band, occ_pass(capacity),
+                      pass_conv_shape(node, c), epilogue);
+        return y;
+    }
+    narrow_operands w =
+        narrow_operands_from(node, &c->narrow, packed, occ_estimate(occ_count(c->w)) / c->filters,
+                             c->filters / c->groups);
+    call_in_parts(node, conv_work(c, y), image, &narrow_conv_kernel, occ_writes_at(y, image), x,
+                  w.codes, w.scratch, w.shape, occ_reads(c->bias), band, occ_pass(capacity),
+                  pass_conv_shape(node, c), epilogue);
     return y;
 }
 

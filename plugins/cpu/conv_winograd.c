@@ -67,7 +67,7 @@ static occ_value *sampled_filters(occ_node *node, const convolution *c, int64_t 
 }
 
 occ_value *convolve_by_winograd(occ_node *node, const convolution *c) {
-    if (is_frugal(node) || c->groups > 1 || c->channels < lanes_of(node) / 2 ||
+    if (is_frugal(node) || c->narrow.stored || c->groups > 1 || c->channels < lanes_of(node) / 2 ||
         !is_plain_3(&c->down) || !is_plain_3(&c->across) || !occ_is_constant(c->w))
         return NULL;
     int64_t tile = cycles_with(node, c, 4) < cycles_with(node, c, 2) ? 4 : 2;

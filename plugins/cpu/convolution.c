@@ -61,6 +61,7 @@ bool read_convolution(occ_node *node, occ_node *source, convolution *c) {
     if (!repays_kernel(node, occ_output(source, 0), steps, TILE_WORK))
         return false;
     c->x = as_float(node, c->x);
+    c->narrow = narrow_weights_behind(occ_input(source, 1), false);
     c->w = as_float(node, c->w);
     c->bias = as_float(node, occ_input(source, 2));
     return true;

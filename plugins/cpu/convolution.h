@@ -2,6 +2,7 @@
 #ifndef ONNXCC_CPU_CONVOLUTION_H
 #define ONNXCC_CPU_CONVOLUTION_H
 
+#include "narrow_weights.h"
 #include "neighbours.h"
 #include "tuning.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     int64_t channels, filters, groups;
     conv_axis down, across;
     clamp bounds;
+    narrow_weights narrow; /* how `w` is stored, if in 16 bits */
 } convolution;
 
 /* The input positions that `outputs` neighbouring outputs span. */

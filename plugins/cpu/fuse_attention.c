@@ -39,6 +39,27 @@ static occ_value *after_scaling(occ_value *scores, double *scale) {
     return scores;
 }
 
+/* So far below any score that adding one leaves it as it is. */
+static bool is_hiding_number(occ_value *x) {
+    double number;
+    return is_number(x, &number) && number <= -1e30;
+}
+
+/* masked_fill: a Where that puts such a number in place of some scores. */
+static occ_value *after_hiding(occ_node *node, occ_value *scores, occ_value **mask) {
+    occ_node *where = followed_by(scores, "Where");
+    int kept = where && has_operand(where, 1, scores) ? 1 : 2;
+    if (!where || !has_operand(where, kept, scores) || occ_rank(occ_input(where, 0)) == 0 ||
+        !is_hiding_number(occ_input(where, 3 - kept)))
+        return scores;
+    occ_value *condition = occ_input(where, 0);
+    occ_index at = occ_index_over(node, occ_shape_of(condition));
+    occ_expr *shown = kept == 1 ? occ_load(condition, at) : occ_not(occ_load(condition, at));
+    occ_expr *hidden = occ_element(occ_input(where, 3 - kept), 0);
+    *mask = occ_formula(node, at, occ_select(shown, occ_like(hidden, 0), hidden));
+    return occ_output(where, 0);
+}
+
 static occ_value *after_masking(occ_value *scores, occ_value **mask) {
     occ_node *add = followed_by(scores, "Add");
     *mask = add && !occ_has_attr(add, "axis") ? other_operand(add, scores) : NULL;
@@ -50,7 +71,11 @@ static bool match_attention(occ_node *node, attention_pattern *found) {
     found->scale = 1;
     found->q = without_factor(occ_input(node, 0), &found->scale);
     found->keys = without_factor(occ_input(node, 1), &found->scale);
-    occ_value *scores = after_masking(after_scaling(product, &found->scale), &found->mask);
+    occ_value *hiding = NULL,
+              *scores = after_hiding(node, after_scaling(product, &found->scale), &hiding);
+    scores = after_masking(scores, &found->mask);
+    if (hiding)
+        found->mask = found->mask ? occ_build(node, "Add", 14, hiding, found->mask) : hiding;
     occ_node *softmax = followed_by(scores, "Softmax");
     if (!softmax || !is_row_softmax(softmax))
         return false;

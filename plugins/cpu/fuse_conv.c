@@ -20,13 +20,17 @@ static occ_value *as_dense_layer(occ_node *node, const convolution *c) {
     occ_expr *channels = occ_dim(c->w, 1);
     occ_value *x = occ_reshaped(node, c->x, OCC_AXES(occ_dim(c->x, 0), channels));
     occ_value *w = occ_reshaped(node, c->w, OCC_AXES(occ_dim(c->w, 0), channels));
+    narrow_weights narrow = c->narrow;
+    if (narrow.stored)
+        narrow = narrow_weights_behind(occ_reshaped(node, narrow.stored, occ_shape_of(w)), true);
     w = occ_transposed(node, w, (const int[]){1, 0});
-    return matrix_product(node, (occ_shape){0}, x, w, c->bias, c->bounds);
+    return matrix_product(node, (occ_shape){0}, x, w, narrow, c->bias, c->bounds);
 }
 
 static bool fuse_with_depthwise(occ_node *node, const convolution *first) {
-    if (!is_pointwise(first) || first->groups > 1 || first->down.stride > 1 ||
-        first->across.stride > 1 || occ_type_of(first->bounds.result) != OCC_FLOAT)
+    if (!is_pointwise(first) || first->narrow.stored || first->groups > 1 ||
+        first->down.stride > 1 || first->across.stride > 1 ||
+        occ_type_of(first->bounds.result) != OCC_FLOAT)
         return false;
     occ_value *silu = silu_after(first->bounds.result),
               *between = silu ? silu : first->bounds.result;

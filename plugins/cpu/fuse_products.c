@@ -2,6 +2,7 @@
 #include "fusions.h"
 #include "gemm.h"
 #include "gemv.h"
+#include "narrow.h"
 #include "neighbours.h"
 #include "products.h"
 #include "tuning.h"
@@ -27,10 +28,9 @@ static bool suits_kernel(occ_node *node, occ_expr *rows, occ_value *b) {
 }
 
 occ_value *matrix_product(occ_node *node, occ_shape batches, occ_value *a, occ_value *b,
-                          occ_value *bias, clamp bounds) {
+                          narrow_weights narrow, occ_value *bias, clamp bounds) {
     occ_expr *rows = occ_dim(a, -2), *columns = occ_dim(b, -1);
     a = as_float(node, a);
-    occ_value *packed = packed_matrices(node, as_float(node, b));
     occ_value *y = occ_tensor(node, OCC_FLOAT, occ_join(batches, OCC_AXES(rows, columns)));
     occ_index batch = occ_index_over(node, batches);
     occ_arg *shape = occ_pass_struct(
@@ -41,6 +41,15 @@ occ_value *matrix_product(occ_node *node, occ_shape batches, occ_value *a, occ_v
         OCC_MEMBER(gemm_shape, high, occ_real(node, OCC_FLOAT, bounds.high)));
     /* Few rows take as long as several, since they wait for the weights. */
     double work = work_for(y, occ_estimate(occ_dim(b, -2))) * (occ_estimate(rows) < 4 ? 16 : 1);
+    if (narrow.stored) {
+        narrow_operands w = narrow_matrix_operands(node, &narrow, rows);
+        call_in_parts(node, work, batch, &narrow_gemm_kernel, occ_writes(y),
+                      occ_reads_rows(a, batch), w.codes, w.scales, w.zeros,
+                      occ_reads(as_float(node, bias)), w.scratch, w.shape, shape,
+                      occ_pass_epilogue(y, columns));
+        return y;
+    }
+    occ_value *packed = packed_matrices(node, as_float(node, b));
     call_in_parts(node, work, batch, kernel_for(rows), occ_writes_at(y, batch),
                   occ_reads_rows(a, batch_place(node, a, 2, batch)),
                   occ_reads_at(packed, batch_place(node, b, 2, batch)),
@@ -73,7 +82,8 @@ void fuse_gemm(occ_node *node) {
     occ_value *c = beta == 0 ? NULL : occ_input(node, 2);
     bool is_plain = alpha == 1 && (!c || (beta == 1 && is_row(c, occ_dim(b, 1))));
     clamp bounds = (is_plain ? clamp_after : no_clamp)(occ_output(node, 0));
-    occ_value *y = matrix_product(node, (occ_shape){0}, a, b, is_plain ? c : NULL, bounds);
+    narrow_weights narrow = narrow_weights_behind(occ_input(node, 1), occ_attr_int(node, "transB"));
+    occ_value *y = matrix_product(node, (occ_shape){0}, a, b, narrow, is_plain ? c : NULL, bounds);
     if (!is_plain)
         y = scaled_sum(node, alpha, y, beta, as_float(node, c));
     replace_with_result(node, bounds.result, y);
@@ -108,5 +118,8 @@ void fuse_matmul(occ_node *node) {
         return;
     occ_value *bias = take_bias(&y, columns);
     clamp bounds = clamp_after(y);
-    replace_with_result(node, bounds.result, matrix_product(node, batches, a, b, bias, bounds));
+    narrow_weights narrow =
+        occ_rank(b) == 2 ? narrow_weights_behind(b, false) : (narrow_weights){0};
+    replace_with_result(node, bounds.result,
+                        matrix_product(node, batches, a, b, narrow, bias, bounds));
 }

@@ -3,7 +3,9 @@
 #include "fusions.h"
 #include "vec_avx2_source.h"
 #include "vec_avx512_source.h"
+#include "vec_f16c_source.h"
 #include "vec_generic_source.h"
+#include "vec_halves_source.h"
 #include "vec_hints_source.h"
 #include "vec_integer_avx2_source.h"
 #include "vec_integer_avx512_source.h"
@@ -40,8 +42,10 @@ static const char *best_for_this_cpu(void) {
 #define AVX512 "avx2,fma,avx512f,avx512dq,avx512bw,avx512vl"
 
 static const occ_variant x86_variants[] = {
-    {"sse2", "sse2", SHARING_WEIGHTS(&vec_sse2_source, &vec_integer_sse2_source), 4},
-    {"avx2", "avx2,fma", SHARING_WEIGHTS(&vec_avx2_source, &vec_integer_avx2_source), 8},
+    {"sse2", "sse2",
+     SHARING_WEIGHTS(&vec_sse2_source, &vec_integer_sse2_source, &vec_halves_source), 4},
+    {"avx2", "avx2,fma",
+     SHARING_WEIGHTS(&vec_avx2_source, &vec_integer_avx2_source, &vec_halves_source), 8},
     {"avx512", AVX512, SHARING_WEIGHTS(&vec_avx512_source, &vec_integer_avx512_source), 16},
     {"vnni", AVX512 ",avx512vnni",
      SHARING_WEIGHTS(&vec_vnni_source, &vec_avx512_source, &vec_integer_avx512_source), 16},
@@ -50,14 +54,15 @@ static const occ_variant x86_variants[] = {
 static const occ_target targets[] = {
     {.name = "generic",
      .about = "portable C99",
-     .sources = SOURCES(&vec_generic_source, &vec_portable_source, &vec_integer_portable_source),
+     .sources = SOURCES(&vec_generic_source, &vec_portable_source, &vec_integer_portable_source,
+                        &vec_halves_source),
      .lanes = 8,
      .registers = 16},
     {.name = "native", .about = "the best target for this machine", .choose = best_for_this_cpu},
     {.name = "avx2",
      .about = "x86-64 with AVX2 and FMA",
      .compiler_flags = "-march=haswell",
-     .sources = SOURCES(&vec_avx2_source, &vec_integer_avx2_source),
+     .sources = SOURCES(&vec_avx2_source, &vec_integer_avx2_source, &vec_f16c_source),
      .vector_formulas = true,
      .lanes = 8,
      .registers = 16},

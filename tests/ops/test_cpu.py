@@ -163,6 +163,28 @@ def test_attention_with_any_mask(target: str) -> None:
     assert "softmax_rows" not in functions
 
 
+@pytest.mark.parametrize("target", ["native"])
+def test_attention_with_scores_hidden_by_where(target: str) -> None:
+    net = Net()
+    least, causal = net.constant(np.finfo(np.float32).min), np.tri(49, 67, -1, dtype=bool)
+    for is_shown in (True, False):
+        scores = net.op("MatMul", net.input(2, 49, 19), net.input(2, 19, 67))
+        condition = net.constant(causal == is_shown, bool)
+        scores = net.op("Where", condition, *([scores, least] if is_shown else [least, scores]))
+        scores = net.op("Add", scores, net.input(2, 1, 67)) if is_shown else scores
+        net.outputs.append(net.op("MatMul", net.op("Softmax", scores), net.input(2, 67, 21)))
+    assert "softmax_rows" not in net.check(target)
+
+
+@pytest.mark.parametrize("target", ["native"])
+def test_kernels_write_their_parts_of_a_concat_in_place(target: str) -> None:
+    net = Net()
+    parts = [net.op("MatMul", net.input(rows, 40), net.weights(40, 33)) for rows in (5, "n", 1)]
+    net.outputs.append(net.op("Concat", *parts, axis=0))
+    compiled = check(net.model({"n": 3}), net.feed({"n": 3}), options=["--target", target])
+    assert "concat" not in compiled.source
+
+
 @on_vector_targets
 def test_attention_of_any_length(target: str) -> None:
     net = Net()

@@ -27,7 +27,6 @@ static void multiply_plainly(row_walk walk, ptrdiff_t rows, ptrdiff_t depth, ptr
                                 .rows = rows,
                                 .columns = columns,
                                 .b = b,
-                                .b_end = b,
                                 .low = -INFINITY,
                                 .high = INFINITY};
     multiply(&job);

@@ -51,12 +51,10 @@ static inline bool needs_bands(const conv_shape *shape) {
            columns_read(shape, shape->out_width) > shape->width;
 }
 
-/* See conv_shape; there is at least one channel. `w` is from pack_filters, and `bias` may be NULL.
- * `scratch` has `capacity` floats: one window with its gaps at least, unless the image is
- * channels-last and has no padding. */
-static VF_SHARED void conv(float *y, const float *x, const float *w, const float *bias,
-                           float *scratch, ptrdiff_t capacity, const conv_shape *shape,
-                           const occ_epilogue *epilogue, ptrdiff_t part, ptrdiff_t parts) {
+static VF_SHARED void conv_from(float *y, const float *x, const float *w,
+                                const weight_source *source, const float *bias, float *scratch,
+                                ptrdiff_t capacity, const conv_shape *shape,
+                                const occ_epilogue *epilogue, ptrdiff_t part, ptrdiff_t parts) {
     const ptrdiff_t channels = shape->channels / shape->groups;
     const ptrdiff_t filters = shape->out_channels / shape->groups;
     const image_share share = share_image(shape, filters, part, parts);
@@ -67,7 +65,9 @@ static VF_SHARED void conv(float *y, const float *x, const float *w, const float
     for (ptrdiff_t group = 0; group < shape->groups; group++) {
         matrix_product job = {.walk.c = y + group * filters,
                               .window = single_run(depth),
-                              .b = w + group * depth * rounded_up(filters, PACK_LANES),
+                              .b = w,
+                              .source = source,
+                              .b_start = group * depth * rounded_up(filters, PACK_LANES),
                               .bias = bias ? bias + group * filters : NULL,
                               .low = shape->low,
                               .high = shape->high,
@@ -83,6 +83,15 @@ static VF_SHARED void conv(float *y, const float *x, const float *w, const float
         convolve_pixels(&job, job.walk.c + pixel * shape->out_channels, corner, shape->y_step,
                         shape->x_step, lines.end - lines.first, line.end - line.first, shape);
     }
+}
+
+/* See conv_shape; there is at least one channel. `w` is from pack_filters, and `bias` may be NULL.
+ * `scratch` has `capacity` floats: one window with its gaps at least, unless the image is
+ * channels-last and has no padding. */
+static void conv(float *y, const float *x, const float *w, const float *bias, float *scratch,
+                 ptrdiff_t capacity, const conv_shape *shape, const occ_epilogue *epilogue,
+                 ptrdiff_t part, ptrdiff_t parts) {
+    conv_from(y, x, w, NULL, bias, scratch, capacity, shape, epilogue, part, parts);
 }
 
 #endif

@@ -10,16 +10,22 @@
 /* Rows that are finished together, while they are in L1. Every tile's height divides it. */
 #define STRIP_ROWS 24
 /* Floats of B that one pass reads. They share L2 with the next pass's and with a block of A. */
-#define PASS_FLOATS ((ptrdiff_t)VF_LANES * 2560)
+#define PASS_FLOATS ((ptrdiff_t)VF_LANES * PASS_VECTORS)
 /* Rows that share one reading of B: enough to hide the time that it takes to arrive. */
 #define BLOCK_ROWS 240
+
+/* For weights that are not stored as floats: gives those of a pass, which start at element `at`. */
+typedef struct weight_source {
+    const float *(*widen)(const struct weight_source *self, const panel_pass *pass, ptrdiff_t at);
+} weight_source;
 
 typedef struct {
     row_walk walk; /* at the first row and column */
     row_window window;
     ptrdiff_t rows, columns;
     const float *b, *bias;
-    const float *b_end; /* how far it is worth fetching ahead */
+    const weight_source *source; /* in place of `b`, or NULL */
+    ptrdiff_t b_start, b_end;    /* where the weights are, and how far it is worth fetching ahead */
     float low, high;
     const occ_epilogue *epilogue; /* only if the rows of C are evenly spaced */
 } matrix_product;
@@ -33,7 +39,7 @@ static inline row_window single_run(ptrdiff_t depth) {
 }
 
 /* Spreads the fetching of the weights that follow a pass's own over its steps. */
-static void look_ahead(panel_pass *pass, const float *b_end, ptrdiff_t rows) {
+static void look_ahead(panel_pass *pass, ptrdiff_t floats_left, ptrdiff_t rows) {
     const ptrdiff_t depth = window_depth(&pass->window);
     const ptrdiff_t tiles = pieces_of(rows, TILE_ROWS(PANEL_VECTORS));
     pass->ahead = (const char *)pass->b;
@@ -41,15 +47,17 @@ static void look_ahead(panel_pass *pass, const float *b_end, ptrdiff_t rows) {
     if (pass->columns <= PANEL_WIDTH - VF_LANES || depth == 0)
         return;
     const ptrdiff_t next = depth * (pass->b_step + pass->b_column) - pass->b_column;
-    const ptrdiff_t bytes = smaller_size(depth * PANEL_WIDTH, b_end - pass->b - next) * 4;
+    const ptrdiff_t bytes = smaller_size(depth * PANEL_WIDTH, floats_left - next) * 4;
     if (bytes > 0) {
         pass->ahead = (const char *)(pass->b + next);
         pass->ahead_step = smaller_size(bytes / (tiles * depth), 128);
     }
 }
 
-static void run_pass(const matrix_product *job, panel_pass *pass, ptrdiff_t rows, bool last) {
-    look_ahead(pass, job->b_end, rows);
+static void run_pass(const matrix_product *job, panel_pass *pass, ptrdiff_t at, ptrdiff_t rows,
+                     bool last) {
+    pass->b = job->source ? job->source->widen(job->source, pass, at) : job->b + at;
+    look_ahead(pass, job->source ? 0 : job->b_end - at, rows);
     pass->clamp = last && !(job->low == -INFINITY && job->high == INFINITY);
     if (!last || !job->epilogue) {
         multiply_rows(pass, rows);
@@ -63,7 +71,8 @@ static void run_pass(const matrix_product *job, panel_pass *pass, ptrdiff_t rows
 }
 
 /* A panel too deep for the cache takes several passes, none of which spans two runs. */
-static void run_deep_panel(const matrix_product *job, panel_pass *pass, ptrdiff_t rows) {
+static void run_deep_panel(const matrix_product *job, panel_pass *pass, ptrdiff_t at,
+                           ptrdiff_t rows) {
     const row_window *whole = &job->window;
     const row_walk start = pass->walk;
     const ptrdiff_t taps = whole->taps_y * whole->taps_x;
@@ -75,9 +84,9 @@ static void run_deep_panel(const matrix_product *job, panel_pass *pass, ptrdiff_
             pass->walk.a += tap / whole->taps_x * whole->tap_y_step +
                             tap % whole->taps_x * whole->tap_x_step + run.first;
             pass->window = single_run(run.end - run.first);
-            run_pass(job, pass, rows, tap == taps - 1 && i == passes - 1);
+            run_pass(job, pass, at, rows, tap == taps - 1 && i == passes - 1);
             pass->walk.a = start.a;
-            pass->b += pass->window.depth * pass->b_step;
+            at += pass->window.depth * pass->b_step;
             pass->resume = true;
         }
     }
@@ -94,16 +103,16 @@ static void multiply_block(const matrix_product *job, row_walk *walk, ptrdiff_t 
         pass.walk = *walk;
         pass.walk.c += first;
         pass.window = job->window;
-        pass.b = job->b + packed_place(first, depth);
         pass.b_step = packed_step(first, job->columns);
         pass.b_column = first % PACK_WIDTH;
         pass.bias = job->bias ? job->bias + first : NULL;
         pass.columns = smaller_size(PANEL_WIDTH, job->columns - first);
         pass.resume = false;
+        const ptrdiff_t at = job->b_start + packed_place(first, depth);
         if (depth * PACK_WIDTH > PASS_FLOATS)
-            run_deep_panel(job, &pass, rows);
+            run_deep_panel(job, &pass, at, rows);
         else
-            run_pass(job, &pass, rows, true);
+            run_pass(job, &pass, at, rows, true);
     }
     pass.walk.c = walk->c;
     *walk = pass.walk;
@@ -124,17 +133,16 @@ static VF_SHARED void multiply(const matrix_product *job) {
 
 static void keep_columns(matrix_product *job, index_range columns) {
     const ptrdiff_t depth = window_depth(&job->window);
-    job->b_end = job->b + rounded_up(columns.end, PACK_LANES) * depth;
-    job->b += columns.first * depth;
+    job->b_end = job->b_start + rounded_up(columns.end, PACK_LANES) * depth;
+    job->b_start += columns.first * depth;
     job->bias = job->bias ? job->bias + columns.first : NULL;
     job->walk.c += columns.first;
     job->columns = columns.end - columns.first;
 }
 
-/* See gemm_shape. `b` is from pack_panels, and `bias` may be NULL. */
-static void gemm(float *c, const float *a, const float *b, const float *bias,
-                 const gemm_shape *shape, const occ_epilogue *epilogue, ptrdiff_t part,
-                 ptrdiff_t parts) {
+static void gemm_from(float *c, const float *a, const float *b, const weight_source *source,
+                      const float *bias, const gemm_shape *shape, const occ_epilogue *epilogue,
+                      ptrdiff_t part, ptrdiff_t parts) {
     const work_share share = share_work(shape->rows, shape->rows, shape->columns, part, parts);
     const index_range rows = share.rows;
     if (rows.first == rows.end)
@@ -144,12 +152,20 @@ static void gemm(float *c, const float *a, const float *b, const float *bias,
                           .window = single_run(shape->depth),
                           .rows = rows.end - rows.first,
                           .b = b,
+                          .source = source,
                           .bias = bias,
                           .low = shape->low,
                           .high = shape->high,
                           .epilogue = epilogue};
     keep_columns(&job, share.columns);
     multiply(&job);
+}
+
+/* See gemm_shape. `b` is from pack_panels, and `bias` may be NULL. */
+static void gemm(float *c, const float *a, const float *b, const float *bias,
+                 const gemm_shape *shape, const occ_epilogue *epilogue, ptrdiff_t part,
+                 ptrdiff_t parts) {
+    gemm_from(c, a, b, NULL, bias, shape, epilogue, part, parts);
 }
 
 #endif

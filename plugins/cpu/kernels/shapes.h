@@ -47,6 +47,8 @@ typedef struct {
  * rounding than the usual 1 and 2. */
 #define WINOGRAD_NEAR 0.625f
 #define WINOGRAD_FAR 1.5f
+/* Vectors of weights that one pass of a product reads. */
+#define PASS_VECTORS 2560
 /* Queries whose scores exist at one time. */
 #define ATTENTION_ROWS 24
 

@@ -160,11 +160,12 @@ static void multiply_samples(const winograd_job *job, ptrdiff_t tiles, index_ran
     matrix_product product = {.window = single_run(channels),
                               .rows = tiles,
                               .columns = width,
-                              .b = job->w + filters.first * count * channels,
-                              .b_end = job->w + job->shape->out_channels * count * channels,
+                              .b = job->w,
+                              .b_start = filters.first * count * channels,
+                              .b_end = job->shape->out_channels * count * channels,
                               .low = -INFINITY,
                               .high = INFINITY};
-    for (ptrdiff_t sample = 0; sample < count; sample++, product.b += channels * width) {
+    for (ptrdiff_t sample = 0; sample < count; sample++, product.b_start += channels * width) {
         row_walk walk = even_rows(job->samples + sample * job->sample_step, job->depth,
                                   job->products + sample * job->product_step, width);
         multiply_block(&product, &walk, tiles);

@@ -9,15 +9,18 @@
 #if defined(VF_LANES) /* the portable back end in a shape of the caller's */
 #include "vec_portable.h"
 #include "vec_integer_portable.h"
+#include "vec_halves.h"
 #elif defined(__AVX512DQ__)
 #include "vec_avx512.h"
 #include "vec_integer_avx512.h"
-#elif defined(__AVX2__) && defined(__FMA__)
+#elif defined(__AVX2__) && defined(__FMA__) && defined(__F16C__)
 #include "vec_avx2.h"
 #include "vec_integer_avx2.h"
+#include "vec_f16c.h"
 #elif defined(__x86_64__)
 #include "vec_sse2.h"
 #include "vec_integer_sse2.h"
+#include "vec_halves.h"
 #elif defined(__aarch64__)
 #include "vec_neon.h"
 #include "vec_integer_neon.h"
@@ -25,6 +28,7 @@
 #include "vec_generic.h"
 #include "vec_portable.h"
 #include "vec_integer_portable.h"
+#include "vec_halves.h"
 #endif
 
 #ifndef PACK_WIDTH

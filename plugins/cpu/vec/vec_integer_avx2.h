@@ -26,6 +26,11 @@ static inline vi vi_add(vi a, vi b) { return _mm256_add_epi32(a, b); }
 static inline vi vi_mul(vi a, vi b) { return _mm256_mullo_epi32(a, b); }
 static inline vi vi_nearest(vf x) { return _mm256_cvtps_epi32(x); }
 static inline vf vf_of_integers(vi x) { return _mm256_cvtepi32_ps(x); }
+static inline vi vi_load_uint16(const uint16_t *p) { return _mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)p)); }
+static inline vi vi_and(vi a, vi b) { return _mm256_and_si256(a, b); }
+static inline vi vi_shift_left(vi x, int n) { return _mm256_slli_epi32(x, n); }
+static inline vi vi_shift_right(vi x, int n) { return _mm256_srli_epi32(x, n); }
+static inline vf vf_of_bits(vi x) { return _mm256_castsi256_ps(x); }
 /* clang-format on */
 
 static inline void vi_store_n(int32_t *p, vi x, ptrdiff_t n) {

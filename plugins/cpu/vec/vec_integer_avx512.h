@@ -18,6 +18,12 @@ static inline vi vi_add(vi a, vi b) { return _mm512_add_epi32(a, b); }
 static inline vi vi_mul(vi a, vi b) { return _mm512_mullo_epi32(a, b); }
 static inline vi vi_nearest(vf x) { return _mm512_cvtps_epi32(x); }
 static inline vf vf_of_integers(vi x) { return _mm512_cvtepi32_ps(x); }
+static inline vi vi_load_uint16(const uint16_t *p) { return _mm512_cvtepu16_epi32(_mm256_loadu_si256((const __m256i *)p)); }
+static inline vi vi_and(vi a, vi b) { return _mm512_and_si512(a, b); }
+static inline vi vi_shift_left(vi x, int n) { return _mm512_slli_epi32(x, (unsigned)n); }
+static inline vi vi_shift_right(vi x, int n) { return _mm512_srli_epi32(x, (unsigned)n); }
+static inline vf vf_of_bits(vi x) { return _mm512_castsi512_ps(x); }
+static inline vf vf_load_halves(const uint16_t *p) { return _mm512_cvtph_ps(_mm256_loadu_si256((const __m256i *)p)); }
 /* clang-format on */
 
 #if defined(__AVX512VNNI__) || defined(VI_HAS_VNNI)

@@ -23,6 +23,11 @@ static inline vi vi_add(vi a, vi b) { VF_EACH_LANE(vi, (int32_t)((uint32_t)a.lan
 static inline vi vi_mul(vi a, vi b) { VF_EACH_LANE(vi, (int32_t)((uint32_t)a.lane[i] * (uint32_t)b.lane[i])); }
 static inline vi vi_nearest(vf x) { VF_EACH_LANE(vi, nearest_integer(x.lane[i])); }
 static inline vf vf_of_integers(vi x) { VF_EACH_LANE(vf, (float)x.lane[i]); }
+static inline vi vi_load_uint16(const uint16_t *p) { VF_EACH_LANE(vi, p[i]); }
+static inline vi vi_and(vi a, vi b) { VF_EACH_LANE(vi, a.lane[i] & b.lane[i]); }
+static inline vi vi_shift_left(vi x, int n) { VF_EACH_LANE(vi, (int32_t)((uint32_t)x.lane[i] << n)); }
+static inline vi vi_shift_right(vi x, int n) { VF_EACH_LANE(vi, (int32_t)((uint32_t)x.lane[i] >> n)); }
+static inline vf vf_of_bits(vi x) { VF_EACH_LANE(vf, float_of_bits((uint32_t)x.lane[i])); }
 /* clang-format on */
 
 static inline void vi_store_bytes_n(void *p, vi x, ptrdiff_t n) {

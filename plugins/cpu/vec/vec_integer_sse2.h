@@ -27,6 +27,11 @@ static inline void vi_store(int32_t *p, vi x) { _mm_storeu_si128((vi *)p, x); }
 static inline vi vi_add(vi a, vi b) { return _mm_add_epi32(a, b); }
 static inline vi vi_nearest(vf x) { return _mm_cvtps_epi32(x); }
 static inline vf vf_of_integers(vi x) { return _mm_cvtepi32_ps(x); }
+static inline vi vi_load_uint16(const uint16_t *p) { return _mm_unpacklo_epi16(_mm_loadl_epi64((const vi *)p), _mm_setzero_si128()); }
+static inline vi vi_and(vi a, vi b) { return _mm_and_si128(a, b); }
+static inline vi vi_shift_left(vi x, int n) { return _mm_slli_epi32(x, n); }
+static inline vi vi_shift_right(vi x, int n) { return _mm_srli_epi32(x, n); }
+static inline vf vf_of_bits(vi x) { return _mm_castsi128_ps(x); }
 /* clang-format on */
 
 static inline vi vi_mul(vi a, vi b) {
