@@ -19,6 +19,7 @@ from .references import Answer, answers
 from .verdict import difference
 
 OPTIMISED_EVERY = 13  # the C compiler finds some warnings only as it optimises, which is slow
+GRAPHS_TOGETHER = 20  # the C compiler's time grows faster than one function's length
 DIFFERENT = "different"
 
 
@@ -46,7 +47,12 @@ def try_batch(arguments: argparse.Namespace, number: int) -> Counter[str]:
     builds = [*arguments.targets, *arguments.targets, "-O0"]
     build = builds[number % len(builds)]
     optimise = "-O2" if number % OPTIMISED_EVERY == OPTIMISED_EVERY - 1 else "-O0"
-    outcomes = run_batch(jobs, options_for(build), optimise)
+    together = BATCH if cases and cases[0].subject else GRAPHS_TOGETHER
+    outcomes = [
+        outcome
+        for start in range(0, len(jobs), together)
+        for outcome in run_batch(jobs[start : start + together], options_for(build), optimise)
+    ]
 
     other = "-O0" if build != "-O0" else builds[0]
     unanswered = [job for job, answer in zip(jobs, expected, strict=True) if not answer]

@@ -11,6 +11,7 @@ from support.models import Array
 
 from .case import Case, Shape
 
+KINDS: Any = defs.OpSchema.AttrType
 FLOAT_EDGES = [np.nan, np.inf, -np.inf, 0.0, -0.0, 1.0, -1.0, 0.5, -2.5, 100.0, -100.0]
 WORDS = ["", "a", "A", "the", "cat", "Cat", "a cat", "x,y,,z", "aab"]
 
@@ -49,7 +50,7 @@ class Draft:
     def __init__(self, case: Case, schema: defs.OpSchema) -> None:
         self.case, self.schema = case, schema
         self.op, self.version = schema.name, schema.since_version
-        self.declared: dict[str, Any] = schema.attributes
+        self.declared: Any = schema.attributes
         self.input_names = [each.name for each in schema.inputs]
         self.types: dict[str, int] = {}
         self.operands: dict[int, Operand] = {}
@@ -61,7 +62,7 @@ class Draft:
             name: case.pick(CHOICES[name])
             for name, attribute in sorted(self.declared.items())
             if name in CHOICES and (attribute.required or case.chance(0.7))
-            if self.declared[name].type.name in ("INT", "FLOAT", "STRING")
+            if attribute.type in (KINDS.INT, KINDS.FLOAT, KINDS.STRING)
         }
 
     def takes(self, name: str) -> bool:

@@ -33,6 +33,13 @@ def is_tuned(n: Draft) -> bool:
 POOLS = "AveragePool LpPool MaxPool"
 BOTH = (RUNTIME, EVALUATOR)
 FAULTS = [
+    Fault(BOTH, "NonZero", "a scalar gives the shape `[1,N]`", lambda n: n.arrays[0].ndim == 0),
+    Fault(
+        [RUNTIME],
+        "Clip",
+        "float16 gets float's default bounds",
+        lambda n: n.has_edges and n.dtype() == np.float16,
+    ),
     Fault(
         BOTH,
         f"{POOLS} ConvTranspose",

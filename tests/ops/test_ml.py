@@ -1,5 +1,7 @@
 """The operators of ai.onnx.ml."""
 
+import re
+
 import numpy as np
 import pytest
 from onnx import TensorProto, helper, numpy_helper
@@ -193,8 +195,7 @@ def test_a_set_written_as_a_chain_of_equalities():
     check_all(edge_rows(), ("TreeEnsembleRegressor", chain | {"n_targets": 1}))
 
 
-def test_trees_too_large_for_a_link_to_hold_the_feature():
-    splits, width = 2**16 - 1, 2**16
+def full_tree(splits, width):
     count = 2 * splits + 1
     tree = {
         "nodes_treeids": [0] * count,
@@ -209,4 +210,14 @@ def test_trees_too_large_for_a_link_to_hold_the_feature():
         "target_ids": [0] * (splits + 1),
         "target_weights": floats(splits + 1),
     }
-    check_all(random(3, width), ("TreeEnsembleRegressor", tree | {"n_targets": 1}))
+    return "TreeEnsembleRegressor", tree | {"n_targets": 1}
+
+
+def test_trees_too_large_for_a_link_to_hold_the_feature():
+    check_all(random(3, 2**16), full_tree(2**16 - 1, 2**16))
+
+
+def test_an_inner_node_takes_eight_bytes():
+    summary = compile_model(side_by_side(X, full_tree(4095, 4))).summary
+    leaves, other_tables = 4096 * 4, 256
+    assert int(re.search(r"weights +(\d+)", summary)[1]) <= 4095 * 8 + leaves + other_tables
