@@ -1,5 +1,11 @@
 # For find_package(onnxcc): onnxcc_add_model, onnxcc_add_plugin, the program as onnxcc::program, and
 # the library as onnxcc::onnxcc.
+
+# The library is the host's, so it is shared even in a project for bare metal.
+get_property(onnxcc_had_shared GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+set_property(GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS TRUE)
 include(${CMAKE_CURRENT_LIST_DIR}/onnxccTargets.cmake)
+set_property(GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS ${onnxcc_had_shared})
+
 include(${CMAKE_CURRENT_LIST_DIR}/OnnxccModel.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/OnnxccPlugin.cmake)

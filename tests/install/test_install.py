@@ -126,10 +126,11 @@ def test_find_package_with_lto_rebuilds_when_external_data_changes(prefix):
     execute("app/build/app", status=255)
 
 
-def test_find_package_when_cross_compiling(prefix):
-    write_app("find_package(onnxcc REQUIRED)")
-    build("app", f"-DCMAKE_PREFIX_PATH={prefix}", *FOR_POWERPC)
-    execute("qemu-ppc", "app/build/app")
+def test_find_package_for_bare_metal(prefix):
+    write_app("find_package(onnxcc REQUIRED)", "--program-memory")
+    avr = ["-DCMAKE_SYSTEM_NAME=Generic", "-DCMAKE_C_COMPILER=avr-gcc", "-Werror=dev"]
+    build("app", f"-DCMAKE_PREFIX_PATH={prefix}", *avr, CFLAGS="-mmcu=atmega1284p")
+    assert "elf32-avr" in execute("avr-objdump", "-f", "app/build/app").stdout
 
 
 def test_pkg_config_links_the_library(installed):
