@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from support import check_op, compile_model, random
+from support import check, check_op, compile_model, random
 from support.nets import Net, functions_of
 from support.targets import emulated_arm, on_all_targets, on_vector_targets  # noqa: F401
 
