@@ -8,6 +8,7 @@ import pytest
 
 from support import onnxcc, parse_model, random
 from support.data import save_data, small_network
+from support.nets import QuantisedNet
 from support.program import STRICT_FLAGS, execute, save_model
 
 MAIN = """#include "m.h"
@@ -66,6 +67,16 @@ def larger_than_an_avrs_ram():
     return parse_model(graph, w=random(64, 48), v=random(48, 4)), {"x": random(1, 64)}
 
 
+def quantised():
+    """One layer each, since a difference of one step grows in the layers after it."""
+    net = QuantisedNet()
+    net.output(net.conv(net.real_input(1, 3, 5, 5), 4, 3, 3, 3), 0.1)
+    net.output(net.op("MatMul", net.real_input(2, 40), net.real_weights(40, 6, axis=1)), 0.1)
+    net.output(net.op("Add", net.real_input(9), net.real_input(9)), 0.05)
+    net.output(net.op("Softmax", net.real_input(2, 7)), 1 / 256)
+    return net.model({}), net.feed({})
+
+
 def write_self_test(make, *options, main=MAIN):
     model, inputs = make()
     onnxcc(save_model(model), "-o", "m.c", "--self-test", save_data(model, inputs), *options)
@@ -80,6 +91,8 @@ def write_self_test(make, *options, main=MAIN):
         (arithmetic, "atmega1284p", ["--program-memory"]),
         (lambda: small_network("n"), "atmega1284p", ["--program-memory"]),
         (small_network, "atmega1284p", []),
+        (quantised, "atmega1284p", ["--program-memory", "--atol", 1]),
+        (quantised, "atmega1284p", ["--atol", 1]),
     ],
 )
 def test_avr(make, chip, options):
@@ -94,9 +107,12 @@ def test_what_an_avr_cannot_hold_is_warned_of():
     assert "beyond 16 bits" in onnxcc(path, "-o", "m.c", "--program-memory").stderr
 
 
-@pytest.mark.parametrize("make", [arithmetic, small_network])
-def test_big_endian(make):
-    execute("powerpc-linux-gnu-gcc", "-O1", "-static", *write_self_test(make), "-o", "main")
+@pytest.mark.parametrize(
+    ("make", "options"), [(arithmetic, []), (small_network, []), (quantised, ["--atol", 1])]
+)
+def test_big_endian(make, options):
+    arguments = write_self_test(make, *options)
+    execute("powerpc-linux-gnu-gcc", "-O1", "-static", *arguments, "-o", "main")
     execute("qemu-ppc", "main")
 
 
