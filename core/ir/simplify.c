@@ -114,11 +114,18 @@ static occ_expr *simplify_float(occ_op op, occ_expr *a, occ_expr *b) {
     return NULL;
 }
 
+/* A uint64 has no range, but C compilers warn of comparisons with the type's ends. */
+static bool is_never_above(const occ_expr *a, const occ_expr *b) {
+    if (a->type != OCC_UINT64)
+        return a == b || a->high <= b->low;
+    return a == b || (is_constant(a) && a->constant.integer == 0) ||
+           (is_constant(b) && (uint64_t)b->constant.integer == UINT64_MAX);
+}
+
 static occ_expr *simplify_integer(occ_op op, occ_expr *a, occ_expr *b) {
     bool has_range = a->type != OCC_UINT64;
     bool below = has_range && a->high < b->low, above = has_range && b->high < a->low;
-    bool at_most = a == b || (has_range && a->high <= b->low);
-    bool at_least = a == b || (has_range && b->high <= a->low);
+    bool at_most = is_never_above(a, b), at_least = is_never_above(b, a);
     switch (op) {
     case OCC_ADD:
     case OCC_SUB:

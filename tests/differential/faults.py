@@ -25,6 +25,11 @@ def has_short_window(n: Draft) -> bool:
     return "SAME" in n["auto_pad"] and any(stride > size for stride, size in steps)
 
 
+def ends_backwards_at_the_top(n: Draft) -> bool:
+    ends, steps = n.arrays.get(2), n.arrays.get(4)
+    return ends is not None and steps is not None and any((ends >= 2**31 - 1) & (steps < 0))
+
+
 def is_tuned(n: Draft) -> bool:
     settings = [n.attributes.get(name) for name in ("activations", "clip", "input_forget")]
     return any(settings) or 4 in n.arrays
@@ -33,6 +38,12 @@ def is_tuned(n: Draft) -> bool:
 POOLS = "AveragePool LpPool MaxPool"
 BOTH = (RUNTIME, EVALUATOR)
 FAULTS = [
+    Fault(
+        [RUNTIME],
+        "Attention",
+        "a lone query after a past is not masked by `is_causal`",
+        lambda n: n["is_causal"] and 4 in n.arrays and n.arrays[0].shape[-2] == 1,
+    ),
     Fault(BOTH, "NonZero", "a scalar gives the shape `[1,N]`", lambda n: n.arrays[0].ndim == 0),
     Fault(
         [RUNTIME],
@@ -65,6 +76,18 @@ FAULTS = [
         lambda n: (
             1 in n.arrays and n.arrays[1].size and n.dtype(1) != np.float32 and n.version > 10
         ),
+    ),
+    Fault(
+        BOTH,
+        "ReduceMean",
+        "the mean of nothing, which the spec leaves undefined, is 0 or an arbitrary integer",
+        lambda n: n.arrays[0].size == 0,
+    ),
+    Fault(
+        [RUNTIME],
+        "Slice",
+        "with a negative step, the largest integer as an end is taken for the smallest",
+        ends_backwards_at_the_top,
     ),
     Fault(
         [RUNTIME],

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from differential.plan import batch_of
-from support import assert_same, check_op, op_model
+from support import assert_same, check, check_op, op_model, parse_model
 from support.batch import Failure, Job, run_batch
 
 
@@ -15,6 +15,18 @@ def test_clip_defaults_to_the_finite_floats(bounds):
 
 def test_the_largest_of_an_empty_unsigned_tensor_builds_without_warnings():
     check_op("ReduceMax", np.zeros((0, 5, 65), np.uint8), np.array([-1]), constant=[1])
+
+
+def test_comparing_with_the_ends_of_uint64_builds_without_warnings():
+    x = np.uint64([0, 7, 2**64 - 1])
+    model = parse_model(
+        """g (uint64[3] x) => (a, b, c, d) {
+            a = Less(x, least) b = Greater(x, most) c = Clip(x, least, most) d = PRelu(x, x)
+        }""",
+        least=x[:1].reshape(()),
+        most=x[2:].reshape(()),
+    )
+    check(model, {"x": x}, expected=[np.zeros(3, bool), np.zeros(3, bool), x, x])
 
 
 def test_a_constant_that_is_almost_a_broadcast_survives_the_c_optimiser():
