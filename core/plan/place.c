@@ -62,8 +62,11 @@ static occ_expr *higher(map *maxima, occ_expr *a, occ_expr *b) {
     return result;
 }
 
+/* An empty buffer takes some room, or a C compiler would warn that it aliases the next one. */
 static occ_expr *end_of(const buffer *each) {
-    return occ_add(each->value->position, each->bytes);
+    enum { WIDEST_ALIGNMENT = 64 };
+    return occ_plus(occ_add(each->value->position, each->bytes),
+                    occ_is(each->bytes, 0) ? WIDEST_ALIGNMENT : 0);
 }
 
 /* Gives each its position, lowest first, and returns the highest end. */

@@ -13,7 +13,9 @@ static occ_value *keep_mask(occ_node *node, occ_expr *ratio) {
     if (occ_has_attr(node, "seed"))
         draw = occ_format(node, "RandomUniformLike<dtype = 1, seed = %lld>",
                           (long long)occ_attr_int(node, "seed"));
-    return occ_formula(node, at, occ_less_equal(ratio, occ_load(occ_build(node, draw, 22, x), at)));
+    occ_value *like = occ_fill(node, occ_shape_of(x), occ_like(ratio, 0)); /* x may be a float8 */
+    return occ_formula(node, at,
+                       occ_less_equal(ratio, occ_load(occ_build(node, draw, 22, like), at)));
 }
 
 static void dropout(occ_node *node) {

@@ -37,7 +37,32 @@ def is_tuned(n: Draft) -> bool:
 
 POOLS = "AveragePool LpPool MaxPool"
 BOTH = (RUNTIME, EVALUATOR)
+
+
+def crops_to_the_same_size(n: Draft) -> bool:
+    is_crop = n["coordinate_transformation_mode"] == "tf_crop_and_resize"
+    return is_crop and any(n.arrays[3][2:] == n.arrays[0].shape[2:])
+
+
 FAULTS = [
+    Fault(
+        [RUNTIME],
+        "Gather",
+        "only the first of each run of strings is copied",
+        lambda n: n.dtype().kind == "O" and n["axis"] not in (-1, n.arrays[0].ndim - 1),
+    ),
+    Fault(
+        [RUNTIME],
+        "Resize",
+        "`roi` is ignored on an axis that keeps its size",
+        crops_to_the_same_size,
+    ),
+    Fault(
+        [EVALUATOR],
+        "Unsqueeze",
+        "before opset 13, axes are inserted one by one in the order given",
+        lambda n: n["axes"] and len(n["axes"]) > 1,
+    ),
     Fault(
         [RUNTIME],
         "Attention",
@@ -68,6 +93,18 @@ FAULTS = [
         "AveragePool",
         "with `ceil_mode`, a dilated window is counted otherwise than in ONNX's own cases",
         lambda n: n["ceil_mode"] and n["count_include_pad"] and n["dilations"],
+    ),
+    Fault(
+        [RUNTIME],
+        "Resize",
+        "`antialias` gives other values with `tf_crop_and_resize`",
+        lambda n: n["antialias"] and "crop" in n["coordinate_transformation_mode"],
+    ),
+    Fault(
+        [RUNTIME],
+        "Constant",
+        "4-bit floats reach Python still packed",
+        lambda n: n.output_type() == TensorProto.FLOAT4E2M1,
     ),
     Fault(
         [RUNTIME],
@@ -115,7 +152,7 @@ FAULTS = [
     ),
     Fault(
         [EVALUATOR],
-        "CenterCropPad Pad",
+        "CenterCropPad GridSample Pad Trilu",
         'strings are padded with "0"',
         lambda n: n.dtype().kind == "O",
     ),

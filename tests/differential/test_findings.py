@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
+from onnx import TensorProto, helper
 
 from differential.plan import batch_of
-from support import assert_same, check, check_op, op_model, parse_model
+from support import assert_same, check, check_op, op_model, parse_model, random
 from support.batch import Failure, Job, run_batch
 
 
@@ -27,6 +28,16 @@ def test_comparing_with_the_ends_of_uint64_builds_without_warnings():
         most=x[2:].reshape(()),
     )
     check(model, {"x": x}, expected=[np.zeros(3, bool), np.zeros(3, bool), x, x])
+
+
+def test_an_empty_buffer_does_not_alias_the_next():
+    operands = random(1, 3, 4), random(1, 2, 3), np.array([0])
+    check_op("NonMaxSuppression", *operands, constant=[2], options=["-O0"])
+
+
+def test_dropout_of_8_bit_floats():
+    x = random(5).astype(helper.tensor_dtype_to_np_dtype(TensorProto.FLOAT8E4M3FNUZ))
+    check_op("Dropout", x, None, np.array(False), opset=22, expected=[x])
 
 
 def test_a_constant_that_is_almost_a_broadcast_survives_the_c_optimiser():
