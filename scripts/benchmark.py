@@ -7,6 +7,7 @@ in alternating rounds, so that other load on the machine slows them alike.
 
 import argparse
 import ctypes
+import json
 import os
 import statistics
 import subprocess
@@ -25,7 +26,27 @@ from numpy.typing import NDArray
 ROOT = Path(__file__).resolve().parents[1]
 ROUND_SECONDS = 0.05
 LEAST_ROUNDS = 9
-ARCHITECTURES = {"avx2": "haswell", "avx512": "skylake-avx512"}
+ARCHITECTURES = {"avx2": "haswell", "avx512": "skylake-avx512", "x86-64": "x86-64"}
+# Independent chains of multiply-adds in the widest vectors, enough to hide their latency.
+PEAK = """#if defined(__AVX512F__)
+typedef float wide __attribute__((vector_size(64)));
+#elif defined(__AVX__)
+typedef float wide __attribute__((vector_size(32)));
+#else
+typedef float wide __attribute__((vector_size(16)));
+#endif
+enum { CHAINS = 12, STEPS = 100000 };
+volatile wide factor, sink;
+const double operations = 2.0 * CHAINS * STEPS * sizeof(wide) / sizeof(float);
+void repeat(int times) {
+    wide sums[CHAINS], x = factor;
+    for (int i = 0; i < CHAINS; i++)
+        sums[i] = sink;
+    for (long step = 0; step < (long)times * STEPS; step++)
+        _Pragma("GCC unroll 12") for (int i = 0; i < CHAINS; i++) sums[i] = sums[i] * x + x;
+    for (int i = 0; i < CHAINS; i++)
+        sink = sums[i];
+}"""
 
 Array = NDArray[Any]
 Repeat = Callable[[int], None]
@@ -37,6 +58,7 @@ class Result:
     theirs: float
     error: float
     workspace_bytes: int
+    operations: float
 
 
 def on_cache_line(like: Array) -> Array:
@@ -75,14 +97,34 @@ def repeat_empty_session() -> Repeat:
     return repeat_session(session, {"x": np.zeros(1, np.float32)})
 
 
+def model_options(inputs: dict[str, Array], args: argparse.Namespace) -> list[str]:
+    options = ["--target", args.target, "--threads", str(args.threads)]
+    for name, x in inputs.items():
+        if x.ndim:
+            options += ["--input-shape", f"{name}={'x'.join(map(str, x.shape))}"]
+    return options
+
+
+def operations_in(model: Path, inputs: dict[str, Array], args: argparse.Namespace) -> float:
+    command = [args.onnxcc, "inspect", model, "--json", *model_options(inputs, args)]
+    facts = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    return 2 * float(facts["multiply_adds"])
+
+
+def peak_operations_a_second() -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        flags = ["-O3", "-march=native", "-ffp-contract=fast", "-shared", "-fPIC"]
+        command = [os.environ.get("CC", "cc"), *flags, "-xc", "-", "-o", f"{folder}/peak.so"]
+        subprocess.run(command, input=PEAK, text=True, check=True)
+        library = ctypes.CDLL(f"{folder}/peak.so")
+    (seconds,) = median_seconds([library.repeat], 1)
+    return ctypes.c_double.in_dll(library, "operations").value / seconds
+
+
 def build(model: Path, inputs: dict[str, Array], tensors: int, args: argparse.Namespace) -> Any:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        command = [args.onnxcc, model, "-o", folder / "net.c", "--target", args.target]
-        command += ["--threads", str(args.threads)]
-        for input_name, x in inputs.items():
-            if x.ndim:
-                command += ["--input-shape", f"{input_name}={'x'.join(map(str, x.shape))}"]
+        command = [args.onnxcc, model, "-o", folder / "net.c", *model_options(inputs, args)]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         arguments = ", ".join(f"tensors[{i}]" for i in range(tensors))
         (folder / "repeat.c").write_text(f"""#include "net.h"
@@ -147,7 +189,9 @@ def measure(case: Path, args: argparse.Namespace) -> Result:
     generated = repeat_library(library, workspace, [*inputs.values(), *outputs])
     sides = [generated, repeat_session(session, inputs), repeat_empty_session()]
     ours, theirs, overhead = median_seconds(sides, args.seconds)
-    return Result(ours, theirs - overhead, max(map(relative_error, outputs, expected)), size)
+    error = max(map(relative_error, outputs, expected))
+    operations = operations_in(case / "model.onnx", inputs, args)
+    return Result(ours, theirs - overhead, error, size, operations)
 
 
 def main() -> None:
@@ -159,16 +203,19 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=3, help="of timing for each case")
     args = parser.parse_args()
 
-    print("| model | onnxcc, ms | ONNX Runtime, ms | speed-up | workspace, KiB | largest error |")
-    print("| --- | ---: | ---: | ---: | ---: | ---: |")
+    peak = peak_operations_a_second() * args.threads
+    print(f"The peak for floats is {peak / 1e9:.0f} GFLOP/s.\n")
+    print("| model | onnxcc, ms | ONNX Runtime, ms | speed-up | of peak | workspace, KiB | error |")
+    print("| --- | ---: | ---: | ---: | ---: | ---: | ---: |")
     ratios = []
     for case in args.cases:
         result = measure(case, args)
         ratios.append(result.theirs / result.ours)
         times = f"{result.ours * 1e3:.3g} | {result.theirs * 1e3:.3g} | {ratios[-1]:.2f}"
-        rest = f"{result.workspace_bytes / 1024:.0f} | {result.error:.0e}"
+        share = result.operations / result.ours / peak
+        rest = f"{share:.0%} | {result.workspace_bytes / 1024:.0f} | {result.error:.0e}"
         print(f"| {case.name} | {times} | {rest} |", flush=True)
-    print(f"| geometric mean | | | {statistics.geometric_mean(ratios):.2f} | | |")
+    print(f"| geometric mean | | | {statistics.geometric_mean(ratios):.2f} | | | |")
 
 
 if __name__ == "__main__":

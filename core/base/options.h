@@ -56,7 +56,8 @@ typedef struct {
     LIST(shape_option) input_shapes;
     LIST(const_option) constants;
     LIST(const char *) channels_last; /* inputs */
-    bool quantised_io;
+    bool quantised_io, io_in_workspace;
+    int64_t max_ram; /* 0 for no limit */
     LIST(const char *) kept;
     const char *only_outputs; /* with commas, or NULL */
     pair_list renames, states, extern_ops;

@@ -37,6 +37,30 @@ static const occ_target *choose_target(const registry *plugins, const compile_op
     return target->choose ? find_target(plugins, target->choose()) : target;
 }
 
+static planned_model plan_from(const program *blank, const occ_graph *graph) {
+    program *resolved = resolve_model(blank, graph);
+    note_progress(blank->ctx, "optimising", -1);
+    optimise(resolved);
+    return (planned_model){resolved, make_plan(resolved)};
+}
+
+/* Asks the plugins for ever smaller tensors. */
+static planned_model plan_within_ram(program blank, const occ_graph *graph) {
+    enum { MOST_TRIES = 7 };
+    int64_t allowed = blank.options->max_ram;
+    planned_model best = plan_from(&blank, graph);
+    size_t warnings = diagnostic_count(blank.ctx);
+    for (int tries = 1; ram_needed(best.owner, &best.layout) > allowed; tries++) {
+        if (tries > MOST_TRIES || !(blank.tensor_limit = allowed >> tries))
+            refuse_for_ram(best.owner, &best.layout);
+        planned_model next = plan_from(&blank, graph);
+        keep_diagnostics(blank.ctx, warnings);
+        if (ram_needed(next.owner, &next.layout) < ram_needed(best.owner, &best.layout))
+            best = next;
+    }
+    return best;
+}
+
 planned_model plan_model(registry *plugins, const compile_options *options) {
     context *ctx = plugins->ctx;
     const occ_target *target = choose_target(plugins, options);
@@ -47,8 +71,5 @@ planned_model plan_model(registry *plugins, const compile_options *options) {
     survey_model(plugins, options, graph);
     program blank = {
         .ctx = ctx, .options = options, .file = file, .plugins = plugins, .target = target};
-    program *resolved = resolve_model(&blank, graph);
-    note_progress(ctx, "optimising", -1);
-    optimise(resolved);
-    return (planned_model){resolved, make_plan(resolved)};
+    return options->max_ram ? plan_within_ram(blank, graph) : plan_from(&blank, graph);
 }

@@ -148,6 +148,16 @@ static const char *add_channels_last(settings *chosen, char *value) {
     return NULL;
 }
 
+static const char *set_max_ram(settings *chosen, char *value) {
+    int64_t count;
+    bool is_number = take_count(&value, &count) && count > 0;
+    int shift = !strcmp(value, "K") ? 10 : !strcmp(value, "M") ? 20 : 0;
+    if (!is_number || (*value && !shift))
+        return "a number of bytes, such as 40960, 40K or 2M";
+    chosen->compile.max_ram = count << shift;
+    return NULL;
+}
+
 static const char *set_threads(settings *chosen, char *value) {
     int64_t count;
     if (!take_count(&value, &count) || *value || count < 1 || count > MOST_THREADS)
@@ -214,6 +224,12 @@ static const option_rule rules[] = {
     {{"--io", "MODE", "model (default), or quantized: take and give the model's integer codes",
       ONNXCC_FOR_MODELS},
      .set = set_io},
+    {{"--io-in-workspace", NULL, "keep the inputs and outputs in the workspace too",
+      ONNXCC_FOR_MODELS},
+     MEMBER(compile.io_in_workspace)},
+    {{"--max-ram", "BYTES", "trade speed for memory until it fits, inputs and outputs included",
+      ONNXCC_FOR_MODELS},
+     .set = set_max_ram},
     {{"--channels-last", "INPUT", "take an image with its channels last; repeatable",
       ONNXCC_FOR_MODELS},
      .set = add_channels_last},

@@ -90,6 +90,13 @@ const char *signature_named(const emitter *self, const char *name);
 /* "workspace, dims" */
 const char *leading_arguments(const emitter *self);
 
+/* in_place.c. The function with the steps is the run function, unless the tensors are in the
+ * workspace. */
+const char *steps_name(const emitter *file);
+const char *steps_signature(const emitter *file, const char *name);
+void declare_in_place(const emitter *file, text *out);
+void define_copying_run(const emitter *file, text *out);
+
 /* variants.c. The first gives the run function, or its plainest variant if there are several. */
 void print_first_run(emitter *file, text *out);
 /* Once all else is printed: any other variants, and the run function that picks one. */

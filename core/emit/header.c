@@ -23,6 +23,9 @@ static void print_options(const emitter *file, text *out) {
         text_printf(out, " --threads %d", options->threads);
     text_add(out, options->unoptimised ? " -O0" : "");
     text_add(out, options->quantised_io ? " --io quantized" : "");
+    text_add(out, options->io_in_workspace ? " --io-in-workspace" : "");
+    if (options->max_ram)
+        text_printf(out, " --max-ram %lld", (long long)options->max_ram);
     EACH (input, options->channels_last)
         text_printf(out, " --channels-last %s", comment_text(file->ctx, *input));
     EACH (dim, options->dims) {
@@ -260,6 +263,7 @@ void print_declarations(const emitter *file, text *out) {
     print_workspace(file, out);
     text_printf(out, "\n/* Gives a status. Calls with separate workspaces may run at once. */\n%s",
                 wrap_line(file->ctx, format(file->ctx, "%s;", run_signature(file)), 0));
+    declare_in_place(file, out);
     EACH (function, file->owner->extern_functions)
         text_printf(
             out, "\n/* For you to define. Tensors are as above; a shape has `rank` sizes. */\n%s",

@@ -124,7 +124,7 @@ static void print_opening(printer *out, const runner *body) {
              file->layout->alignment);
     else
         line(out, "unsigned char *const memory = (unsigned char *)workspace;");
-    for (size_t i = 0; i < port_count(file->owner); i++)
+    for (size_t i = 0; !file->owner->options->io_in_workspace && i < port_count(file->owner); i++)
         if (!map_get_pointer(&body->out.pointers, port_at(file->owner, i)))
             line(out, "(void)%s;", name_of(file, port_at(file->owner, i)));
     if (body->uses_status)

@@ -139,15 +139,21 @@ static const char *print_epilogue(printer *body, const step *call, occ_expr *col
 
 static const char *record_text(printer *self, const occ_kernel *kernel, const occ_arg *arg) {
     const char *items = "";
+    bool is_fixed = !self->file->owner->options->program_memory; /* where constants take RAM */
     for (int i = 0; i < arg->count; i++) {
+        is_fixed = is_fixed && arg->numbers[i]->kind == EXPR_CONSTANT;
         const char *member = arg->members ? format(self->ctx, ".%s = ", arg->members[i].name) : "";
         items = format(self->ctx, "%s%s%s%s", items, i ? ", " : "", member,
                        scalar_text(self, arg->numbers[i]));
     }
     if (arg->kind == ARG_SIZES)
         return format(self->ctx, "(const ptrdiff_t[]){%s}", items);
-    return format(self->ctx, "&(const %s){%s}",
-                  prelude_use(self->file->helpers, kernel->sources, arg->struct_type), items);
+    const char *type = prelude_use(self->file->helpers, kernel->sources, arg->struct_type);
+    if (!is_fixed)
+        return format(self->ctx, "&(const %s){%s}", type, items);
+    const char *name = new_variable_name(self); /* so that no code has to fill it in */
+    line(self, "static const %s %s = {%s};", type, name, items);
+    return format(self->ctx, "&%s", name);
 }
 
 static bool is_epilogue_of(const step *call, const occ_arg *arg) {
@@ -249,8 +255,9 @@ step_call call_for_step(printer *run, step *each) {
     if (body.can_fail)
         line(&body, "return %s_OK;", run->file->macro_prefix);
     const char *lines = close_block(&body);
-    const char *head = format(ctx, "OCC_STEP %s " OWN_NAME "(%s) {", body.can_fail ? "int" : "void",
-                              list_parameters(&body, "TN", ", ", "restrict "));
+    const char *head =
+        format(ctx, "OCC_STEP %s " OWN_NAME "(%s) {", body.can_fail ? "int" : "void",
+               list_parameters(&body, "TN", ", ", each->works_in_place ? "" : "restrict "));
     const char *name = define_function(
         run->file, each, format(ctx, "%s%s%s}\n", preamble, wrap_line(ctx, head, 0), lines));
     map_free(ctx, &body.pointers);

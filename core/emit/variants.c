@@ -10,7 +10,7 @@ static const char *variant_name(const emitter *file, const occ_variant *variant)
 
 static void print_variant_run(emitter *file, const occ_variant *variant, text *out) {
     print_run(file,
-              format(file->ctx, "static %s", signature_named(file, variant_name(file, variant))),
+              format(file->ctx, "static %s", steps_signature(file, variant_name(file, variant))),
               out);
 }
 
@@ -18,7 +18,8 @@ void print_first_run(emitter *file, text *out) {
     if (file->owner->target->variants)
         print_variant_run(file, file->owner->target->variants, out);
     else
-        print_run(file, run_signature(file), out);
+        print_run(file, steps_signature(file, steps_name(file)), out);
+    define_copying_run(file, out);
 }
 
 /* False if it would only repeat the one before. */
@@ -51,7 +52,7 @@ static bool print_variant(emitter *file, const occ_variant *variant, text *out) 
 static const char *call_of(const emitter *file, const occ_variant *variant, int indent) {
     text call = {.ctx = file->ctx};
     text_printf(&call, "return %s(%s", variant_name(file, variant), leading_arguments(file));
-    for (size_t i = 0; i < port_count(file->owner); i++)
+    for (size_t i = 0; !file->owner->options->io_in_workspace && i < port_count(file->owner); i++)
         text_printf(&call, ", %s", name_of(file, port_at(file->owner, i)));
     text_add(&call, ");");
     return wrap_line(file->ctx, text_finish(&call), indent);
@@ -77,6 +78,8 @@ void print_better_variants(emitter *file, text *out) {
         if (print_variant(file, each, out))
             choices = format(file->ctx, "    if (%s)\n%s%s", test_for(file, each),
                              call_of(file, each, 8), choices);
-    text_printf(out, "\n%s    __builtin_cpu_init();\n%s}\n",
-                wrap_line(file->ctx, format(file->ctx, "%s {", run_signature(file)), 0), choices);
+    text_printf(
+        out, "\n%s    __builtin_cpu_init();\n%s}\n",
+        wrap_line(file->ctx, format(file->ctx, "%s {", steps_signature(file, steps_name(file))), 0),
+        choices);
 }

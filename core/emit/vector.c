@@ -30,7 +30,7 @@ static bool fits_float_lanes(const occ_expr *x) {
     enum { EXACT = 1 << 24 };
     bool is_small = (is_byte(x->type) || x->type == OCC_INT32) && x->is_exact && x->low > -EXACT &&
                     x->high < EXACT;
-    return x->type == OCC_FLOAT || (is_small && x->program->target->vector_formulas);
+    return x->type == OCC_FLOAT || (is_small && x->program->target->is_large);
 }
 
 /* Of a float: whether it is a whole number, an infinity or NaN. */

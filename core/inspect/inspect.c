@@ -115,8 +115,10 @@ static void list_buffers(inspection *facts, const plan *layout) {
         changes[use.last + 1] -= use.bytes;
         PUSH(facts->ctx, facts->buffers, use);
     }
-    for (size_t i = 0; i < facts->costs.count; i++)
-        facts->steps[i].live_bytes = live += changes[i];
+    for (size_t i = 0; i < facts->costs.count; i++) {
+        live += changes[i]; /* which counts twice what overlaps */
+        facts->steps[i].live_bytes = live < facts->workspace_bytes ? live : facts->workspace_bytes;
+    }
 }
 
 inspection inspect_program(program *owner, const plan *layout) {
@@ -124,7 +126,7 @@ inspection inspect_program(program *owner, const plan *layout) {
     facts.costs = find_costs(&facts.sizes, layout);
     facts.steps = NEW_ARRAY(facts.ctx, step_use, facts.costs.count);
     facts.workspace_bytes = size_at(&facts.sizes, layout->workspace_bytes);
-    for (size_t i = 0; i < port_count(owner); i++)
+    for (size_t i = 0; !owner->options->io_in_workspace && i < port_count(owner); i++)
         facts.port_bytes += bytes_at(&facts.sizes, port_at(owner, i)->value);
     map writers = {0};
     for (size_t i = 0; i < facts.costs.count; i++)

@@ -42,6 +42,12 @@ occ_arg *occ_reads_rows(occ_value *x, occ_index at) {
     return pointer_arg(ARG_READ, x, at, LAYOUT_ROWS);
 }
 
+occ_arg *occ_overwritable(occ_arg *read, int64_t lead) {
+    read->is_overwritable = true;
+    read->lead = lead;
+    return read;
+}
+
 occ_expr *occ_stride(occ_value *x, int axis) {
     (void)occ_dim(x, axis);
     occ_expr draft = {.kind = EXPR_STRIDE, .type = OCC_SIZE, .value = x};

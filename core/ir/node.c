@@ -114,6 +114,10 @@ const occ_target *occ_target_of(const occ_node *node) {
     return node->program->target;
 }
 
+int64_t occ_tensor_limit(const occ_node *node) {
+    return node->program->tensor_limit;
+}
+
 int occ_threads(const occ_node *node) {
     return node->program->options->threads;
 }

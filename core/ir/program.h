@@ -115,7 +115,8 @@ struct occ_arg {
     arg_kind kind;
     place place;
     layout_need need;
-    bool is_scratch;
+    bool is_scratch, is_overwritable;
+    int64_t lead; /* see occ_overwritable */
     int count;
     occ_expr **numbers; /* for an epilogue: the number of columns */
     const char *struct_type;
@@ -142,7 +143,8 @@ struct step {
     LIST(occ_node *) absorbed; /* other nodes whose work it does, last first */
     uint32_t live_in;
     step *merged_into;
-    step *replaces; /* of a call that a fusion made: what wrote its result before */
+    bool works_in_place; /* its result overlaps an operand */
+    step *replaces;      /* of a call that a fusion made: what wrote its result before */
 
     int loop_count;
     occ_expr **loops; /* index variables, outermost first */
@@ -203,6 +205,7 @@ struct program {
     model_file *file;
     registry *plugins;
     const occ_target *target;
+    int64_t tensor_limit; /* see occ_tensor_limit */
 
     port_list inputs, outputs;
     LIST(symbol *) symbols;

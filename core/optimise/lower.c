@@ -24,6 +24,16 @@ static void lower_place(place *where) {
     *where = (place){base_of(where->value), 1, keep_exprs(offset->program, 1, &offset)};
 }
 
+/* A lead only holds for a dense operand that starts its buffer. */
+static void lower_argument(occ_arg *arg) {
+    const occ_value *x = arg->place.value;
+    for (int axis = 0; x->strides && axis < x->rank; axis++)
+        arg->is_overwritable &=
+            occ_is(x->dims[axis], 1) || x->strides[axis] == dense_stride(x, axis);
+    lower_place(&arg->place);
+    arg->is_overwritable &= occ_is(arg->place.at[0], 0);
+}
+
 typedef struct {
     occ_value *base;
     occ_expr *offset, *strides[OCC_MAX_RANK];
@@ -90,6 +100,6 @@ void lower_loads(program *owner) {
         for (int i = 0; i < each->arg_count; i++)
             if (each->args[i] &&
                 (each->args[i]->kind == ARG_READ || each->args[i]->kind == ARG_WRITE))
-                lower_place(&each->args[i]->place);
+                lower_argument(each->args[i]);
     }
 }

@@ -7,6 +7,8 @@ void optimise(program *owner) {
         run_fusions(owner, OCC_CANONICALISE);
         run_fusions(owner, OCC_QUANTISE);
     }
+    if (fuses && owner->tensor_limit)
+        run_fusions(owner, OCC_STREAM);
     run_fusions(owner, OCC_TARGET);
     choose_weights(owner);
     if (fuses)

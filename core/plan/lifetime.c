@@ -1,6 +1,7 @@
 /* When each buffer is needed, and which others are needed with it. */
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "plan/buffers.h"
 
 /* More buffers than this at once are not tracked in pairs, so that planning stays linear. */
@@ -89,9 +90,26 @@ static void find_conflicts(program *owner, buffer_list buffers) {
     }
 }
 
+static void move_into_workspace(program *owner, const port *each) {
+    if (fixed_count(each->value) < 0 || each->type == OCC_STRING)
+        fail(owner->ctx,
+             "--io-in-workspace needs numbers with fixed shapes, but '%s' is %s\nhint: fix the "
+             "dimensions with --dim or --input-shape",
+             printable(owner->ctx, each->name), show_type(each->value));
+    each->value->storage = STORED_IN_WORKSPACE;
+}
+
 buffer_list find_buffers(program *owner, plan *result) {
     timeline self = {.owner = owner, .result = result};
+    bool has_ports = owner->options->io_in_workspace;
+    for (size_t i = 0; has_ports && i < port_count(owner); i++)
+        move_into_workspace(owner, port_at(owner, i));
+    for (size_t i = 0; has_ports && i < owner->inputs.count; i++)
+        touch(&self, owner->inputs.at[i].value, NULL);
     walk_region(&self, &owner->top, NULL);
+    self.now++;
+    for (size_t i = 0; has_ports && i < owner->outputs.count; i++)
+        touch(&self, owner->outputs.at[i].value, NULL);
     map_free(owner->ctx, &self.by_value);
     if (self.buffers.count > 0)
         qsort(self.buffers.at, self.buffers.count, sizeof(buffer *), by_first_use);

@@ -16,6 +16,11 @@ static occ_expr *at_its_largest(rewriter *self, occ_expr *x) {
     return x->kind == EXPR_SYMBOL && x->high < LARGEST_DIM ? size_expr(x->program, x->high) : NULL;
 }
 
+int64_t most_of(occ_expr *size) {
+    occ_expr *most = rewrite(&(rewriter){at_its_largest, HAS_SYMBOL, NULL, 0}, size);
+    return most->kind == EXPR_CONSTANT && most->low <= MOST_WORKSPACE_BYTES ? most->low : -1;
+}
+
 /* The same arithmetic in floats, with no dimension below 1, so that a zero hides nothing. */
 static occ_expr *as_float(rewriter *self, occ_expr *x) {
     if (x->kind == EXPR_SYMBOL)
@@ -49,9 +54,22 @@ static void size_ports(program *owner, plan *result) {
         result->rough_bytes = rewrite(&(rewriter){as_float, 0, NULL, 0}, all_bytes);
 }
 
+/* Working in place can keep a C compiler from vectorising, so it is only done to save scarce RAM.
+ */
+static bool saves_memory(const program *owner, const occ_expr *bytes) {
+    enum { MICROCONTROLLER_BYTES = 1 << 20 };
+    const compile_options *options = owner->options;
+    return options->max_ram || options->io_in_workspace ||
+           (!owner->target->is_large && bytes->high <= MICROCONTROLLER_BYTES);
+}
+
 plan make_plan(program *owner) {
-    plan result = {.steps = all_steps(owner), .aligns_workspace = owner->target->vector_formulas};
-    result.alignment = result.aligns_workspace ? CACHE_LINE : WIDEST_ELEMENT;
+    if (!owner->options->unoptimised)
+        order_steps(owner);
+    /* Offsets that the caller is given cannot wait for the pointer to be rounded up. */
+    plan result = {.steps = all_steps(owner),
+                   .aligns_workspace = owner->target->is_large && !owner->options->io_in_workspace};
+    result.alignment = owner->target->is_large ? CACHE_LINE : WIDEST_ELEMENT;
     buffer_list buffers = find_buffers(owner, &result);
     EACH (each, buffers) {
         (*each)->bytes = buffer_bytes((*each)->value, result.alignment);
@@ -60,18 +78,23 @@ plan make_plan(program *owner) {
     owner->current_node = NULL;
 
     occ_expr *bytes = place_buffers(owner, buffers);
+    if (saves_memory(owner, bytes))
+        bytes = tighten(owner, &result, buffers, bytes);
     result.workspace_bytes = bytes =
         occ_plus(bytes, result.aligns_workspace || bytes->low <= 0 ? result.alignment : 0);
     if (bytes->low > MOST_WORKSPACE_BYTES)
         fail(owner->ctx,
              "the model needs a workspace of %lld bytes, which passes the limit of 2^40",
              (long long)bytes->low);
-    occ_expr *most = rewrite(&(rewriter){at_its_largest, HAS_SYMBOL, NULL, 0}, bytes);
-    result.most_bytes =
-        most->kind == EXPR_CONSTANT && most->low <= MOST_WORKSPACE_BYTES ? most->low : -1;
+    result.most_bytes = most_of(bytes);
+    occ_expr *most = size_expr(owner, result.most_bytes);
     /* Holds by construction, unless a size grows when a dimension shrinks. */
     if (result.most_bytes >= 0 && !proves_at_most(bytes, most))
         PUSH(owner->ctx, owner->conditions, occ_less_equal(bytes, most));
+    for (size_t i = 0; owner->options->io_in_workspace && i < port_count(owner); i++)
+        if (port_at(owner, i)->value->position->kind != EXPR_CONSTANT)
+            fail(owner->ctx, "--io-in-workspace needs fixed offsets, but some of this model's "
+                             "sizes depend on its data");
     size_ports(owner, &result);
     return result;
 }

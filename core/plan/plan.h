@@ -20,4 +20,8 @@ typedef struct {
 /* Sets each workspace buffer's `position`. */
 plan make_plan(program *owner);
 
+/* budget.c: the workspace, the inputs and the outputs, which must all be bounded. */
+int64_t ram_needed(const program *owner, const plan *layout);
+OCC_NORETURN void refuse_for_ram(const program *owner, const plan *layout);
+
 #endif

@@ -46,6 +46,10 @@ OCC_API occ_arg *occ_writes_at(occ_value *y, occ_index at);
 OCC_API occ_arg *occ_reads_strided(occ_value *x, occ_index at);
 OCC_API occ_arg *occ_reads_rows(occ_value *x, occ_index at);
 OCC_API occ_expr *occ_stride(occ_value *x, int axis);
+/* Lets the call's one result lie over a dense operand that nothing needs later, if the result
+ * starts at least `lead` bytes below it. `read` is from occ_reads, and its parameter is not
+ * `restrict`. */
+OCC_API occ_arg *occ_overwritable(occ_arg *read, int64_t lead);
 /* Workspace for the length of one call, aligned to 64 bytes where the target has vectors. */
 OCC_API occ_arg *occ_scratch(occ_node *node, occ_type type, occ_expr *count);
 

@@ -17,3 +17,9 @@ occ_value *signed_codes(occ_node *node, occ_value *codes) {
     occ_expr *code = occ_plus(occ_cast(occ_load(codes, at), OCC_INT32), INT8_MIN);
     return occ_formula(node, at, occ_cast(code, OCC_INT8));
 }
+
+int shift_for_sum(double a_factor, double b_factor) {
+    int exponent;
+    (void)frexp(fmax(fabs(a_factor) + fabs(b_factor), 0x1p-8), &exponent);
+    return 22 - exponent;
+}

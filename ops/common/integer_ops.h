@@ -24,6 +24,13 @@ enum {
  * negative, and their magnitudes add up to less than 2048. */
 #define INTEGER_ADD "onnxcc::IntegerAdd"
 
+/* real = mean(x - x_zero) * factor, over the windows that AveragePool's attributes give. The factor
+ * is above 0 and below 4096. */
+#define INTEGER_AVERAGE_POOL "onnxcc::IntegerAveragePool"
+
+/* The most bits of fraction with which IntegerAdd's sum fits 30 bits. */
+int shift_for_sum(double a_factor, double b_factor);
+
 /* A factor as multiplier / 2^shift, where the multiplier is from 2^30 to 2^31 - 1, or else the
  * shift is 62. */
 typedef struct {

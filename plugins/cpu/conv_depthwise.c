@@ -8,7 +8,7 @@ static int64_t at_most(occ_expr *size, int64_t most) {
 }
 
 static band_shape choose_band(const occ_node *node, const convolution *c) {
-    int64_t pixels = (is_frugal(node) ? 4096 : 65536) / panel_of(node);
+    int64_t pixels = (is_frugal(node) ? 512 * lanes_of(node) : 65536) / panel_of(node);
     int64_t widest = is_frugal(node) ? 32 : 128;
     int64_t columns = rounded_up(at_most(c->across.outputs, widest), DEPTHWISE_TILE);
     int64_t rows = pixels / (columns * c->across.stride * c->down.stride);

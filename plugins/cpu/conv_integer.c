@@ -11,10 +11,6 @@ static bool wants_signed_codes(const occ_node *node) {
     return !strcmp(occ_target_of(node)->name, "neon");
 }
 
-static occ_expr *per_filter(occ_value *x, occ_expr *filter, occ_type type) {
-    return x ? occ_cast(occ_load(x, OCC_AXES(filter)), type) : occ_cast(occ_like(filter, 0), type);
-}
-
 static occ_value *in_float_steps(occ_node *node, const integer_layer *layer, occ_value *x,
                                  occ_value *zero) {
     occ_index at = occ_index_over(node, occ_shape_of(x));
@@ -60,21 +56,6 @@ static bool are_small(occ_node *node, occ_value *packed) {
     return found && *found <= 128;
 }
 
-/* bias - x_zero * sum(w - w_zero) */
-static occ_value *starts_of(occ_node *node, const integer_layer *layer) {
-    const convolution *c = &layer->c;
-    occ_shape row = OCC_AXES(occ_size(node, c->filters));
-    int64_t depth = occ_estimate(occ_count(c->w)) / c->filters;
-    occ_value *sums = occ_tensor(node, OCC_INT32, row);
-    occ_call(node, &sum_filters_kernel, occ_writes(sums), occ_reads(c->w),
-             pass_size(node, c->filters), pass_size(node, depth));
-    occ_index at = occ_index_over(node, row);
-    occ_expr *sum = occ_sub(occ_load(sums, at),
-                            occ_times(per_filter(layer->w_zero, at.at[0], OCC_INT32), depth));
-    occ_expr *zero = occ_plus(layer->x_zero, code_offset(layer, wants_signed_codes(node)));
-    return occ_formula(node, at, occ_sub(occ_load(c->bias, at), occ_mul(zero, sum)));
-}
-
 occ_value *convolve_codes(occ_node *node, const integer_layer *layer) {
     const convolution *c = &layer->c;
     if (is_depthwise(c) && layer->factors)
@@ -84,8 +65,9 @@ occ_value *convolve_codes(occ_node *node, const integer_layer *layer) {
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
     call_in_parts(node, conv_work(c, y) / 2, image, &integer_conv_kernel, occ_writes_at(y, image),
                   occ_reads_strided(c->x, image), occ_reads(w), occ_reads(layer->w_zero),
-                  occ_reads(starts_of(node, layer)), occ_reads(layer->factors),
-                  occ_scratch(node, OCC_UINT8, occ_plus(capacity, 3)), occ_pass(capacity),
+                  occ_reads(starts_of(node, layer, wants_signed_codes(node))),
+                  occ_reads(layer->factors), occ_scratch(node, OCC_UINT8, occ_plus(capacity, 3)),
+                  occ_pass(capacity),
                   pass_code_terms(node, layer, wants_signed_codes(node), are_small(node, w)),
                   pass_conv_shape(node, c));
     return y;

@@ -1,6 +1,5 @@
 #include "convolution.h"
 
-#include "common/window.h"
 #include "pack.h"
 
 /* A window that spans more than this many floats would make too large a band. */
@@ -35,21 +34,29 @@ static occ_value *with_two_spatial_axes(occ_node *node, occ_value *x) {
                         OCC_AXES(occ_dim(x, 0), occ_dim(x, 1), occ_size(node, 1), occ_dim(x, 2)));
 }
 
-bool read_window(occ_node *node, occ_node *source, occ_value *w, convolution *c) {
-    occ_value *x = occ_input(source, 0), *y = occ_output(source, 0);
-    window shape = (occ_is_op(source, "ConvTranspose") ? conv_transpose_window
-                                                       : conv_window)(source, x, w, NULL);
-    *c = (convolution){.groups = occ_attr_int_or(source, "group", 1),
+bool read_axes(occ_node *node, occ_value *x, window shape, occ_value *y, convolution *c) {
+    *c = (convolution){.groups = 1,
                        .down = {1, 1, 1, occ_size(node, 0), occ_size(node, 1)},
                        .bounds = no_clamp(y)};
     if (shape.rank > 2 || !read_axis(&shape, shape.rank - 1, &c->across) ||
         (shape.rank == 2 && !read_axis(&shape, 0, &c->down)) ||
         !occ_known_int(occ_dim(x, 1), &c->channels) || !occ_known_int(occ_dim(y, 1), &c->filters) ||
-        !occ_known_int(occ_count(w), NULL) || occ_is(occ_count(x), 0) || occ_is(occ_count(w), 0) ||
+        occ_is(occ_count(x), 0) ||
         reach_of(&c->down) * reach_of(&c->across) * (double)larger_size(c->channels, 1024) >
             LARGEST_WINDOW)
         return false;
     c->x = occ_transposed(node, with_two_spatial_axes(node, x), (const int[]){0, 2, 3, 1});
+    return true;
+}
+
+bool read_window(occ_node *node, occ_node *source, occ_value *w, convolution *c) {
+    occ_value *x = occ_input(source, 0);
+    window shape = (occ_is_op(source, "ConvTranspose") ? conv_transpose_window
+                                                       : conv_window)(source, x, w, NULL);
+    if (!occ_known_int(occ_count(w), NULL) || occ_is(occ_count(w), 0) ||
+        !read_axes(node, x, shape, occ_output(source, 0), c))
+        return false;
+    c->groups = occ_attr_int_or(source, "group", 1);
     c->w = with_two_spatial_axes(node, w);
     return true;
 }
@@ -91,7 +98,7 @@ occ_value *packed_filters(occ_node *node, const convolution *c) {
 /* A band shares L2 with two passes of weights and the outputs on their way. Weights that do not
  * stay there are read again for each band, so it grows with them. */
 static int64_t band_floats(const occ_node *node, const convolution *c) {
-    int64_t usual = is_frugal(node) ? 4096 : 4096 * lanes_of(node);
+    int64_t usual = is_frugal(node) ? 512 * lanes_of(node) : 4096 * lanes_of(node);
     return larger_size(usual, smaller_size(occ_estimate(occ_count(c->w)) / 8, 1 << 18));
 }
 

@@ -2,6 +2,7 @@
 #ifndef ONNXCC_CPU_CONVOLUTION_H
 #define ONNXCC_CPU_CONVOLUTION_H
 
+#include "common/window.h"
 #include "narrow_weights.h"
 #include "neighbours.h"
 #include "tuning.h"
@@ -40,6 +41,8 @@ static inline double conv_work(const convolution *c, const occ_value *y) {
 /* Whether each output reads one pixel, which is inside the image. */
 bool is_pointwise(const convolution *c);
 
+/* For any window from `x` to `y`, such as a pool's: one group, and no weights. */
+bool read_axes(occ_node *node, occ_value *x, window shape, occ_value *y, convolution *c);
 /* Reads a node that has Conv's attributes, with no bias or clamp; new values belong to `node`.
  * False if the kernels cannot do it. */
 bool read_window(occ_node *node, occ_node *source, occ_value *w, convolution *c);

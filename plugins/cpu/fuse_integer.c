@@ -1,50 +1,32 @@
 /* The layers of statically quantised models, and the products of dynamically quantised ones. */
 #include "common/integer_ops.h"
 #include "common/quantise.h"
+#include "cortex_m/cortex.h"
 #include "fusions.h"
 #include "integer_layer.h"
-#include "kernels/integer_shapes.h"
-
-int64_t code_offset(const integer_layer *layer, bool as_signed) {
-    bool is_signed = occ_type_of(layer->c.x) == OCC_INT8;
-    return is_signed == as_signed ? 0 : as_signed ? -128 : 128;
-}
-
-occ_arg *pass_code_terms(occ_node *node, const integer_layer *layer, bool as_signed,
-                         bool has_small_weights) {
-    int64_t offset = code_offset(layer, as_signed);
-    return occ_pass_struct(
-        node, code_terms, OCC_MEMBER(code_terms, flip, occ_size(node, offset ? 128 : 0)),
-        OCC_MEMBER(code_terms, x_zero, occ_cast(occ_plus(layer->x_zero, offset), OCC_SIZE)),
-        OCC_MEMBER(code_terms, y_zero, occ_size(node, layer->y_zero)),
-        OCC_MEMBER(code_terms, has_small_weights, occ_size(node, has_small_weights)));
-}
 
 /* The plain kernels take their sums in 32 bits that must not overflow. */
 static bool suits_kernels(occ_node *node, const convolution *c, const occ_value *y) {
     enum { DEEPEST = INT32_MAX / (255 * 128) };
     int64_t depth = occ_estimate(occ_count(c->w)) / c->filters;
     return occ_is_constant(c->w) && depth <= DEEPEST &&
-           has_work_for_kernel(node, y, occ_size(node, depth), ROW_WORK);
+           has_work_for_kernel(node, y, occ_size(node, depth), cortex_core_of(node) ? 1 : ROW_WORK);
 }
 
 static occ_value *result_of(occ_node *node, const integer_layer *layer) {
-    return (is_frugal(node) ? convolve_codes_plainly : convolve_codes)(node, layer);
+    occ_value *y = convolve_on_cortex(node, layer);
+    return y ? y : (is_frugal(node) ? convolve_codes_plainly : convolve_codes)(node, layer);
 }
 
 void fuse_integer_conv(occ_node *node) {
     occ_value *y = occ_output(node, 0);
-    integer_layer layer = {.x_zero = occ_integer(node, OCC_INT32, occ_attr_int(node, "x_zero")),
-                           .w_zero = occ_input(node, INTEGER_CONV_W_ZERO),
-                           .factors = occ_input(node, INTEGER_CONV_FACTORS),
-                           .result = occ_type_of(y),
-                           .y_zero = occ_attr_int(node, "y_zero")};
+    integer_layer layer = {.w_zero = occ_input(node, INTEGER_CONV_W_ZERO),
+                           .factors = occ_input(node, INTEGER_CONV_FACTORS)};
     if (!read_window(node, node, occ_input(node, INTEGER_CONV_W), &layer.c) ||
         !suits_kernels(node, &layer.c, y))
         return;
     layer.c.bias = occ_input(node, INTEGER_CONV_BIAS);
-    layer.c.bounds.low = (double)occ_attr_int(node, "low");
-    layer.c.bounds.high = (double)occ_attr_int(node, "high");
+    read_code_attributes(node, &layer);
     replace_with_image(node, y, result_of(node, &layer));
 }
 

@@ -13,10 +13,23 @@ typedef struct {
     int64_t y_zero;
 } integer_layer;
 
+/* From those of an internal operator, once `c` has been read. */
+void read_code_attributes(occ_node *node, integer_layer *layer);
+/* An element of `x` as `type`; 0 if `x` is NULL. */
+occ_expr *per_filter(occ_value *x, occ_expr *filter, occ_type type);
+
 /* The kernels want the input signed or unsigned, whatever its type: what that adds to its codes. */
 int64_t code_offset(const integer_layer *layer, bool as_signed);
 occ_arg *pass_code_terms(occ_node *node, const integer_layer *layer, bool as_signed,
                          bool has_small_weights);
+/* bias - x_zero * sum(w - w_zero) */
+occ_value *starts_of(occ_node *node, const integer_layer *layer, bool as_signed);
+/* One shift, of `*shift` at most, serves all filters. NULL if that would round some filter's factor
+ * so much that a result might move by a quarter of a step. */
+occ_value *multipliers_for_one_shift(occ_node *node, occ_value *factors, int *shift);
+occ_arg *pass_code_scaling(occ_node *node, const integer_layer *layer, int shift);
+/* As occ_overwritable, for a kernel that gives codes for a few pixels together, first to last. */
+occ_arg *overwritable(occ_arg *x, const convolution *c, int64_t together);
 
 /* These call kernels, and give the result: with the vector functions, or in plain C. */
 occ_value *convolve_codes(occ_node *node, const integer_layer *layer);

@@ -1,5 +1,6 @@
 #include "neighbours.h"
 
+#include <float.h>
 #include <math.h>
 
 static bool changes_nothing(const occ_node *node) {
@@ -61,7 +62,7 @@ clamp clamp_after(occ_value *y) {
     occ_node *relu = followed_by(y, "Relu"), *clip = followed_by(y, "Clip");
     if (relu)
         return (clamp){occ_output(relu, 0), 0, INFINITY};
-    clamp found = no_clamp(clip ? occ_output(clip, 0) : y);
+    clamp found = {clip ? occ_output(clip, 0) : y, -FLT_MAX, FLT_MAX};
     bool is_constant =
         clip && read_bound(clip, 1, "min", &found.low) && read_bound(clip, 2, "max", &found.high);
     return is_constant ? found : no_clamp(y);

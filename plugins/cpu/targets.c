@@ -1,11 +1,15 @@
 /* The CPU targets, and the fusions that bring them their kernels. */
 #include "common/integer_ops.h"
+#include "cortex_m/cortex.h"
+#include "dsp_source.h"
 #include "fusions.h"
+#include "helium_source.h"
 #include "vec_avx2_source.h"
 #include "vec_avx512_source.h"
 #include "vec_f16c_source.h"
 #include "vec_generic_source.h"
 #include "vec_halves_source.h"
+#include "vec_helium_source.h"
 #include "vec_hints_source.h"
 #include "vec_integer_avx2_source.h"
 #include "vec_integer_avx512_source.h"
@@ -16,6 +20,7 @@
 #include "vec_neon_source.h"
 #include "vec_packing_source.h"
 #include "vec_portable_source.h"
+#include "vec_scalar_fpu_source.h"
 #include "vec_sse2_source.h"
 #include "vec_vnni_source.h"
 #include "vec_wide_packing_source.h"
@@ -39,6 +44,8 @@ static const char *best_for_this_cpu(void) {
     }
 #define SOURCES(...) SOURCES_WITH(&vec_packing_source, __VA_ARGS__)
 #define SHARING_WEIGHTS(...) SOURCES_WITH(&vec_wide_packing_source, __VA_ARGS__)
+/* The three headers that cortex_shapes.h amounts to. */
+#define CORTEX_SHAPES(core) &core##_source_0, &core##_source_1, &core##_source_2
 #define AVX512 "avx2,fma,avx512f,avx512dq,avx512bw,avx512vl"
 
 static const occ_variant x86_variants[] = {
@@ -64,6 +71,7 @@ static const occ_target targets[] = {
      .compiler_flags = "-march=haswell",
      .sources = SOURCES(&vec_avx2_source, &vec_integer_avx2_source, &vec_f16c_source),
      .vector_formulas = true,
+     .is_large = true,
      .lanes = 8,
      .registers = 16},
     {.name = "avx512",
@@ -71,11 +79,13 @@ static const occ_target targets[] = {
      .compiler_flags = "-march=skylake-avx512",
      .sources = SOURCES(&vec_avx512_source, &vec_integer_avx512_source),
      .vector_formulas = true,
+     .is_large = true,
      .lanes = 16,
      .registers = 32},
     {.name = "x86-64",
      .about = "any x86-64 CPU: chooses SSE2, AVX2 or AVX-512 at run time",
      .vector_formulas = true,
+     .is_large = true,
      .lanes = 16,
      .registers = 32,
      .variants = x86_variants},
@@ -83,8 +93,24 @@ static const occ_target targets[] = {
      .about = "64-bit Arm",
      .sources = SOURCES(&vec_neon_source, &vec_integer_neon_source),
      .vector_formulas = true,
+     .is_large = true,
      .lanes = 4,
      .registers = 32},
+    {.name = "cortex-m4",
+     .about = "Arm Cortex-M4, M7 and M33, with the DSP extension",
+     .compiler_flags = "-mcpu=cortex-m4 -mthumb -mfpu=fpv4-sp-d16 -mfloat-abi=hard",
+     .sources = SOURCES(&vec_scalar_fpu_source, &vec_portable_source, &vec_integer_portable_source,
+                        &vec_halves_source, CORTEX_SHAPES(dsp), &dsp_source),
+     .lanes = 2,
+     .registers = 16},
+    {.name = "cortex-m55",
+     .about = "Arm Cortex-M55 and M85, with Helium",
+     .compiler_flags = "-mcpu=cortex-m55 -mthumb -mfloat-abi=hard",
+     .sources =
+         SOURCES(&vec_helium_source, &vec_halves_source, CORTEX_SHAPES(helium), &helium_source),
+     .vector_formulas = true,
+     .lanes = 4,
+     .registers = 8},
     {0}};
 
 static const occ_fusion fusions[] = {{"Conv", OCC_TARGET, fuse_conv},
@@ -95,6 +121,9 @@ static const occ_fusion fusions[] = {{"Conv", OCC_TARGET, fuse_conv},
                                      {"MatMul", OCC_TARGET, fuse_matmul},
                                      {"MatMulInteger", OCC_TARGET, fuse_matmul_integer},
                                      {INTEGER_CONV, OCC_TARGET, fuse_integer_conv},
+                                     {INTEGER_ADD, OCC_TARGET, fuse_cortex_add},
+                                     {INTEGER_AVERAGE_POOL, OCC_TARGET, fuse_cortex_average_pool},
+                                     {"MaxPool", OCC_TARGET, fuse_cortex_max_pool},
                                      {"Softmax", OCC_TARGET, fuse_softmax},
                                      {0}};
 

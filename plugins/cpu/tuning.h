@@ -17,7 +17,7 @@ static inline int64_t panel_of(const occ_node *node) {
 
 /* Portable code may be meant for a microcontroller, so it spends little memory on speed. */
 static inline bool is_frugal(const occ_node *node) {
-    return !occ_target_of(node)->vector_formulas;
+    return !occ_target_of(node)->is_large;
 }
 
 static inline double work_for(const occ_value *y, int64_t steps) {

@@ -36,10 +36,14 @@ occ_value *dequantised(occ_node *node, coded x);
 /* Gives up the request, and tells the user why. */
 OCC_NORETURN void stay_in_float(request asked, occ_node *node, const char *reason);
 
-/* rounding.c */
+/* attributes.c */
+/* Those of a convolution or a pool, each followed by a comma. */
+const char *window_attributes(occ_node *node);
 /* "to = 3, y_zero = ...": the attributes that ask an internal operator for these codes. */
 const char *result_attributes(occ_node *node, request asked);
 request requested_of(occ_node *node);
+
+/* rounding.c */
 /* The code for scaled / 2^shift steps. `scaled` is an int32 or an int64, and `shift` 1 or more. */
 occ_expr *nearest_code(request asked, occ_expr *scaled, occ_expr *shift);
 /* The code for sum * factor steps. */
@@ -79,6 +83,7 @@ void fuse_qlinear_conv(occ_node *node);
 void fuse_qlinear_matmul(occ_node *node);
 void offer_input(occ_node *node);
 void offer_output(occ_node *node);
+void integer_average_pool(occ_node *node);
 void integer_conv(occ_node *node);
 occ_expr *integer_add(occ_node *node, occ_expr *const in[]);
 

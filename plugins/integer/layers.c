@@ -69,7 +69,7 @@ static occ_value *dense_layer(occ_node *matmul, occ_value *bias, request asked) 
 static occ_value *product_of_codes(occ_node *node, coded a, coded b, request asked) {
     enum { DEEPEST = INT32_MAX / (255 * 255) };
     double factor = (double)a.coding.scale * b.coding.scale / asked.coding.scale;
-    if (occ_target_of(node)->vector_formulas)
+    if (occ_target_of(node)->is_large)
         occ_decline(asked.root, "the float kernels are faster than a formula");
     if (!(factor < 256) || occ_estimate(occ_dim(a.codes, -1)) > DEEPEST)
         stay_in_float(asked, node, "its scales or its sums do not fit 32 bits");
@@ -145,7 +145,7 @@ void fuse_qlinear_matmul(occ_node *node) {
                     occ_reshaped(node, multiplied(node, in.x, in.w, in.asked), occ_shape_of(y)));
     } else if (!read_coding(in.w.scale, in.w.zero_point, occ_type_of(b.codes), &b.coding)) {
         stay_in_float(in.asked, node, "it lacks 8-bit codes with constant scales");
-    } else if (occ_target_of(node)->vector_formulas) {
+    } else if (occ_target_of(node)->is_large) {
         occ_value *real =
             occ_build(node, "MatMul", 13, dequantised(node, in.x), dequantised(node, b));
         occ_replace(node, y, quantised_as(node, real, in.asked.coding));

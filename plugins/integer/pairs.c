@@ -12,9 +12,7 @@ static occ_expr *centred_term(occ_node *node, occ_expr *code, const char *zero, 
 
 occ_expr *integer_add(occ_node *node, occ_expr *const in[]) {
     double a = occ_attr_float(node, "a_factor"), b = occ_attr_float(node, "b_factor");
-    int exponent;
-    (void)frexp(fmax(fabs(a) + fabs(b), 0x1p-8), &exponent);
-    int shift = 22 - exponent; /* so that 255 steps of both fit 30 bits */
+    int shift = shift_for_sum(a, b);
     occ_expr *sum = occ_add(centred_term(node, in[0], "a_zero", (int32_t)lround(ldexp(a, shift))),
                             centred_term(node, in[1], "b_zero", (int32_t)lround(ldexp(b, shift))));
     return nearest_code(requested_of(node), sum, occ_like(sum, shift));

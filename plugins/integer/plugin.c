@@ -1,14 +1,22 @@
 #include "integer.h"
 
 #define RESULT "to: int, y_zero: int, low: int, high: int"
+#define WINDOW                                                                                     \
+    "auto_pad: string = \"NOTSET\", dilations?: ints, kernel_shape?: ints, pads?: ints, "          \
+    "strides?: ints"
+#define CODES " where X: int8 | uint8, Y: int8 | uint8"
 
 static const occ_schema conv_schema = {
     .domain = "onnxcc",
     .name = "IntegerConv",
-    .signature = "<auto_pad: string = \"NOTSET\", dilations?: ints, group: int = 1, pads?: ints,"
-                 " strides?: ints, x_zero: int, " RESULT ">"
-                 " (x: X, w: int8, bias: int32, factors: float, w_zero?: int8) -> (y: Y)"
-                 " where X: int8 | uint8, Y: int8 | uint8"};
+    .signature = "<" WINDOW ", group: int = 1, x_zero: int, " RESULT ">"
+                 " (x: X, w: int8, bias: int32, factors: float, w_zero?: int8) -> (y: Y)" CODES};
+
+static const occ_schema pool_schema = {
+    .domain = "onnxcc",
+    .name = "IntegerAveragePool",
+    .signature = "<" WINDOW ", ceil_mode: int = 0, count_include_pad: int = 0, x_zero: int,"
+                 " factor: float, " RESULT "> (x: X) -> (y: Y)" CODES};
 
 static const occ_schema add_schema = {
     .domain = "onnxcc",
@@ -18,6 +26,7 @@ static const occ_schema add_schema = {
 
 static const occ_operator operators[] = {
     {.schema = &conv_schema, .since = 1, .define = integer_conv},
+    {.schema = &pool_schema, .since = 1, .define = integer_average_pool},
     {.schema = &add_schema, .since = 1, .elementwise = integer_add},
     {0}};
 

@@ -5,11 +5,15 @@
 #include "common/softmax.h"
 #include "integer.h"
 
-static occ_value *mean_of(occ_node *node, request asked, coded x, reduction each) {
-    enum { FRACTION = 1 << 15, MOST_IN_32_BITS = INT32_MAX / 255 };
+static double factor_for_mean(occ_node *node, request asked, coded x) {
     double factor = (double)x.coding.scale / asked.coding.scale;
-    if (!(factor < 4096))
-        stay_in_float(asked, node, "its result's scale is far finer than its operand's");
+    if (!(factor < 4096 && factor > 0x1p-100))
+        stay_in_float(asked, node, "its result's scale is too far from its operand's");
+    return factor;
+}
+
+static occ_value *mean_of(occ_node *node, request asked, coded x, double factor, reduction each) {
+    enum { FRACTION = 1 << 15, MOST_IN_32_BITS = INT32_MAX / 255 };
     int64_t count;
     bool is_fixed = occ_known_int(each.count, &count) && count > 0 && count <= MOST_IN_32_BITS;
     bool is_small =
@@ -23,21 +27,44 @@ static occ_value *mean_of(occ_node *node, request asked, coded x, reduction each
     return occ_formula(node, each.at, rescaled(asked, mean, factor / FRACTION));
 }
 
-occ_value *encode_window_mean(occ_node *node, request asked) {
+void integer_average_pool(occ_node *node) {
     pool windows = pool_over(node);
     reduction each = {.at = windows.at,
                       .over = windows.taps.over,
                       .source = occ_join(occ_part(windows.at, 0, 2), windows.taps.source),
                       .count = count_to_average(node, windows)};
-    return mean_of(node, asked, coded_operand(asked, node, 0), each);
+    coded x = {occ_input(node, 0), {.zero_point = (int)occ_attr_int(node, "x_zero")}};
+    occ_set_output(node, 0,
+                   mean_of(node, requested_of(node), x, occ_attr_float(node, "factor"), each));
 }
 
+static occ_value *pooled(occ_node *node, request asked, coded x, const char *window) {
+    const char *op = occ_format(node, INTEGER_AVERAGE_POOL "<%sx_zero = %d, factor = %.9e, %s>",
+                                window, x.coding.zero_point, factor_for_mean(node, asked, x),
+                                result_attributes(node, asked));
+    return occ_build(node, op, 1, x.codes);
+}
+
+occ_value *encode_window_mean(occ_node *node, request asked) {
+    return pooled(node, asked, coded_operand(asked, node, 0), window_attributes(node));
+}
+
+/* The mean of a whole image is a pool, for which targets have kernels. */
 occ_value *encode_mean(occ_node *node, request asked) {
     coded x = coded_operand(asked, node, 0);
     reduction each = occ_is_op(node, "ReduceMean")
                          ? reduction_of(node, x.codes, axes_to_reduce(node))
                          : whole_image(node);
-    return occ_reshaped(node, mean_of(node, asked, x, each), occ_shape_of(occ_output(node, 0)));
+    int64_t height, width;
+    bool is_pool = occ_rank(x.codes) == 4 && occ_known_int(occ_dim(x.codes, 2), &height) &&
+                   occ_known_int(occ_dim(x.codes, 3), &width) && height * width > 0 &&
+                   each.axes.count == 2 && occ_is(each.axes.has[2], 1) &&
+                   occ_is(each.axes.has[3], 1);
+    occ_value *y = is_pool ? pooled(node, asked, x,
+                                    occ_format(node, "kernel_shape = [%lld, %lld], ",
+                                               (long long)height, (long long)width))
+                           : mean_of(node, asked, x, factor_for_mean(node, asked, x), each);
+    return occ_reshaped(node, y, occ_shape_of(occ_output(node, 0)));
 }
 
 enum { WEIGHT_BITS = 22, SHARE_BITS = 44 };

@@ -82,7 +82,7 @@ static occ_value *encode(occ_value *x, request asked) {
         stay_in_float(asked, node, "it is too far from a QuantizeLinear");
     if (is_move(node))
         return encode_move(node, asked);
-    bool has_vectors = occ_target_of(node)->vector_formulas;
+    bool has_vectors = occ_target_of(node)->is_large;
     occ_value *codes = encode_biased_matmul(node, asked);
     if (codes || (!has_vectors && (codes = encode_by_table(node, asked))))
         return codes;

@@ -1,17 +1,6 @@
 /* From wide integers to codes, in integer arithmetic. */
 #include "integer.h"
 
-const char *result_attributes(occ_node *node, request asked) {
-    return occ_format(node, "to = %d, y_zero = %d, low = %d, high = %d", (int)asked.coding.type,
-                      asked.coding.zero_point, asked.low, asked.high);
-}
-
-request requested_of(occ_node *node) {
-    occ_coding coding = {occ_attr_type(node, "to"), 1, (int)occ_attr_int(node, "y_zero")};
-    return (request){node, coding, (int)occ_attr_int(node, "low"), (int)occ_attr_int(node, "high"),
-                     0};
-}
-
 static occ_expr *clamped(request asked, occ_expr *code) {
     return occ_cast(occ_clamp(code, occ_like(code, asked.low), occ_like(code, asked.high)),
                     asked.coding.type);

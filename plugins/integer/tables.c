@@ -78,7 +78,7 @@ occ_value *encode_by_table(occ_node *node, request asked) {
 occ_value *recoded(occ_node *node, coded x, request asked) {
     if (same_coding(x.coding, asked.coding))
         return clamped_codes(node, x.codes, asked);
-    if (occ_target_of(node)->vector_formulas) /* which outrun a table */
+    if (occ_target_of(node)->is_large) /* which outrun a table */
         return clamped_codes(node, quantised_as(node, dequantised(node, x), asked.coding), asked);
     return looked_up(node, x.codes, every_real(node, x.coding), asked);
 }

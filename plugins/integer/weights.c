@@ -16,21 +16,6 @@ static bool suits_filters(const occ_value *x, occ_expr *filters) {
     return !x || (occ_is_constant(x) && (occ_is(occ_count(x), 1) || occ_count(x) == filters));
 }
 
-static const char *window_attributes(occ_node *node) {
-    static const char *const lists[] = {"dilations", "pads", "strides"};
-    const char *text =
-        occ_format(node, "group = %lld, ", (long long)occ_attr_int_or(node, "group", 1));
-    if (occ_has_attr(node, "auto_pad"))
-        text = occ_format(node, "%sauto_pad = \"%s\", ", text, occ_attr_string(node, "auto_pad"));
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
-        occ_ints list = occ_attr_ints(node, lists[i]);
-        for (int j = 0; j < list.count; j++)
-            text = occ_format(node, "%s%s%s%lld%s", text, j ? "" : lists[i], j ? "" : " = [",
-                              (long long)list.at[j], j + 1 < list.count ? ", " : "], ");
-    }
-    return text;
-}
-
 occ_value *convolved(occ_node *node, coded x, const layer_weights *w, request asked) {
     occ_type type = occ_type_of(w->codes);
     occ_expr *count = occ_dim(w->codes, 0);

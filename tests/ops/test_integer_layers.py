@@ -5,65 +5,8 @@ import pytest
 
 from support import check
 from support.nets import QuantisedNet, functions_of
+from support.quantised_layers import add_convs, add_dense_layers, add_qoperators
 from support.targets import emulated_arm, on_all_targets  # noqa: F401
-
-
-def random_window(net, groups):
-    rank = int(net.dice.choice([1, 2, 2]))
-
-    def some(*choices, count=rank):
-        return [int(each) for each in net.dice.choice(choices, count)]
-
-    attributes = {"strides": some(1, 1, 2, 3), "dilations": some(1, 1, 1, 2), "group": groups}
-    return (
-        some(9, 11, 17),
-        some(1, 2, 3, 3, 5),
-        attributes | {"pads": some(0, 1, 2, count=2 * rank)},
-    )
-
-
-def add_convs(net, count):
-    for i in range(count):
-        groups = int(net.dice.choice([1, 1, 3]))
-        channels, filters = (int(net.dice.choice([1, 3, 8, 17, 33, 67])) for _ in range(2))
-        if i % 4 == 3:
-            groups, channels, filters = int(net.dice.choice([5, 16, 70])), 1, 1
-        image, kernel, attributes = random_window(net, groups)
-        x = net.real_input(1 + i % 2, groups * channels, *image)
-        y = net.conv(x, groups * filters, channels, *kernel, **attributes)
-        net.output([y, net.op("Relu", y), net.relu6(y)][i % 3])
-
-
-def add_dense_layers(net):
-    for rows, depth, columns in [
-        (1, 640, 128),
-        (1, 7, 200),
-        (7, 33, 49),
-        (200, 5, 17),
-        (13, 64, 8),
-    ]:
-        w = net.real_weights(columns, depth)
-        net.output(net.op("Gemm", net.real_input(rows, depth), w, net.weights(columns), transB=1))
-    w = net.real_weights(40, 20, axis=1)
-    net.output(
-        net.op("Gemm", net.real_input(40, 9), w, net.weights(1), transA=1, alpha=0.5, beta=2.0)
-    )
-    product = net.op("MatMul", net.real_input(2, 5, 40), net.real_weights(40, 30, axis=1))
-    net.output(net.op("Add", net.weights(30), product))
-    net.output(net.op("MatMul", net.real_input(40), net.op("Transpose", net.real_weights(70, 40))))
-
-
-def add_qoperators(net):
-    for dtype in (np.uint8, np.int8):
-        x, w = net.coded_input(1, 6, 9, 9, dtype=dtype), net.coded_weights(20, 6, 3, 3, dtype=dtype)
-        bias = net.constant(net.dice.integers(-9999, 9999, 20), np.int32)
-        result = net.coding(0.03, dtype)
-        net.outputs.append(net.op("QLinearConv", *x, *w, *result, bias, auto_pad="SAME_UPPER"))
-        a, b = (
-            net.coded_input(2, 7, 30, dtype=dtype),
-            net.coded_weights(30, 19, axis=1, dtype=dtype),
-        )
-        net.outputs.append(net.op("QLinearMatMul", *a, *b, *result))
 
 
 @on_all_targets

@@ -77,8 +77,9 @@ def functions_of(compiled: Compiled) -> set[str]:
 class QuantisedNet(Net):
     """Layers from codes to codes, so that each can be held to one step."""
 
-    def __init__(self, seed: int = 0) -> None:
+    def __init__(self, seed: int = 0, symmetric: bool = False) -> None:
         super().__init__()
+        self.symmetric = symmetric
         self.dice = np.random.default_rng(seed)
         self.types: dict[str, type] = {}
 
@@ -106,7 +107,7 @@ class QuantisedNet(Net):
         dtype, each = dtype or self.any_type(), [(), (shape[axis],)][self.dice.integers(2)]
         step = 0.012 / np.sqrt(np.prod(shape) / shape[axis])
         zero = self.codes(each, dtype, 9)
-        if self.dice.integers(3):
+        if self.dice.integers(3) or self.symmetric:
             zero = np.full(each, 0 if dtype is np.int8 else 128)
         return [
             self.constant(self.codes(shape, dtype, int(self.dice.choice([64, 128]))), dtype),

@@ -5,8 +5,8 @@
 #include <onnxcc/plugin.h>
 
 /* Each phase visits the live nodes first to last, including those that earlier phases built. Under
- * -O0, only the first and the last run. */
-typedef enum { OCC_INTERFACE, OCC_CANONICALISE, OCC_QUANTISE, OCC_TARGET } occ_phase;
+ * -O0, only the first and the last run. OCC_STREAM runs only while there is an occ_tensor_limit. */
+typedef enum { OCC_INTERFACE, OCC_CANONICALISE, OCC_QUANTISE, OCC_STREAM, OCC_TARGET } occ_phase;
 
 struct occ_fusion {
     const char *root; /* "Conv" or "com.acme::Smooth" */

@@ -24,6 +24,9 @@ struct occ_target {
      * VF_LANES, vf, vm, and those of the functions in docs/targets.md that they define. If not,
      * it uses them only in short formulas that would call <math.h>, where `lanes` is 2 or more. */
     bool vector_formulas;
+    /* A computer, with memory to spend on speed and floats as fast as integers. If not, it may be a
+     * microcontroller. */
+    bool is_large;
     int lanes;     /* floats in a vector */
     int registers; /* vector registers */
     /* NULL, or in place of `sources`: the first runs anywhere, and each needs all that the one
@@ -33,6 +36,8 @@ struct occ_target {
 
 /* The target in use. `generic` exists even when no plugin provides it. */
 OCC_API const occ_target *occ_target_of(const occ_node *node);
+/* 0, or while the model does not fit --max-ram, the bytes that a tensor should stay under. */
+OCC_API int64_t occ_tensor_limit(const occ_node *node);
 /* What --threads asks for; 1 by default. */
 OCC_API int occ_threads(const occ_node *node);
 /* A variable from 0 up to occ_threads, for the first of a call's loops: its turns run at once, each

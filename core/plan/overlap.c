@@ -1,0 +1,58 @@
+/* Which results may lie over an operand that their step is the last to need. */
+#include "plan/buffers.h"
+
+typedef struct {
+    const occ_value *operand;
+    const occ_expr *offset;
+    bool reads_elsewhere;
+} reading;
+
+static bool see_read(visitor *self, occ_expr *x) {
+    reading *state = self->state;
+    state->reads_elsewhere |=
+        x->kind == EXPR_ELEMENT && x->value == state->operand && x->operands[0] != state->offset;
+    return x->flags & HAS_LOAD;
+}
+
+/* A formula that goes through memory in order, and reads only the element that it writes. */
+static int64_t lead_of_formula(step *each, const occ_value *x) {
+    occ_shape loops = {0};
+    for (int i = 0; i < each->loop_count; i++)
+        occ_append(&loops, extent_of(each->loops[i]));
+    reading state = {x, each->target.at[0], false};
+    visit(&(visitor){see_read, &state, 0}, each->expr);
+    bool is_in_order =
+        state.offset == occ_ravel(each->node, occ_axes(each->loop_count, each->loops), loops);
+    bool shrinks = element_bytes(each->target.value->type) <= element_bytes(x->type);
+    return is_in_order && shrinks && !state.reads_elsewhere ? 0 : -1;
+}
+
+static int64_t lead_of_call(step *call, const occ_value *x, const occ_value *y) {
+    value_list loaded = {0};
+    add_loaded(call, &loaded);
+    int64_t lead = loaded.count || call->epilogue ? -1 : 0;
+    for (int i = 0; i < call->loop_count; i++)
+        lead = call->loops[i]->kind == EXPR_INDEX ? -1 : lead;
+    for (int i = 0; i < call->arg_count && lead >= 0; i++) {
+        const occ_arg *arg = call->args[i];
+        if (!arg || !arg->place.value || arg->is_scratch || arg->kind == ARG_EPILOGUE)
+            continue;
+        if (arg->kind == ARG_WRITE && (arg->place.value != y || !occ_is(arg->place.at[0], 0)))
+            return -1;
+        if (arg->place.value == x)
+            lead = !arg->is_overwritable ? -1 : arg->lead > lead ? arg->lead : lead;
+    }
+    return lead;
+}
+
+int64_t lead_over(const plan *layout, const buffer *result, const buffer *operand) {
+    if (result->first != operand->last || operand->first >= result->first ||
+        result->first > layout->steps.count || result->value->writers.count != 1)
+        return -1;
+    step *each = layout->steps.at[result->first - 1];
+    if (each->region->parent || each != result->value->writers.at[0])
+        return -1;
+    int64_t lead = each->kind == STEP_CALL ? lead_of_call(each, operand->value, result->value)
+                                           : lead_of_formula(each, operand->value);
+    return lead < 0 ? lead : (lead + layout->alignment - 1) / layout->alignment * layout->alignment;
+}

@@ -1,0 +1,91 @@
+#include "integer_layer.h"
+
+#include <math.h>
+
+#include "common/integer_ops.h"
+#include "integer_pack.h"
+
+void read_code_attributes(occ_node *node, integer_layer *layer) {
+    layer->x_zero = occ_integer(node, OCC_INT32, occ_attr_int(node, "x_zero"));
+    layer->result = occ_attr_type(node, "to");
+    layer->y_zero = occ_attr_int(node, "y_zero");
+    layer->c.bounds.low = (double)occ_attr_int(node, "low");
+    layer->c.bounds.high = (double)occ_attr_int(node, "high");
+}
+
+occ_expr *per_filter(occ_value *x, occ_expr *filter, occ_type type) {
+    return x ? occ_cast(occ_load(x, OCC_AXES(filter)), type) : occ_cast(occ_like(filter, 0), type);
+}
+
+int64_t code_offset(const integer_layer *layer, bool as_signed) {
+    bool is_signed = occ_type_of(layer->c.x) == OCC_INT8;
+    return is_signed == as_signed ? 0 : as_signed ? -128 : 128;
+}
+
+occ_arg *pass_code_terms(occ_node *node, const integer_layer *layer, bool as_signed,
+                         bool has_small_weights) {
+    int64_t offset = code_offset(layer, as_signed);
+    return occ_pass_struct(
+        node, code_terms, OCC_MEMBER(code_terms, flip, occ_size(node, offset ? 128 : 0)),
+        OCC_MEMBER(code_terms, x_zero, occ_cast(occ_plus(layer->x_zero, offset), OCC_SIZE)),
+        OCC_MEMBER(code_terms, y_zero, occ_size(node, layer->y_zero)),
+        OCC_MEMBER(code_terms, has_small_weights, occ_size(node, has_small_weights)));
+}
+
+occ_value *starts_of(occ_node *node, const integer_layer *layer, bool as_signed) {
+    const convolution *c = &layer->c;
+    occ_shape row = OCC_AXES(occ_size(node, c->filters));
+    int64_t depth = occ_estimate(occ_count(c->w)) / c->filters;
+    occ_value *sums = occ_tensor(node, OCC_INT32, row);
+    occ_call(node, &sum_filters_kernel, occ_writes(sums), occ_reads(c->w),
+             pass_size(node, c->filters), pass_size(node, depth));
+    occ_index at = occ_index_over(node, row);
+    occ_expr *sum = occ_sub(occ_load(sums, at),
+                            occ_times(per_filter(layer->w_zero, at.at[0], OCC_INT32), depth));
+    occ_expr *zero = occ_plus(layer->x_zero, code_offset(layer, as_signed));
+    return occ_formula(node, at, occ_sub(occ_load(c->bias, at), occ_mul(zero, sum)));
+}
+
+occ_value *multipliers_for_one_shift(occ_node *node, occ_value *factors, int *shift) {
+    const float *real = occ_constant_data(factors);
+    int count = occ_length(node, factors);
+    float least = real[0], most = real[0];
+    for (int i = 0; i < count; i++) {
+        least = fminf(least, real[i]);
+        most = fmaxf(most, real[i]);
+    }
+    *shift = (int)smaller_size(*shift, fixed_point_of(most).shift);
+    if (*shift < 32 && ldexp(least, *shift) < 512)
+        return NULL;
+    int32_t *multipliers = occ_allocate(node, (size_t)count, sizeof *multipliers);
+    for (int i = 0; i < count; i++)
+        multipliers[i] = (int32_t)lround(ldexp(real[i], *shift));
+    return occ_constant(node, OCC_INT32, occ_shape_of(factors), multipliers);
+}
+
+#define SCALING(name, value) OCC_MEMBER(code_scaling, name, occ_size(node, (int64_t)(value)))
+
+occ_arg *pass_code_scaling(occ_node *node, const integer_layer *layer, int shift) {
+    return occ_pass_struct(node, code_scaling, SCALING(shift, shift), SCALING(zero, layer->y_zero),
+                           SCALING(low, layer->c.bounds.low), SCALING(high, layer->c.bounds.high));
+}
+
+static int64_t first_position(const conv_axis *axis, int64_t output) {
+    return larger_size(output * axis->stride - occ_estimate(axis->pad), 0);
+}
+
+occ_arg *overwritable(occ_arg *x, const convolution *c, int64_t together) {
+    enum { MOST_PIXELS = 1 << 22 };
+    int64_t height, width, x_width, lead = 0, lowest_unread = INT64_MAX;
+    if (!occ_known_int(occ_count(c->x), NULL) || !occ_known_int(occ_dim(c->x, 2), &x_width) ||
+        !occ_known_int(c->down.outputs, &height) || !occ_known_int(c->across.outputs, &width) ||
+        height * width > MOST_PIXELS)
+        return x;
+    for (int64_t pixel = height * width; pixel-- > 0;) {
+        int64_t corner = first_position(&c->down, pixel / width) * x_width +
+                         first_position(&c->across, pixel % width);
+        lowest_unread = smaller_size(lowest_unread, corner * c->channels);
+        lead = larger_size(lead, (pixel + together) * c->filters - lowest_unread);
+    }
+    return occ_overwritable(x, lead);
+}
