@@ -108,7 +108,7 @@ def model_options(inputs: dict[str, Array], args: argparse.Namespace) -> list[st
 def operations_in(model: Path, inputs: dict[str, Array], args: argparse.Namespace) -> float:
     command = [args.onnxcc, "inspect", model, "--json", *model_options(inputs, args)]
     facts = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-    return 2 * float(facts["multiply_adds"])
+    return 2 * float(facts["macs"])
 
 
 def peak_operations_a_second() -> float:

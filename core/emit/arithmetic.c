@@ -73,6 +73,11 @@ code unary_code(printer *self, occ_expr *x) {
 }
 
 static code plain_operator(printer *self, occ_expr *x) {
+    const occ_expr *b = x->operands[1];
+    if (x->op == OCC_ADD && occ_is_integer(x->type) && b->kind == EXPR_CONSTANT && b->low < 0 &&
+        b->low > INT32_MIN && x->type != OCC_UINT64)
+        return make_code(self, BINDS_SUM, "%s - %lld", side(self, x, 0, BINDS_SUM),
+                         -(long long)b->low);
     precedence binds = x->op == OCC_ADD || x->op == OCC_SUB ? BINDS_SUM : BINDS_PRODUCT;
     return infix(self, x, facts_of_op(x->op)->symbol, binds, binds, binds + 1);
 }
@@ -109,13 +114,25 @@ static code size_code(printer *self, occ_expr *x) {
                     : function_call(self, x, "occ_size_", facts_of_op(x->op)->name);
 }
 
+/* Whether `x`, once printed, has its own C type, and not one that merely holds its value. */
+static bool keeps_its_type(printer *self, const occ_expr *x) {
+    return variable_for(self, x, false) || x->kind == EXPR_ELEMENT ||
+           (x->kind == EXPR_CAST && !occ_is_float(x->operands[0]->type)) ||
+           (x->kind == EXPR_BINARY && (x->op <= OCC_MUL || x->op >= OCC_AND));
+}
+
 static code wrapping_code(printer *self, occ_expr *x) {
-    const char *through =
-        x->is_exact && x->op <= OCC_MUL ? facts_of(x->type)->computed : wrapping_type(x->type);
+    bool is_exact = x->is_exact && x->op <= OCC_MUL;
+    const char *through = is_exact ? facts_of(x->type)->computed : wrapping_type(x->type);
+    if (is_exact && occ_type_bits(x->type) >= 32 && keeps_its_type(self, x->operands[0]))
+        return plain_operator(self, x);
     const char *a = side(self, x, 0, BINDS_UNARY), *b = side(self, x, 1, BINDS_UNARY);
+    bool is_count = x->operands[1]->kind == EXPR_CONSTANT && x->operands[1]->low >= 0 &&
+                    (occ_type_bits(x->type) >= 32 || x->operands[1]->low <= INT16_MAX);
     return wrapped_code(self, x->type,
-                        make_code(self, BINDS_BITWISE, "(%s)%s %s (%s)%s", through, a,
-                                  facts_of_op(x->op)->symbol, through, b));
+                        make_code(self, BINDS_BITWISE, "(%s)%s %s %s", through, a,
+                                  facts_of_op(x->op)->symbol,
+                                  is_count ? b : format(self->ctx, "(%s)%s", through, b)));
 }
 
 static const char *integer_helper(const occ_expr *x) {

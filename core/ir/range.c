@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "ir/program.h"
+#include "runtime/integers.h"
 
 /* Sizes describe memory, so a product of them stays far below the limit of 64 bits. */
 #define LARGEST_PRODUCT (INT64_C(1) << 48)
@@ -75,6 +76,12 @@ static range binary_range(const occ_expr *x, range whole) {
     case OCC_MUL: return multiply_ranges(a, b);
     case OCC_DIV: return quotient_range(x, a, b);
     case OCC_MOD: return b.low >= 0 ? (range){0, greater(b.high - 1, 0)} : whole;
+    case OCC_AND: return b.low >= 0 ? (range){0, b.high} : whole;
+    case OCC_SHIFT_RIGHT:
+        return b.low >= 0 && b.high < occ_type_bits(x->type)
+                   ? (range){occ_shift_right(lesser(a.low, 0), (uint64_t)b.low),
+                             occ_shift_right(greater(a.high, 0), (uint64_t)b.low)}
+                   : whole;
     case OCC_MIN: return (range){lesser(a.low, b.low), lesser(a.high, b.high)};
     case OCC_MAX: return (range){greater(a.low, b.low), greater(a.high, b.high)};
     default: return whole;
