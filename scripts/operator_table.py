@@ -47,7 +47,8 @@ def operator_table(onnxcc: str) -> str:
         )
         text += "\n\n" + textwrap.fill(f"Not provided: {'; '.join(rest)}.", 100) if rest else ""
         text += "\n"
-    return text
+    vendor = sorted(name for domain, name in provided if domain == "com.microsoft")
+    return f"{text}\n## com.microsoft\n\n{textwrap.fill(', '.join(vendor) + '.', 100)}\n"
 
 
 if __name__ == "__main__":

@@ -1,0 +1,54 @@
+#include "heads.h"
+
+#include <inttypes.h>
+
+static const int swap_heads_and_length[] = {0, 2, 1, 3};
+
+occ_value *by_heads(occ_node *node, const char *name, occ_value *x, occ_expr *count) {
+    expect_rank(node, name, x, 3);
+    occ_expr *width = occ_dim(x, 2);
+    occ_require(node, occ_equals(occ_mod(width, count), 0),
+                "%s has %s columns, which %s heads cannot share", name, occ_show(width),
+                occ_show(count));
+    occ_shape shape = OCC_AXES(occ_dim(x, 0), occ_dim(x, 1), count, occ_div(width, count));
+    return occ_transposed(node, occ_reshaped(node, x, shape), swap_heads_and_length);
+}
+
+occ_value *side_by_side(occ_node *node, occ_value *x) {
+    occ_shape shape = OCC_AXES(occ_dim(x, 0), occ_dim(x, 2), occ_mul(occ_dim(x, 1), occ_dim(x, 3)));
+    return occ_reshaped(node, occ_transposed(node, x, swap_heads_and_length), shape);
+}
+
+heads split_projections(occ_node *node, occ_value *x, occ_shape widths, occ_expr *query_heads,
+                        occ_expr *key_heads) {
+    occ_expr *q = widths.at[0], *k = widths.at[1], *v = widths.at[2];
+    occ_require(node, occ_equal(occ_add(occ_add(q, k), v), occ_dim(x, 2)),
+                "%s columns do not split into queries, keys and values of %s",
+                occ_show(occ_dim(x, 2)), occ_show_shape(node, widths));
+    heads split;
+    split.q = by_heads(node, "query", slice_of(node, x, 2, occ_size(node, 0), q), query_heads);
+    split.k = by_heads(node, "key", slice_of(node, x, 2, q, k), key_heads);
+    split.v = by_heads(node, "value", slice_of(node, x, 2, occ_add(q, k), v), key_heads);
+    return split;
+}
+
+void attend(occ_node *node, heads in, occ_value *bias, occ_type type) {
+    double scale = occ_attr_float(node, "scale");
+    const char *op = occ_format(node, "Attention<qk_matmul_output_mode = 2, softcap = %.9g%s>",
+                                occ_attr_float_or(node, "softcap", 0),
+                                scale == 0 ? "" : occ_format(node, ", scale = %.9g", scale));
+    bool wants_scores = occ_wants_output(node, 3);
+    occ_node *made = occ_build_node(node, op, 23, wants_scores ? 4 : 1,
+                                    OCC_LIST(occ_value *, in.q, in.k, in.v, bias));
+    set_result(node, 0, side_by_side(node, occ_output(made, 0)), type);
+    if (wants_scores)
+        set_result(node, 3, occ_output(made, 3), type);
+}
+
+occ_value *rotated(occ_node *node, occ_value *x, occ_value *const caches[2], occ_value *positions,
+                   bool interleaved, int64_t width) {
+    const char *op =
+        occ_format(node, "RotaryEmbedding<interleaved = %d, rotary_embedding_dim = %" PRId64 ">",
+                   interleaved, width);
+    return occ_build(node, op, 23, x, caches[0], caches[1], positions);
+}

@@ -1,0 +1,23 @@
+/* Attention over [batch, heads, length, depth], as the standard operators compute it. */
+#ifndef MICROSOFT_HEADS_H
+#define MICROSOFT_HEADS_H
+
+#include "operands.h"
+
+typedef struct {
+    occ_value *q, *k, *v;
+} heads;
+
+/* From [batch, length, heads * depth], and back. */
+occ_value *by_heads(occ_node *node, const char *name, occ_value *x, occ_expr *count);
+occ_value *side_by_side(occ_node *node, occ_value *x);
+/* `x` has the queries, keys and values one after another along its last axis. */
+heads split_projections(occ_node *node, occ_value *x, occ_shape widths, occ_expr *query_heads,
+                        occ_expr *key_heads);
+/* Sets output 0, and output 3 to the scores. `bias` is added to them, unless it is NULL. */
+void attend(occ_node *node, heads in, occ_value *bias, occ_type type);
+/* `width` elements of each head turn; all of them if it is 0. */
+occ_value *rotated(occ_node *node, occ_value *x, occ_value *const caches[2], occ_value *positions,
+                   bool interleaved, int64_t width);
+
+#endif

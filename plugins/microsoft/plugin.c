@@ -1,0 +1,158 @@
+/* The operators that ONNX Runtime's optimiser and quantisers leave in a model. */
+#include "operators.h"
+
+#define MICROSOFT(op, function, spelling)                                                          \
+    {                                                                                              \
+        .schema = &(const occ_schema){.domain = "com.microsoft",                                   \
+                                      .name = (op),                                                \
+                                      .signature = (spelling),                                     \
+                                      .newest_opset = 1},                                          \
+        .since = 1, .define = (function)                                                           \
+    }
+
+#define FLOATS "float | float16 | bfloat16"
+#define T_FLOAT " where T: " FLOATS
+#define T_REAL T_FLOAT " | double"
+#define CODES "int8 | uint8"
+#define T_CODES " where T: " CODES
+#define WIDE_CODES CODES " | int16 | uint16 | int4 | uint4"
+
+#define HEADS "num_heads: int, scale: float = 0.0"
+#define MASKING HEADS ", mask_filter_value: float = -10000.0, unidirectional: int = 0"
+#define PROJECTING MASKING ", do_rotary?: int, past_present_share_buffer?: int"
+#define WINDOW "auto_pad: string = \"NOTSET\", pads?: ints, strides?: ints"
+#define FILTERS WINDOW ", dilations?: ints, kernel_shape?: ints, group: int = 1"
+#define POOL WINDOW ", kernel_shape: ints, ceil_mode: int = 0"
+#define PRODUCT "alpha: float = 1.0, transA: int = 0, transB: int = 0"
+#define NORM "<axis: int = -1, epsilon: float = 1e-5, stash_type: int = 1>"
+#define SKIP_RESULTS " -> (output: T, mean?: float, inv_std_var?: float, input_skip_bias_sum?: T)"
+#define CODED(x) x ": T, " x "_scale: float, " x "_zero_point?: T, "
+#define TO_CODES "Y_scale: float, Y_zero_point?: T) -> (Y: T)" T_CODES
+
+/* ONNX Runtime puts these two in the default domain, the first even before the standard had it. */
+static const occ_schema early_layer_norm_schema = {
+    .name = "LayerNormalization",
+    .versions = (const occ_version[]){
+        {1, NORM " (X: T, Scale: T, B?: T) -> (Y: T, Mean?: float, InvStdDev?: float)" T_REAL},
+        {17, NULL},
+        {0}}};
+
+static const occ_schema simplified_layer_norm_schema = {
+    .name = "SimplifiedLayerNormalization",
+    .signature =
+        NORM " (X: T, scale: V) -> (Y: V, inv_std_var?: float)" T_REAL ", V: " FLOATS " | double"};
+
+OCC_PLUGIN(
+    MICROSOFT("Attention", attention,
+              "<" PROJECTING ", qkv_hidden_sizes?: ints, rotary_embedding_dim?: int>"
+              " (input: T, weights: T, bias?: T, mask_index?: int32, past?: T, attention_bias?: T,"
+              " past_sequence_length?: int32) -> (output: T, present?: T)" T_FLOAT),
+    MICROSOFT("QAttention", quantised_attention,
+              "<" PROJECTING "> (input: A, weight: B, bias: T, input_scale: T, weight_scale: T,"
+              " mask_index?: int32, input_zero_point?: A, weight_zero_point?: B, past?: T)"
+              " -> (output: T, present?: T)" T_FLOAT ", A: " CODES ", B: " CODES),
+    MICROSOFT("MultiHeadAttention", multi_head_attention,
+              "<" MASKING "> (query: T, key?: T, value?: T, bias?: T, key_padding_mask?: int32,"
+              " attention_bias?: T, past_key?: T, past_value?: T, past_sequence_length?: int32,"
+              " cache_indirection?: int32)"
+              " -> (output: T, present_key?: T, present_value?: T, qk?: T)" T_FLOAT),
+    MICROSOFT("GroupQueryAttention", group_query_attention,
+              "<" HEADS ", kv_num_heads: int, causal?: int, local_window_size: int = -1,"
+              " softcap: float = 0.0, smooth_softmax: int = -1, do_rotary: int = 0,"
+              " rotary_interleaved: int = 0, qk_output?: int, sliding_window_cache?: int,"
+              " kv_cache_bit_width?: int, k_quant_type?: string, v_quant_type?: string,"
+              " q_norm_epsilon?: float, k_norm_epsilon?: float, qk_norm_epsilon?: float>"
+              " (query: T, key?: T, value?: T, past_key?: T, past_value?: T, seqlens_k: int32,"
+              " total_sequence_length: int32, cos_cache?: T, sin_cache?: T, position_ids?: int64,"
+              " attention_bias?: T, head_sink?: T, k_scale?: float, v_scale?: float,"
+              " q_norm_weight?: T, k_norm_weight?: T, query_seqlens?: int32)"
+              " -> (output: T, present_key?: T, present_value?: T, output_qk?: T)" T_FLOAT),
+    MICROSOFT(
+        "RotaryEmbedding", rotary_embedding,
+        "<interleaved: int = 0, is_packed_batching?: int, num_heads: int = 0,"
+        " rotary_embedding_dim: int = 0, scale: float = 1.0>"
+        " (input: T, position_ids: int64, cos_cache: T, sin_cache: T) -> (output: T)" T_FLOAT),
+
+    MICROSOFT("EmbedLayerNormalization", embed_layer_norm,
+              "<epsilon: float = 1e-12, mask_index_type?: int> (input_ids: int32,"
+              " segment_ids?: int32, word_embedding: T, position_embedding: T,"
+              " segment_embedding?: T, gamma: T, beta: T, mask?: int32, position_ids?: int32)"
+              " -> (output: T, mask_index?: int32, embedding_sum?: T)" T_FLOAT),
+    MICROSOFT("SkipLayerNormalization", skip_layer_norm,
+              "<epsilon: float = 1e-12>"
+              " (input: T, skip: T, gamma: T, beta?: T, bias?: T)" SKIP_RESULTS T_FLOAT),
+    MICROSOFT("SkipSimplifiedLayerNormalization", skip_simplified_layer_norm,
+              "<epsilon: float = 1e-12>"
+              " (input: T, skip: T, gamma: T, bias?: T)" SKIP_RESULTS T_FLOAT),
+    {.schema = &early_layer_norm_schema, .since = 1, .define = layer_norm},
+    {.schema = &simplified_layer_norm_schema, .since = 1, .define = simplified_layer_norm},
+
+    MICROSOFT("Gelu", gelu, "(X: T) -> (Y: T)" T_REAL),
+    MICROSOFT("BiasGelu", gelu, "(A: T, B: T) -> (C: T)" T_REAL),
+    MICROSOFT("FastGelu", fast_gelu, "(X: T, bias?: T) -> (Y: T)" T_REAL),
+    MICROSOFT("QuickGelu", quick_gelu, "<alpha: float = 1.702> (X: T) -> (Y: T)" T_REAL),
+    MICROSOFT("FusedConv", fused_conv,
+              "<" FILTERS ", activation?: string, activation_params?: floats>"
+              " (X: T, W: T, B?: T, Z?: T) -> (Y: T)" T_REAL),
+    MICROSOFT("FusedGemm", fused_gemm,
+              "<" PRODUCT ", beta: float = 1.0, activation?: string, activation_alpha?: float,"
+              " activation_beta?: float, activation_gamma?: float>"
+              " (A: T, B: T, C?: T) -> (Y: T)" T_REAL),
+    MICROSOFT("FusedMatMul", fused_matmul,
+              "<" PRODUCT ", transBatchA: int = 0, transBatchB: int = 0>"
+              " (A: T, B: T) -> (Y: T)" T_REAL),
+
+    MICROSOFT("MatMulNBits", matmul_n_bits,
+              "<K: int, N: int, bits: int = 4, block_size: int, accuracy_level?: int,"
+              " weight_prepacked?: int> (A: T, B: uint8, scales: T, zero_points?: uint8 | " FLOATS
+              ", g_idx?: int32, bias?: T) -> (Y: T)" T_FLOAT),
+    MICROSOFT("GatherBlockQuantized", gather_block_quantised,
+              "<bits: int = 4, block_size: int = 128, gather_axis: int = 0, quantize_axis: int = 1>"
+              " (data: Q, indices: int32 | int64, scales: T, zero_points?: Q)"
+              " -> (output: T)" T_FLOAT ", Q: int4 | uint4 | uint8"),
+    MICROSOFT("MatMulIntegerToFloat", matmul_integer_to_float,
+              "(A: QA, B: QB, a_scale: T, b_scale: T, a_zero_point?: QA, b_zero_point?: QB,"
+              " bias?: T) -> (Y: T)" T_FLOAT ", QA: " CODES ", QB: " CODES),
+    MICROSOFT("DynamicQuantizeMatMul", dynamic_quantise_matmul,
+              "(A: float, B: T, b_scale: float, b_zero_point?: T, bias?: float)"
+              " -> (Y: float)" T_CODES),
+    MICROSOFT("QGemm", quantised_gemm,
+              "<" PRODUCT "> (A: T, a_scale: float, a_zero_point: T, B: W, b_scale: float,"
+              " b_zero_point: W, C?: int32, y_scale?: float, y_zero_point?: " CODES ")"
+              " -> (Y: float | " CODES ")" T_CODES ", W: " CODES),
+    MICROSOFT("DynamicQuantizeLSTM", dynamic_quantise_lstm,
+              "<activations?: strings, activation_alpha?: floats, activation_beta?: floats,"
+              " clip?: float, direction: string = \"forward\", hidden_size: int,"
+              " input_forget: int = 0> (X: float, W: T, R: T, B?: float, sequence_lens?: int32,"
+              " initial_h?: float, initial_c?: float, P?: float, W_scale: float, W_zero_point: T,"
+              " R_scale: float, R_zero_point: T) -> (Y?: float, Y_h?: float, Y_c?: float)" T_CODES),
+
+    MICROSOFT("QuantizeLinear", quantise,
+              "<axis: int = 1> (x: T, y_scale: T, y_zero_point?: Q) -> (y: Q)" T_FLOAT
+              ", Q: " WIDE_CODES),
+    MICROSOFT("DequantizeLinear", dequantise,
+              "<axis: int = 1> (x: Q, x_scale: T, x_zero_point?: Q) -> (y: T)" T_FLOAT
+              ", Q: int32 | " WIDE_CODES),
+    MICROSOFT("QLinearAdd", qlinear_add, "(" CODED("A") CODED("B") TO_CODES),
+    MICROSOFT("QLinearMul", qlinear_mul, "(" CODED("A") CODED("B") TO_CODES),
+    MICROSOFT("QLinearSigmoid", qlinear_sigmoid, "(" CODED("X") TO_CODES),
+    MICROSOFT("QLinearLeakyRelu", qlinear_leaky_relu,
+              "<alpha: float = 0.01> (" CODED("X") TO_CODES),
+    MICROSOFT("QLinearSoftmax", qlinear_softmax, "<axis?: int, opset: int> (" CODED("X") TO_CODES),
+    MICROSOFT("QLinearReduceMean", qlinear_reduce_mean,
+              "<axes: ints, keepdims: int> (" CODED("X") TO_CODES),
+    MICROSOFT("QLinearAveragePool", qlinear_average_pool,
+              "<" POOL ", count_include_pad: int = 0, channels_last: int = 0> (" CODED("X")
+                  TO_CODES),
+    MICROSOFT("QLinearGlobalAveragePool", qlinear_global_average_pool,
+              "<channels_last: int = 0> (" CODED("X") TO_CODES),
+    MICROSOFT("QLinearWhere", qlinear_where, "(condition: bool, " CODED("A") CODED("B") TO_CODES),
+    MICROSOFT("QLinearConcat", qlinear_concat,
+              "<axis: int> (Y_scale: float, Y_zero_point: T, inputs...: ~V) -> (Y: T)" T_CODES
+              ", V: float | " CODES),
+    MICROSOFT("QLinearConv", qlinear_conv,
+              "<" FILTERS ", channels_last: int = 0> (x: T, x_scale: float, x_zero_point: T, w: W,"
+              " w_scale: float, w_zero_point: W, y_scale: float, y_zero_point: Y, B?: int32)"
+              " -> (y: Y)" T_CODES ", W: " CODES ", Y: " CODES),
+    MICROSOFT("NhwcMaxPool", nhwc_max_pool,
+              "<" POOL ", dilations?: ints> (x: T) -> (y: T)" T_CODES))
