@@ -8,6 +8,7 @@ endif()
 
 option(ONNXCC_WERROR "Treat compiler warnings as errors" OFF)
 option(ONNXCC_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(ONNXCC_FUZZ "With ONNXCC_SANITIZE and clang: build the fuzzers too" OFF)
 option(ONNXCC_TESTS "Build the tests, which need Check" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -27,6 +28,10 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${ONNXCC_WERROR}>:-Werror>)
 if(ONNXCC_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+  if(ONNXCC_FUZZ)
+    # Tracing each comparison as well would halve the fuzzers' speed.
+    add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
+  endif()
 endif()
 
 find_package(PkgConfig REQUIRED)

@@ -28,11 +28,21 @@ install_build_packages() {
         protobuf-c-compiler "$@"
 }
 
-# build_in FOLDER [CMAKE OPTION]...
-build_in() {
+# configure_in FOLDER [CMAKE OPTION]...
+configure_in() {
     # A folder that is already configured keeps its generator.
     CMAKE_GENERATOR=Ninja cmake --log-level=WARNING -B "$@"
-    cmake --build "$1" --parallel "$(nproc)"
+}
+
+# build_configured FOLDER [BUILD OPTION]...
+build_configured() {
+    cmake --build "$@" --parallel "$(nproc)"
+}
+
+# build_in FOLDER
+build_in() {
+    configure_in "$1"
+    build_configured "$1"
 }
 
 venv=$PWD/build/venv
@@ -45,9 +55,19 @@ make_venv() {
     cp tests/requirements.txt "$venv/"
 }
 
-# build_with_tests FOLDER [CMAKE OPTION]...
-build_with_tests() {
+# configure_with_tests FOLDER [CMAKE OPTION]...
+configure_with_tests() {
     install_build_packages check libjpeg-dev libpng-dev libtiff-dev libwebp-dev libopenjp2-7-dev
     make_venv
-    build_in "$@" -DONNXCC_TESTS=ON -DONNXCC_PYTHON="$venv/bin/python"
+    configure_in "$@" -DONNXCC_TESTS=ON -DONNXCC_PYTHON="$venv/bin/python" \
+        ${ONNXCC_WERROR:+-DONNXCC_WERROR="$ONNXCC_WERROR"}
+}
+
+# configure_with_fuzzers FOLDER OPTIMISATION
+configure_with_fuzzers() {
+    install_packages clang libclang-rt-dev llvm
+    # CMake would forget the other options on a change of compiler.
+    grep -qs '^CMAKE_C_COMPILER:.*clang' "$1/CMakeCache.txt" || rm -rf "$1"
+    CC=clang configure_with_tests "$1" -DONNXCC_SANITIZE=ON -DONNXCC_FUZZ=ON \
+        -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS="$2"
 }

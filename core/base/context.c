@@ -5,11 +5,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
+#include "base/fence.h"
 #include "base/list.h"
 
 enum {
-    CHUNK_BYTES = 256 * 1024,
+    SMALLEST_CHUNK = 256 << 10,
+    LARGEST_CHUNK = 64 << 20,
+    HUGE_PAGE = 2 << 20,
     SPARE_COUNT = 3,
     SMALLEST_SPARE = 1 << 20,
     LARGEST_SPARE = 32 << 20
@@ -31,7 +35,7 @@ struct context {
     /* Freed, but kept: fresh pages for every weight would cost more than packing it does. */
     block *spares[SPARE_COUNT];
     char *free_bytes;
-    size_t free_count;
+    size_t free_count, chunk_bytes; /* the latter of all chunks so far */
     LIST(cleanup) cleanups;
     LIST(diagnostic) diagnostics;
     bool out_of_memory; /* stands for one more diagnostic, which needs no memory to record */
@@ -97,6 +101,19 @@ void *heap_resize(context *ctx, void *old, size_t size) {
     return moved + 1;
 }
 
+/* Page faults and TLB misses would otherwise be a third of the time for a large graph. */
+static void ask_for_huge_pages(char *bytes, size_t size) {
+    size_t skipped = -(uintptr_t)bytes % HUGE_PAGE;
+    if (size >= skipped + HUGE_PAGE)
+        (void)madvise(bytes + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
+void *heap_table(context *ctx, size_t count, size_t size) {
+    char *bytes = adopt(ctx, calloc(1, sizeof(block) + count * size), count * size);
+    ask_for_huge_pages(bytes, count * size);
+    return bytes;
+}
+
 void heap_free(context *ctx, void *old) {
     block *header = old ? (block *)old - 1 : NULL;
     for (int i = 0; header && header->size >= SMALLEST_SPARE && header->size <= LARGEST_SPARE &&
@@ -115,20 +132,29 @@ void heap_free(context *ctx, void *old) {
     free(header);
 }
 
+static void add_chunk(context *ctx) {
+    size_t size = SMALLEST_CHUNK + ctx->chunk_bytes / 2;
+    size = size < LARGEST_CHUNK ? size : LARGEST_CHUNK;
+    ctx->free_bytes = heap_table(ctx, size, 1);
+    ctx->free_count = size;
+    ctx->chunk_bytes += size;
+    FENCE_OFF(ctx->free_bytes, size);
+}
+
 void *allocate(context *ctx, size_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
         run_out_of_memory(ctx);
-    bytes = (bytes + alignof(max_align_t) - (bytes > 0)) & ~(alignof(max_align_t) - 1);
-    if (bytes > CHUNK_BYTES / 4)
+    if (bytes > SMALLEST_CHUNK / 4)
         return adopt(ctx, calloc(1, sizeof(block) + bytes), bytes);
-    if (bytes > ctx->free_count) {
-        ctx->free_bytes = adopt(ctx, calloc(1, sizeof(block) + CHUNK_BYTES), CHUNK_BYTES);
-        ctx->free_count = CHUNK_BYTES;
-    }
-    ctx->free_bytes += bytes;
-    ctx->free_count -= bytes;
-    return ctx->free_bytes - bytes;
+    size_t room =
+        (bytes + FENCE_BYTES + alignof(max_align_t) - (bytes > 0)) & ~(alignof(max_align_t) - 1);
+    if (room > ctx->free_count)
+        add_chunk(ctx);
+    OPEN_UP(ctx->free_bytes, bytes);
+    ctx->free_bytes += room;
+    ctx->free_count -= room;
+    return ctx->free_bytes - room;
 }
 
 void *duplicate(context *ctx, const void *bytes, size_t size) {

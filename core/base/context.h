@@ -35,6 +35,8 @@ const char *plural(context *ctx, int64_t count, const char *one, const char *man
 
 /* Large blocks, not zeroed, that can be given back early. `block` may be NULL. */
 void *heap_resize(context *ctx, void *block, size_t size);
+/* The same, but zeroed, for what will be read in no order. */
+void *heap_table(context *ctx, size_t count, size_t size);
 void heap_free(context *ctx, void *block);
 
 typedef struct {

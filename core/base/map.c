@@ -21,8 +21,7 @@ static map_entry *find(const map *table, uint64_t hash, const void *key, bool by
 
 static void grow(context *ctx, map *table) {
     map grown = {.count = table->count, .capacity = table->capacity ? table->capacity * 2 : 32};
-    grown.entries = heap_resize(ctx, NULL, grown.capacity * sizeof(map_entry));
-    memset(grown.entries, 0, grown.capacity * sizeof(map_entry));
+    grown.entries = heap_table(ctx, grown.capacity, sizeof(map_entry));
     for (size_t i = 0; i < table->capacity; i++) {
         map_entry entry = table->entries[i];
         if (entry.key)

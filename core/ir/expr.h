@@ -62,7 +62,6 @@ struct occ_expr {
 
     program *program;
     uint32_t id; /* above those of its operands */
-    uint32_t hash;
     uint16_t flags;
     uint16_t depth;
     bool is_exact; /* an integer that cannot have wrapped; a narrow float that needs no rounding */
@@ -74,6 +73,12 @@ struct occ_expr {
 };
 
 typedef LIST(occ_expr *) expr_list;
+
+typedef struct {
+    occ_expr **exprs;
+    uint32_t *hashes;
+    size_t capacity;
+} expr_table;
 
 /* intern.c: the one expression with this identity. It is not simplified. */
 occ_expr *intern(program *owner, const occ_expr *draft);

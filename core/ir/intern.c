@@ -7,13 +7,14 @@
 /* Every walk over an expression recurses. */
 enum { DEEPEST_EXPRESSION = 1000 };
 
+/* Never 0, which marks an empty slot. */
 static uint32_t hash_of(const occ_expr *x) {
     uint64_t hash = hash_word(x->kind | x->op << 8 | x->type << 16, (uint64_t)x->constant.integer);
     hash = hash_word(hash, (uintptr_t)x->value);
     for (int i = 0; i < x->count; i++)
         hash =
             hash_word(hash, x->operands[i]->id ^ (x->factors ? (uint64_t)x->factors[i] << 32 : 0));
-    return (uint32_t)hash_word(hash, 0);
+    return (uint32_t)hash_word(hash, 0) | 1U << 31;
 }
 
 static bool identical(const occ_expr *a, const occ_expr *b) {
@@ -26,24 +27,28 @@ static bool identical(const occ_expr *a, const occ_expr *b) {
     return true;
 }
 
-static occ_expr **find_slot(program *owner, const occ_expr *x, uint32_t hash) {
-    for (size_t i = hash;; i++) {
-        occ_expr **slot = &owner->interned[i & (owner->interned_capacity - 1)];
-        if (!*slot || ((*slot)->hash == hash && identical(*slot, x)))
-            return slot;
-    }
+/* The hashes have an array of their own, so that a search seldom has to visit an expression. */
+static size_t find_slot(const expr_table *table, const occ_expr *x, uint32_t hash) {
+    size_t last = table->capacity - 1, i = hash & last;
+    while (table->hashes[i] && !(x && table->hashes[i] == hash && identical(table->exprs[i], x)))
+        i = (i + 1) & last;
+    return i;
 }
 
-static void grow_table(program *owner) {
-    occ_expr **old = owner->interned;
-    size_t old_capacity = owner->interned_capacity;
-    owner->interned_capacity = old ? old_capacity * 2 : 1024;
-    owner->interned = heap_resize(owner->ctx, NULL, owner->interned_capacity * sizeof(occ_expr *));
-    memset(owner->interned, 0, owner->interned_capacity * sizeof(occ_expr *));
-    for (size_t i = 0; old && i < old_capacity; i++)
-        if (old[i])
-            *find_slot(owner, old[i], old[i]->hash) = old[i];
-    heap_free(owner->ctx, old);
+static void grow_table(context *ctx, expr_table *table) {
+    expr_table grown = {.capacity = table->capacity ? table->capacity * 2 : 1024};
+    grown.exprs = heap_table(ctx, grown.capacity, sizeof *grown.exprs);
+    grown.hashes = heap_table(ctx, grown.capacity, sizeof *grown.hashes);
+    for (size_t i = 0; i < table->capacity; i++) {
+        if (!table->hashes[i])
+            continue;
+        size_t slot = find_slot(&grown, NULL, table->hashes[i]);
+        grown.hashes[slot] = table->hashes[i];
+        grown.exprs[slot] = table->exprs[i];
+    }
+    heap_free(ctx, table->exprs);
+    heap_free(ctx, table->hashes);
+    *table = grown;
 }
 
 static unsigned own_flags(const occ_expr *x) {
@@ -65,7 +70,7 @@ static unsigned own_flags(const occ_expr *x) {
     }
 }
 
-static occ_expr *make_permanent(program *owner, const occ_expr *draft, uint32_t hash) {
+static occ_expr *make_permanent(program *owner, const occ_expr *draft) {
     size_t count = (size_t)draft->count;
     occ_expr *x = allocate(owner->ctx, 1, sizeof *x + count * sizeof(occ_expr *));
     occ_expr **operands = (occ_expr **)(x + 1);
@@ -77,8 +82,7 @@ static occ_expr *make_permanent(program *owner, const occ_expr *draft, uint32_t 
                     .value = draft->value,
                     .operands = operands,
                     .program = owner,
-                    .id = (uint32_t)++owner->interned_count,
-                    .hash = hash};
+                    .id = (uint32_t)++owner->interned_count};
     if (draft->factors)
         x->factors = duplicate(owner->ctx, draft->factors, count * sizeof(int64_t));
     for (size_t i = 0; i < count; i++) {
@@ -95,13 +99,16 @@ static occ_expr *make_permanent(program *owner, const occ_expr *draft, uint32_t 
 }
 
 occ_expr *intern(program *owner, const occ_expr *draft) {
-    if (owner->interned_count * 2 >= owner->interned_capacity)
-        grow_table(owner);
+    expr_table *table = &owner->interned;
+    if (owner->interned_count * 2 >= table->capacity)
+        grow_table(owner->ctx, table);
     uint32_t hash = hash_of(draft);
-    occ_expr **slot = find_slot(owner, draft, hash);
-    if (!*slot)
-        *slot = make_permanent(owner, draft, hash);
-    return *slot;
+    size_t slot = find_slot(table, draft, hash);
+    if (!table->hashes[slot]) {
+        table->exprs[slot] = make_permanent(owner, draft);
+        table->hashes[slot] = hash;
+    }
+    return table->exprs[slot];
 }
 
 occ_expr *intern_node(expr_kind kind, occ_op op, occ_type type, int count,
@@ -122,7 +129,10 @@ occ_expr *constant_expr(program *owner, occ_type type, scalar value) {
 }
 
 occ_expr *size_expr(program *owner, int64_t number) {
-    return constant_expr(owner, OCC_SIZE, (scalar){.integer = number});
+    occ_expr **recent = &owner->recent_sizes[(uint64_t)number % COUNT_OF(owner->recent_sizes)];
+    if (!*recent || (*recent)->constant.integer != number)
+        *recent = constant_expr(owner, OCC_SIZE, (scalar){.integer = number});
+    return *recent;
 }
 
 occ_expr *bool_expr(program *owner, bool truth) {

@@ -49,7 +49,8 @@ struct occ_value {
     occ_expr **dims;
     struct compound *compound; /* NULL for a tensor */
     occ_node *producer;
-    occ_value *replacement; /* what a fusion made of it */
+    occ_value *replacement;    /* what a fusion made of it */
+    LIST(struct port *) ports; /* whose tensor it is the current version of */
 
     step_list writers;
     step *formula; /* the only writer, if that defines each element by itself */
@@ -176,7 +177,7 @@ struct region {
          name = name##_after)
 
 /* An input or output of the generated function. */
-typedef struct {
+typedef struct port {
     const char *name;
     occ_type type;
     occ_shape shape;
@@ -223,8 +224,9 @@ struct program {
     struct resolver *resolver;
     struct fusion_run *fusing;
 
-    occ_expr **interned;
-    size_t interned_count, interned_capacity;
+    expr_table interned;
+    size_t interned_count;
+    occ_expr *recent_sizes[61]; /* constants, by their remainder */
     map strings;
     uint32_t serial;        /* the last id given to a value, step or index */
     uint32_t fresh_numbers; /* given to plugins */

@@ -111,6 +111,8 @@ void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
     old->writers.count = 0;
     old->formula = add_assignment(root, at, old, at, occ_load(replacement, at));
     old->replacement = replacement;
+    while (old->ports.count)
+        PUSH(owner->ctx, replacement->ports, old->ports.at[--old->ports.count]);
     if (replacement->live_in != owner->liveness) {
         replacement->reading_nodes = old->reading_nodes;
         old->reading_nodes = (__typeof__(old->reading_nodes)){0};

@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "optimise/passes.h"
 
-static bool stands_for(const port *each, const occ_value *x) {
-    return each->role == ROLE_TENSOR && current_version(each->real) == x;
+static bool is_input(const program *owner, const port *each) {
+    return (uintptr_t)each - (uintptr_t)owner->inputs.at < owner->inputs.count * sizeof *each;
 }
 
 static bool holds_floats(const port *each) {
@@ -14,17 +14,12 @@ static bool holds_floats(const port *each) {
 }
 
 void occ_declare_coding(occ_value *x, occ_coding coding) {
-    for (size_t i = 0; i < port_count(x->program); i++)
-        if (stands_for(port_at(x->program, i), x))
-            port_at(x->program, i)->coding = coding;
+    EACH (each, x->ports)
+        (*each)->coding = coding;
 }
 
 bool occ_wants_codes(const occ_value *x) {
-    const program *owner = x->program;
-    for (size_t i = 0; owner->options->quantised_io && i < port_count(owner); i++)
-        if (stands_for(port_at(owner, i), x) && occ_is_float(x->type))
-            return true;
-    return false;
+    return x->program->options->quantised_io && x->ports.count > 0 && occ_is_float(x->type);
 }
 
 static void change_value(port *each, occ_value *stored) {
@@ -37,8 +32,9 @@ static void change_value(port *each, occ_value *stored) {
 }
 
 occ_value *occ_input_codes(occ_node *root, occ_value *x, occ_coding coding) {
-    EACH (input, x->program->inputs) {
-        if (!stands_for(input, x))
+    EACH (each, x->ports) {
+        port *input = *each;
+        if (!is_input(x->program, input))
             continue;
         if (!input->coding.type) {
             input->coding = coding;
@@ -54,8 +50,9 @@ occ_value *occ_input_codes(occ_node *root, occ_value *x, occ_coding coding) {
 }
 
 void occ_output_codes(occ_node *root, occ_value *y, occ_value *codes, occ_coding coding) {
-    EACH (output, y->program->outputs) {
-        if (!stands_for(output, y))
+    EACH (each, y->ports) {
+        port *output = *each;
+        if (is_input(y->program, output))
             continue;
         step *copy = output->value->writers.at[0];
         output->coding = coding;
@@ -120,6 +117,11 @@ static void take_channels_last(program *owner, port *input) {
 }
 
 void choose_interface(program *owner) {
+    for (size_t i = 0; i < port_count(owner); i++) {
+        port *each = port_at(owner, i);
+        if (each->role == ROLE_TENSOR)
+            PUSH(owner->ctx, each->real->ports, each);
+    }
     run_fusions(owner, OCC_INTERFACE);
     if (owner->options->quantised_io)
         check_quantised_ends(owner);

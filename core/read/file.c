@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/fence.h"
 #include "base/text.h"
 #include "read/bounds.h"
 
@@ -21,11 +22,17 @@ static void close_descriptor(open_file *file) {
     file->descriptor = -1;
 }
 
+static size_t rest_of_page(size_t size) {
+    return -size % (size_t)sysconf(_SC_PAGESIZE);
+}
+
 static void close_file(void *argument) {
     open_file *file = argument;
     close_descriptor(file);
-    if (file->mapping)
-        munmap(file->mapping, file->size);
+    if (!file->mapping)
+        return;
+    OPEN_UP((char *)file->mapping + file->size, rest_of_page(file->size));
+    munmap(file->mapping, file->size);
 }
 
 static byte_span read_stream(context *ctx, int descriptor, const char *shown) {
@@ -62,6 +69,7 @@ file_contents load_file(context *ctx, const char *path) {
         if (mapping == MAP_FAILED)
             fail(ctx, "cannot read %s: %s", shown, strerror(errno));
         file->mapping = mapping;
+        FENCE_OFF((char *)mapping + file->size, rest_of_page(file->size));
         contents.bytes = (byte_span){mapping, file->size};
     } else {
         contents.bytes = read_stream(ctx, file->descriptor, shown);

@@ -1,0 +1,40 @@
+#include "options.h"
+
+#include <string.h>
+
+#include "driver/settings.h"
+
+static const char *const sets[] = {
+    "--target=generic",
+    "--target=avx2",
+    "--target=avx512",
+    "--target=x86-64",
+    "--target=neon",
+    "-O0",
+    "--target=avx2 --threads=2",
+    "--target=avx2 --weights=external",
+    "--weights=embed",
+    "--program-memory",
+    "--io=quantized",
+    "--target=avx2 --io=quantized",
+    "--channels-last=x0",
+    "--dim=n=1..8",
+    "--const=x1=1",
+};
+
+const char *option_set(size_t number) {
+    return sets[number % COUNT_OF(sets)];
+}
+
+compile_options options_of(context *ctx, const Onnx__ModelProto *model) {
+    settings chosen = {.ctx = ctx, .compile = {.threads = 1, .allowed = {-1, -1}}};
+    char *line = duplicate(ctx, model->doc_string.data, model->doc_string.len);
+    bool is_known = false;
+    for (size_t i = 0; i < COUNT_OF(sets); i++)
+        is_known |= !strcmp(line, sets[i]);
+    for (char *value; is_known && (value = strsep(&line, " "));) {
+        const char *option = strsep(&value, "=");
+        apply_option(&chosen, option, value);
+    }
+    return chosen.compile;
+}
