@@ -44,14 +44,16 @@ static planned_model plan_from(const program *blank, const occ_graph *graph) {
     return (planned_model){resolved, make_plan(resolved)};
 }
 
-/* Asks the plugins for ever smaller tensors. */
+/* Asks the plugins for ever smaller tensors. The limits do not depend on what is allowed, so the
+ * least that a refusal names will be reached if it is asked for. */
 static planned_model plan_within_ram(program blank, const occ_graph *graph) {
-    enum { MOST_TRIES = 7 };
+    enum { MOST_TRIES = 8 };
     int64_t allowed = blank.options->max_ram;
     planned_model best = plan_from(&blank, graph);
+    int64_t at_first = ram_needed(best.owner, &best.layout);
     size_t warnings = diagnostic_count(blank.ctx);
     for (int tries = 1; ram_needed(best.owner, &best.layout) > allowed; tries++) {
-        if (tries > MOST_TRIES || !(blank.tensor_limit = allowed >> tries))
+        if (tries > MOST_TRIES || !(blank.tensor_limit = at_first >> tries))
             refuse_for_ram(best.owner, &best.layout);
         planned_model next = plan_from(&blank, graph);
         keep_diagnostics(blank.ctx, warnings);

@@ -53,10 +53,18 @@ static bool is_code(const occ_expr *x, occ_type type) {
            occ_known_real(x->operands[0]->operands[1], &low) && low >= least && is_whole(x, 4);
 }
 
-static bool is_adjacent_integer(printer *self, const occ_expr *x, occ_expr *index) {
+/* Of a type that vectors widen to float as they load it. */
+static bool is_adjacent_narrow(printer *self, const occ_expr *x, occ_expr *index) {
     occ_expr *stride = x->kind == EXPR_ELEMENT ? lane_stride(self, x, index) : NULL;
-    return stride && occ_is(stride, 1) && (is_byte(x->type) || x->type == OCC_INT32) &&
+    return stride && occ_is(stride, 1) &&
+           (is_byte(x->type) || x->type == OCC_INT32 || x->type == OCC_FLOAT16) &&
            prelude_shares(self->file->helpers, "vf_of_integers");
+}
+
+static bool rounds_to_half(const occ_expr *cast) {
+    const occ_expr *half = cast->operands[0];
+    return cast->type == OCC_FLOAT && half->type == OCC_FLOAT16 && half->kind == EXPR_CAST &&
+           half->operands[0]->type == OCC_FLOAT && cast->program->target->is_large;
 }
 
 /* A product of integers could come out as -0. */
@@ -79,10 +87,12 @@ static bool accepts_part(printer *self, trial *state, occ_expr *x, bool needs_ad
     case EXPR_ELEMENT:
         stride = lane_stride(self, x, state->index);
         return x->type == OCC_FLOAT ? stride && (!needs_adjacent || stride->high <= 1)
-                                    : is_adjacent_integer(self, x, state->index);
+                                    : is_adjacent_narrow(self, x, state->index);
     case EXPR_CAST:
-        if (x->type == OCC_FLOAT && is_adjacent_integer(self, in[0], state->index))
+        if (x->type == OCC_FLOAT && is_adjacent_narrow(self, in[0], state->index))
             return true;
+        if (rounds_to_half(x))
+            return accepts(self, state, in[0]->operands[0], needs_adjacent);
         if (x->type == OCC_BOOL || in[0]->type == OCC_BOOL ||
             (in[0]->type == OCC_FLOAT && !is_code(in[0], x->type)))
             return false;
@@ -144,6 +154,9 @@ bool suits_vectors(printer *self, occ_expr *x, occ_expr *index, bool is_reductio
 static code load_code(printer *self, occ_expr *x) {
     occ_expr *stride = lane_stride(self, x, self->vector.index);
     const char *address = address_text(self, x->value, x->operands[0]), *count = self->vector.count;
+    if (x->type == OCC_FLOAT16)
+        return make_code(self, BINDS_TIGHTEST, "vf_load_halves_n(%s, %s)", address,
+                         count ? count : "VF_LANES");
     if (x->type != OCC_FLOAT)
         return make_code(self, BINDS_TIGHTEST, "vf_of_integers(vi_load%s%s_n(%s, %s))",
                          is_byte(x->type) ? "_" : "",
@@ -195,6 +208,8 @@ static code fresh_code(printer *self, occ_expr *x, const char *c_type) {
     switch (x->kind) {
     case EXPR_ELEMENT: return load_code(self, x);
     case EXPR_CAST:
+        if (rounds_to_half(x))
+            return call_code(self, "vf_round_to_half", in[0]);
         return in[0]->type == OCC_FLOAT ? call_code(self, "vf_as_integer", x)
                                         : vector_code(self, in[0]);
     case EXPR_REDUCE:

@@ -28,8 +28,9 @@ narrow_weights narrow_weights_behind(occ_value *w, bool is_transposed) {
     if (is_flip(source))
         return narrow_weights_behind(occ_input(source, 0), !is_transposed);
     bool dequantises = occ_is_op(source, "DequantizeLinear") && occ_rank(w) == 2;
-    bool widens = occ_is_op(source, "Cast") && occ_type_of(w) == OCC_FLOAT;
-    narrow_weights found = {.stored = dequantises || widens ? occ_input(source, 0) : w,
+    if (occ_is_op(source, "Cast") && occ_type_of(w) == OCC_FLOAT)
+        return narrow_weights_behind(occ_input(source, 0), is_transposed);
+    narrow_weights found = {.stored = dequantises ? occ_input(source, 0) : w,
                             .is_transposed = is_transposed,
                             .block = occ_estimate(occ_dim(w, is_transposed))};
     occ_type type = occ_type_of(found.stored);

@@ -1,5 +1,6 @@
 """The order of the steps, working in place, --io-in-workspace and --max-ram."""
 
+import os
 import re
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from support import assert_same, check, compile_model, parse_model, random, reference, refusal
 from support.data import run_c
 from support.nets import Net, QuantisedNet
-from support.quantised_layers import add_stack
+from support.quantised_layers import add_stack, random_chain
 
 
 def workspace_of(compiled):
@@ -97,3 +98,16 @@ def test_what_does_not_fit_is_explained():
     assert "--dim" in refusal(open_ended, "--io-in-workspace")
     compile_model(open_ended, "--max-ram", 800, "--dim", "n=1..99")
     assert "needs" in refusal(open_ended, "--max-ram", 800, "--dim", "n=1..101")
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("ONNXCC_CHAINS", "3"))))
+def test_no_plan_changes_a_random_chains_codes(seed):
+    net = random_chain(seed)
+    model, feed = net.model({}), net.feed({})
+    apart = compile_model(model, "--threads", 2)  # whose results never overlap
+    tight = compile_model(model, "--io-in-workspace", "--channels-last", "x0")
+    codes = [feed["x0"].transpose(0, 2, 3, 1)]
+    assert_same(tight.run(codes), apart.run(feed), 0, 0)
+    options = ["--io-in-workspace", "--channels-last", "x0", "--max-ram"]
+    least = re.search(r"needs (\d+) bytes", refusal(model, *options, 900))[1]
+    assert_same(compile_model(model, *options, least).run(codes), apart.run(feed), 0, 0)

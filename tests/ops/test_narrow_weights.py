@@ -4,11 +4,12 @@ import re
 
 import ml_dtypes
 import numpy as np
+import pytest
 from onnx import TensorProto
 
-from support import assert_same, compile_model, random, reference
-from support.nets import Net
-from support.targets import emulated_arm, on_all_targets  # noqa: F401
+from support import assert_same, compile_model, parse_model, random, reference
+from support.nets import Net, functions_of
+from support.targets import emulated_arm, on_all_targets, on_vector_targets  # noqa: F401
 
 
 def sixteen_bits(net, dtype, *shape):
@@ -61,3 +62,34 @@ def test_codes_with_scales(target):
     odd = codes(net, ml_dtypes.uint4, (47, 99), 1, block=16)
     net.outputs.append(net.op("Gemm", net.input("n", 99), odd, transB=1))
     check_size(net, target, 0.8 * (2 * 1400 * 78 + 130 * 64 + 2 * 99 * 47))
+
+
+@pytest.mark.parametrize("target", ["native"])
+def test_a_float16_network_passes_floats_from_layer_to_layer(target):
+    graph = """g (float16[3,37,80] x) => (y, rounded) {
+        p = MatMul(x, w) h = Relu(p) t = Transpose<perm = [0, 2, 1]>(h) s = MatMul(h, t)
+        a = Softmax(s) y = MatMul(a, h)
+        wide = Cast<to = 1>(h) third = Div(wide, three) half = Cast<to = 10>(third) rounded = Cast<to = 1>(half)
+    }"""
+    x, w = np.float16(random(3, 37, 80)), np.float16(random(80, 64) / 30)
+    compiled = compile_model(parse_model(graph, w=w, three=np.float32(3)), "--target", target)
+    y, rounded = compiled.run([x])
+    h = np.maximum(np.float64(x) @ w, 0)
+    weights = np.exp(h @ h.transpose(0, 2, 1))
+    assert_same([y], [np.float16(weights / weights.sum(-1, keepdims=True) @ h)], 1e-3, 1e-6)
+    assert np.array_equal(rounded, np.float16(rounded))
+    assert {"attention", "narrow_gemm"} <= functions_of(compiled)
+
+
+@on_vector_targets
+def test_vectors_round_to_float16_and_load_it(target):
+    halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    near = halves.astype(np.float32).view(np.uint32)[:, None] + np.uint32([0, 1, 4095, 4096, 4097])
+    x = np.concatenate([near.view(np.float32).ravel(), np.float32([2**-25, 3 * 2**-25, 1e-30])])
+    graph = f"""g (float[{x.size}] x, float16[65533] h) => (y, wide) {{
+        half = Cast<to = 10>(x) y = Cast<to = 1>(half) wide = Cast<to = 1>(h) }}"""
+    compiled = compile_model(parse_model(graph), "--target", target)
+    with np.errstate(all="ignore"):
+        expected = [np.float32(np.float16(x)), np.float32(halves[3:])]
+    assert_same(compiled.run([x, halves[3:]]), expected, 0, 0)
+    assert {"vf_round_to_half", "vf_load_halves_n"} <= functions_of(compiled)

@@ -1,5 +1,6 @@
 """The Cortex-M targets on emulated boards. Each program is the model's own self-test."""
 
+import os
 import re
 from pathlib import Path
 
@@ -10,7 +11,13 @@ from support import ROOT, Compiled, onnxcc
 from support.data import save_data
 from support.nets import Net, QuantisedNet, functions_of
 from support.program import STRICT_FLAGS, execute, save_model
-from support.quantised_layers import add_convs, add_dense_layers, add_qoperators, add_stack
+from support.quantised_layers import (
+    add_convs,
+    add_dense_layers,
+    add_qoperators,
+    add_stack,
+    random_chain,
+)
 
 BOARD = ROOT / "examples/firmware"
 MACHINES = {"cortex-m4": "mps2-an386", "cortex-m55": "mps3-an547"}
@@ -93,6 +100,12 @@ def test_a_network_in_little_ram(target):
     add_stack(net)
     run_on_board(net, target, "--io-in-workspace", "--max-ram", 6500, "--atol", 2)
     assert int(re.search(r"M_WORKSPACE_BYTES (\d+)", Path("m.h").read_text())[1]) <= 6500
+
+
+@on_both_cores
+@pytest.mark.parametrize("seed", range(int(os.environ.get("ONNXCC_CHAINS", "2"))))
+def test_random_chains_in_place(target, seed):
+    run_on_board(random_chain(seed), target, "--io-in-workspace", "--atol", 2)
 
 
 @on_both_cores

@@ -81,3 +81,24 @@ def add_stack(net: QuantisedNet) -> None:
     x = net.through_codes(net.conv(x, 24, 1, 3, 3, group=24, strides=[2, 2], **same))
     x = net.through_codes(net.conv(x, 8, 24, 1, 1))
     net.output(net.op("MaxPool", x, kernel_shape=[2, 2], strides=[2, 2]))
+
+
+def random_chain(seed: int) -> QuantisedNet:
+    net, channels = QuantisedNet(seed, symmetric=True), 3
+    x = net.real_input(1, channels, *map(int, net.dice.integers(20, 40, 2)))
+    for _ in range(5):
+        kernel, strides = (net.dice.choice(c, 2).tolist() for c in ([1, 2, 3, 5], [1, 1, 1, 2]))
+        window = {"strides": strides, "pads": [k // 2 for k in kernel] + [k - 1 for k in kernel]}
+        kind, before = net.dice.integers(4), x
+        if kind == 0:
+            x = net.op("MaxPool", x, kernel_shape=kernel, **window)
+        elif kind == 1:
+            x = net.conv(x, channels, 1, *kernel, group=channels, **window)
+        elif kind == 2:
+            filters = int(net.dice.choice([4, 9, 30]))
+            x, channels = net.conv(x, filters, channels, *kernel, **window), filters
+        else:
+            x = net.op("Add", before, net.through_codes(net.conv(x, channels, channels, 1, 1)))
+        x = net.through_codes(x)
+    net.output(x)
+    return net

@@ -98,3 +98,20 @@ static inline vf vf_log1p(vf x) {
 static inline vf vf_as_integer(vf x) {
     return vf_select(vf_equal(x, x), vf_add(x, vf_splat(0)), vf_splat(0));
 }
+
+static inline vf vf_load_halves_n(const uint16_t *p, ptrdiff_t n) {
+    uint16_t first[VF_LANES] = {0};
+    for (ptrdiff_t i = 0; n < VF_LANES && i < n; i++)
+        first[i] = p[i];
+    return vf_load_halves(n < VF_LANES ? first : p);
+}
+
+/* The nearest float16, as a float. */
+static inline vf vf_round_to_half(vf x) {
+    const vf size = vf_abs(x);
+    const vm is_finite = vf_less(size, vf_splat(65520.0f));
+    const vf within = vf_select(is_finite, size, vf_splat(0));
+    const vf step = vf_sub(vf_exponent(vf_at_least(within, vf_splat(0x1p-14f))), vf_splat(10));
+    const vf rounded = vf_scale(vf_nearest(vf_scale(within, vf_neg(step))), step);
+    return vf_select(is_finite, vf_copy_sign(rounded, x), vf_mul(x, vf_splat(INFINITY)));
+}
