@@ -69,7 +69,8 @@ def test_a_float16_network_passes_floats_from_layer_to_layer(target):
     graph = """g (float16[3,37,80] x) => (y, rounded) {
         p = MatMul(x, w) h = Relu(p) t = Transpose<perm = [0, 2, 1]>(h) s = MatMul(h, t)
         a = Softmax(s) y = MatMul(a, h)
-        wide = Cast<to = 1>(h) third = Div(wide, three) half = Cast<to = 10>(third) rounded = Cast<to = 1>(half)
+        wide = Cast<to = 1>(h) third = Div(wide, three)
+        half = Cast<to = 10>(third) rounded = Cast<to = 1>(half)
     }"""
     x, w = np.float16(random(3, 37, 80)), np.float16(random(80, 64) / 30)
     compiled = compile_model(parse_model(graph, w=w, three=np.float32(3)), "--target", target)
