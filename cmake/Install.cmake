@@ -7,7 +7,7 @@ set_target_properties(onnxcc PROPERTIES EXPORT_NAME program INSTALL_RPATH $ORIGI
 install(TARGETS onnxcc EXPORT onnxccTargets)
 install(TARGETS libonnxcc EXPORT onnxccTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS onnxcc-embed EXPORT onnxccTargets DESTINATION ${CMAKE_INSTALL_LIBEXECDIR})
-install(DIRECTORY include/onnxcc TYPE INCLUDE)
+install(DIRECTORY include/onnxcc TYPE INCLUDE PATTERN draft EXCLUDE)
 install(EXPORT onnxccTargets NAMESPACE onnxcc:: DESTINATION ${package_folder})
 install(DIRECTORY docs/ TYPE DOC)
 

@@ -36,7 +36,7 @@ function(onnxcc_add_model target model)
   endforeach()
 
   add_custom_command(
-    OUTPUT "${stem}.c" "${stem}.h" "${stem}.flags"
+    OUTPUT "${stem}.c" "${stem}.h" "${stem}.flags" "${stem}.libs"
     COMMAND onnxcc::program "${model}" -o "${stem}.c" --name ${name} --depfile "${stem}.d"
             ${arg_OPTIONS}
     COMMAND ${CMAKE_COMMAND} "-DSTEM=${stem}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/OnnxccFlags.cmake"
@@ -59,6 +59,10 @@ function(onnxcc_add_model target model)
   if(arg_OPTIONS MATCHES "--threads[;=]([0-9]+)" AND CMAKE_MATCH_1 GREATER 1)
     find_package(OpenMP REQUIRED COMPONENTS C)
     onnxcc_link_privately(${target} OpenMP::OpenMP_C)
+  endif()
+  # CMake passes an item on as it is only if it starts like a flag.
+  if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+    onnxcc_link_privately(${target} "$<BUILD_INTERFACE:-lm \"@${stem}.libs\">")
   endif()
   if(NOT MSVC)
     onnxcc_link_privately(${target} m)

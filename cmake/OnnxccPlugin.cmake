@@ -43,6 +43,9 @@ function(onnxcc_add_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "OUTPUT_DIRECTORY" "${lists}")
   add_library(${name} MODULE ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE onnxcc::onnxcc m)
+  if(NOT CMAKE_CXX_STANDARD GREATER 20)
+    set_property(TARGET ${name} PROPERTY CXX_STANDARD 20) # for designated initialisers
+  endif()
   # Even without optimisation, the schemas and kernels that a module does not use are dropped.
   target_compile_options(${name} PRIVATE -ffunction-sections -fdata-sections)
   target_link_options(${name} PRIVATE LINKER:--gc-sections)
@@ -63,5 +66,6 @@ function(onnxcc_add_plugin name)
     set_property(GLOBAL APPEND PROPERTY ONNXCC_BUILT_IN_PLUGINS ${name})
   endif()
   set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX .so C_VISIBILITY_PRESET hidden
+                                           CXX_VISIBILITY_PRESET hidden
                                            LIBRARY_OUTPUT_DIRECTORY ${folder})
 endfunction()

@@ -28,6 +28,7 @@ list(FILTER core_sources EXCLUDE REGEX "^(cli|embed|runtime|run/harness)/")
 add_library(onnxcc_objects OBJECT ${core_sources} ${generated}/onnx.pb-c.c)
 target_include_directories(onnxcc_objects PUBLIC ${PROJECT_SOURCE_DIR}/include . ${generated})
 target_compile_definitions(onnxcc_objects PUBLIC _GNU_SOURCE ONNXCC_VERSION="${PROJECT_VERSION}")
+target_compile_options(onnxcc_objects PRIVATE -fexceptions) # a C++ plugin's pass through the core
 target_link_libraries(onnxcc_objects PUBLIC PkgConfig::PROTOBUF_C ${LTDL_LIBRARY} ${CMAKE_DL_LIBS} m)
 
 file(GLOB runtime_headers CONFIGURE_DEPENDS runtime/*.h)

@@ -30,6 +30,11 @@ typedef struct {
     void *argument;
 } cleanup;
 
+typedef struct {
+    jmp_buf place;
+    void (*unwind)(void);
+} way_out;
+
 struct context {
     block blocks; /* a ring of everything from malloc */
     /* Freed, but kept: fresh pages for every weight would cost more than packing it does. */
@@ -39,7 +44,8 @@ struct context {
     LIST(cleanup) cleanups;
     LIST(diagnostic) diagnostics;
     bool out_of_memory; /* stands for one more diagnostic, which needs no memory to record */
-    jmp_buf *innermost, *outermost;
+    way_out *innermost;
+    bool is_doomed; /* every attempt is to fail, out to the outermost */
     progress_listener *listener;
     void *listener_argument;
     path_list files_read;
@@ -70,7 +76,8 @@ void defer(context *ctx, void (*function)(void *), void *argument) {
 
 static OCC_NORETURN void run_out_of_memory(context *ctx) {
     ctx->out_of_memory = true;
-    longjmp(*ctx->outermost, 1);
+    ctx->is_doomed = true;
+    give_up(ctx);
 }
 
 static void *adopt(context *ctx, block *fresh, size_t size) {
@@ -162,6 +169,10 @@ void *duplicate(context *ctx, const void *bytes, size_t size) {
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
+void *copy_struct(void *to, size_t size, const void *from, size_t from_size) {
+    return memcpy(to, from, from_size < size ? from_size : size);
+}
+
 char *format_list(context *ctx, const char *pattern, va_list arguments) {
     char attempt_buffer[256];
     va_list again;
@@ -210,26 +221,34 @@ void fail_for_good(context *ctx, const char *pattern, ...) {
     const char *message;
     FORMAT_ARGUMENTS(message, ctx, pattern);
     report(ctx, "%s", message);
-    longjmp(*ctx->outermost, 1);
+    ctx->is_doomed = true;
+    give_up(ctx);
 }
 
 void give_up(context *ctx) {
-    longjmp(*ctx->innermost, 1);
+    if (ctx->innermost->unwind)
+        ctx->innermost->unwind();
+    longjmp(ctx->innermost->place, 1);
 }
 
 bool attempt(context *ctx, void (*function)(void *), void *argument) {
-    jmp_buf here;
-    jmp_buf *const enclosing = ctx->innermost;
+    way_out here, *const enclosing = ctx->innermost;
+    here.unwind = NULL;
     ctx->innermost = &here;
-    if (!enclosing)
-        ctx->outermost = &here;
-    if (setjmp(here)) {
+    if (setjmp(here.place)) {
         ctx->innermost = enclosing;
+        if (ctx->is_doomed && enclosing)
+            give_up(ctx);
+        ctx->is_doomed = false;
         return false;
     }
     function(argument);
     ctx->innermost = enclosing;
     return true;
+}
+
+void fail_through(context *ctx, void (*unwind)(void)) {
+    ctx->innermost->unwind = unwind;
 }
 
 size_t diagnostic_count(const context *ctx) {

@@ -20,6 +20,8 @@ void *allocate(context *ctx, size_t count, size_t size);
 #define NEW_ARRAY(ctx, type, count) ((type *)allocate(ctx, count, sizeof(type)))
 /* A copy, followed by a NUL. */
 void *duplicate(context *ctx, const void *bytes, size_t size);
+/* Into a zeroed struct, from a plugin's, which may be from headers that gave it fewer members. */
+void *copy_struct(void *to, size_t size, const void *from, size_t from_size);
 char *format(context *ctx, const char *pattern, ...) OCC_PRINTF(2, 3);
 char *format_list(context *ctx, const char *pattern, va_list arguments) OCC_PRINTF(2, 0);
 /* In a function whose `...` follows `pattern`: assigns the formatted text to `result`. */
@@ -55,6 +57,9 @@ OCC_NORETURN void give_up(context *ctx);
 OCC_NORETURN void fail_for_good(context *ctx, const char *pattern, ...) OCC_PRINTF(2, 3);
 /* False if `function` failed. Everything that can fail runs inside one of these. */
 bool attempt(context *ctx, void (*function)(void *), void *argument);
+/* Until it is set to NULL, a failure in the innermost `attempt` calls `unwind`, which does not
+ * return. Whoever catches that must `give_up`. */
+void fail_through(context *ctx, void (*unwind)(void));
 
 size_t diagnostic_count(const context *ctx);
 diagnostic diagnostic_at(const context *ctx, size_t position);

@@ -8,7 +8,8 @@
 #include "survey/survey.h"
 
 /* With no kernels: each step is a formula. */
-static const occ_target plain = {.name = "generic", .about = "portable C99", .lanes = 1};
+static const occ_target plain = {
+    .name = "generic", .about = "portable C99", .base = "generic", .lanes = 1};
 
 static const occ_target *find_target(const registry *plugins, const char *name) {
     nearest match = {.typed = name};
@@ -28,13 +29,32 @@ static const occ_target *find_target(const registry *plugins, const char *name) 
          printable(plugins->ctx, name), known.length ? text_string(&known) : plain.name);
 }
 
+/* With what it takes from the targets that it stands for or is based on. */
+static occ_target *complete_target(const registry *plugins, const occ_target *given, size_t depth) {
+    if (depth > plugins->targets.count)
+        fail(plugins->ctx, "the target '%s' is based on itself", given->name);
+    if (given->choose)
+        return complete_target(plugins, find_target(plugins, given->choose()), depth + 1);
+    if (given == &plain || !given->base) {
+        occ_target *whole = duplicate(plugins->ctx, given, sizeof *given);
+        whole->base = given->name;
+        whole->lanes = given->lanes > 1 ? given->lanes : 1;
+        return whole;
+    }
+    occ_target *whole = complete_target(plugins, find_target(plugins, given->base), depth + 1);
+    whole->name = given->name;
+    whole->about = given->about ? given->about : whole->about;
+    whole->compiler_flags = given->compiler_flags ? given->compiler_flags : whole->compiler_flags;
+    return whole;
+}
+
 static const occ_target *choose_target(const registry *plugins, const compile_options *options) {
     const occ_target *target = find_target(plugins, options->target ? options->target : plain.name);
     if (options->program_memory && strcmp(target->name, plain.name) != 0)
         fail(plugins->ctx, "--program-memory is for the target generic, and not %s", target->name);
     if (options->program_memory)
         return &plain;
-    return target->choose ? find_target(plugins, target->choose()) : target;
+    return complete_target(plugins, target, 0);
 }
 
 static planned_model plan_from(const program *blank, const occ_graph *graph) {

@@ -123,7 +123,7 @@ static void print_kernel(text *out, const function *f, const char *stem, bool wi
         text_printf(out, "\"%s\", ", each->spelling);
     text_printf(out,
                 "NULL};\nstatic const occ_kernel %s_kernel __attribute__((unused)) = {\n"
-                "    \"%s\", %s_sources, \"%s\", %s_parameters, %s};\n\n",
+                "    sizeof(occ_kernel), \"%s\", %s_sources, \"%s\", %s_parameters, %s};\n\n",
                 f->name, f->name, stem, f->result.spelling, f->name,
                 with_invoke ? format(out->ctx, "%s_invoke", f->name) : "NULL");
 }

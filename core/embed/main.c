@@ -69,7 +69,11 @@ static void print_header(text *out, const file_set *set, const char *mode) {
                     "#pragma GCC diagnostic push\n"
                     "#pragma GCC diagnostic ignored \"-Wunused-function\"\n"
                     "#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"\n"
+                    "#pragma push_macro(\"restrict\")\n"
+                    "#ifdef __cplusplus\n#define restrict __restrict\n"
+                    "#pragma GCC system_header /* or g++ warns of pragmas regardless */\n#endif\n"
                     "#include \"%s\"\n"
+                    "#pragma pop_macro(\"restrict\")\n"
                     "#pragma GCC diagnostic pop\n\n",
                     file->path);
     print_sources(out, set, stem,

@@ -86,10 +86,6 @@ bool occ_known_real(const occ_expr *x, double *number) {
     return known;
 }
 
-const char *occ_known_string(const occ_expr *x) {
-    return x->kind == EXPR_CONSTANT && x->type == OCC_STRING ? x->constant.pointer : NULL;
-}
-
 bool occ_is(const occ_expr *x, int64_t number) {
     if (x->kind != EXPR_CONSTANT)
         return false;

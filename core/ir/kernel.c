@@ -70,7 +70,11 @@ occ_arg *occ_pass_sizes(occ_node *node, occ_shape sizes) {
 }
 
 occ_arg *occ_pass_members(occ_node *node, const char *type, size_t size, int count,
-                          const occ_member members[]) {
+                          const occ_member given[], size_t member_size) {
+    occ_member *members = occ_allocate(node, (size_t)count, sizeof *members);
+    for (size_t i = 0; i < (size_t)count; i++)
+        copy_struct(&members[i], sizeof *members, (const char *)given + i * member_size,
+                    member_size);
     occ_expr **numbers = occ_allocate(node, (size_t)count, sizeof(occ_expr *));
     for (int i = 0; i < count; i++)
         numbers[i] =
@@ -78,7 +82,7 @@ occ_arg *occ_pass_members(occ_node *node, const char *type, size_t size, int cou
     occ_arg *arg = new_arg(node->program, ARG_STRUCT, count, numbers);
     arg->struct_type = type;
     arg->struct_size = size;
-    arg->members = duplicate(node->program->ctx, members, (size_t)count * sizeof *members);
+    arg->members = members;
     return arg;
 }
 

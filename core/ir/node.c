@@ -1,5 +1,5 @@
 /* A node's operands and results, and the messages that name it. */
-#include <onnxcc/draft/target.h>
+#include <onnxcc/plugin.h>
 
 #include "ir/program.h"
 

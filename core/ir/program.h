@@ -3,7 +3,8 @@
 #ifndef ONNXCC_PROGRAM_H
 #define ONNXCC_PROGRAM_H
 
-#include <onnxcc/draft/fusion.h>
+#include <onnxcc/draft/codes.h>
+#include <onnxcc/draft/memory.h>
 
 #include "base/options.h"
 #include "base/roles.h"
@@ -98,8 +99,9 @@ struct occ_node {
     occ_node *parent;                /* the node that built it, or whose function it is in */
     struct scope *scope;             /* what its subgraphs can see */
     bool declined, has_note;
-    const char *provider; /* the path of the module that defined it */
-    bool is_extern;       /* the user's function does its work, so no fusion may */
+    const char *provider;     /* the path of the module that defined it */
+    size_t overriding_folder; /* that module's, if another offers the operator too; or 0 */
+    bool is_extern;           /* the user's function does its work, so no fusion may */
     uint32_t live_in;
 };
 

@@ -7,12 +7,22 @@
 typedef struct fusion_run {
     occ_node *root;
     const occ_fusion *fusion;
+    const module *from;
     step *last_before; /* new steps collect after this, at the end of the region */
     bool replaced;
 } fusion_run;
 
+/* Otherwise onnxcc's own kernels would take the place of a board's Conv. */
+static bool is_overridden(const occ_node *node, const occ_fusion *fusion, const module *from) {
+    return fusion->phase != OCC_CANONICALISE && node->overriding_folder &&
+           node->overriding_folder < from->folder;
+}
+
 bool occ_is_op(const occ_node *node, const char *op) {
     if (!node || !node->op_type || node->is_extern)
+        return false;
+    const fusion_run *run = node->program->fusing;
+    if (run && is_overridden(node, run->fusion, run->from))
         return false;
     size_t length = strlen(node->domain);
     if (length && (strncmp(op, node->domain, length) != 0 || strncmp(op + length, "::", 2) != 0))
@@ -147,14 +157,19 @@ void occ_note(occ_node *node, const char *pattern, ...) {
     PUSH(owner->ctx, owner->notes, fresh);
 }
 
-static void apply_fusion(void *argument) {
+static void enter_fusion(void *argument) {
     const fusion_run *run = argument;
     run->fusion->apply(run->root);
 }
 
-static bool try_fusion(occ_node *root, const occ_fusion *fusion, region *within) {
+static void apply_fusion(void *argument) {
+    const fusion_run *run = argument;
+    call_plugin(run->root->program->ctx, run->from->plugin, run->root, enter_fusion, argument);
+}
+
+static bool try_fusion(occ_node *root, const known_fusion *fusion, region *within) {
     program *owner = root->program;
-    fusion_run run = {root, fusion, within->last, false};
+    fusion_run run = {root, fusion->entry, fusion->from, within->last, false};
     size_t earlier = diagnostic_count(owner->ctx);
     owner->fusing = &run;
     owner->current_region = within;
@@ -186,13 +201,14 @@ void run_fusions(program *owner, occ_phase phase) {
     for (size_t i = 0, count = owner->nodes.count; i < count; i++) {
         occ_node *node = owner->nodes.at[i];
         EACH (fusion, owner->plugins->fusions) {
-            if ((*fusion)->phase != phase || !occ_is_op(node, (*fusion)->root))
+            if (fusion->entry->phase != phase || !occ_is_op(node, fusion->entry->root) ||
+                is_overridden(node, fusion->entry, fusion->from))
                 continue;
             if (!is_marked)
                 mark_live(owner);
             is_marked = true;
             region *within = working_region(node);
-            if (!within || try_fusion(node, *fusion, within))
+            if (!within || try_fusion(node, fusion, within))
                 break;
         }
     }

@@ -31,12 +31,14 @@ static void add_target(loader *load, const occ_target *target, const char *path)
 static void load_module(loader *load, const char *path) {
     registry *plugins = load->plugins;
     const occ_plugin *plugin = open_module(plugins->ctx, path);
+    const module *from =
+        duplicate(plugins->ctx, &(module){plugin, path, load->folders_seen.count}, sizeof *from);
     for (const occ_operator *entry = plugin->operators; entry && entry->schema; entry++)
-        add_claim(plugins, (claim){entry, path, load->folders_seen.count});
+        add_claim(plugins, (claim){entry, from});
     for (const occ_fusion *fusion = plugin->fusions; fusion && fusion->root; fusion++) {
         if (!fusion->apply)
             refuse_module(plugins->ctx, path, "its fusion for %s has no function", fusion->root);
-        PUSH(plugins->ctx, plugins->fusions, fusion);
+        PUSH(plugins->ctx, plugins->fusions, ((known_fusion){fusion, from}));
     }
     for (const occ_target *target = plugin->targets; target && target->name; target++)
         add_target(load, target, path);

@@ -33,7 +33,7 @@ static int next_change(const known_operator *op, int after) {
 static const char *winner(const known_operator *op, int opset) {
     EACH (each, op->claims)
         if (claim_applies(op, each, opset))
-            return each->module_path;
+            return each->from->path;
     return NULL;
 }
 

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "registry/registry.h"
 
 void refuse_module(context *ctx, const char *path, const char *pattern, ...) {
     const char *cause;
@@ -91,10 +91,18 @@ const occ_plugin *open_module(context *ctx, const char *path) {
     const occ_plugin *plugin = describe();
     if (!plugin)
         refuse_module(ctx, path, "its entry point returned NULL");
-    if (plugin->abi_version != OCC_ABI_VERSION || plugin->size < sizeof *plugin)
-        refuse_module(ctx, path,
-                      "it was built for ABI %d with a descriptor of %zu bytes, but this onnxcc has "
-                      "ABI %d with %zu\nhint: rebuild it against this onnxcc's headers",
-                      plugin->abi_version, plugin->size, OCC_ABI_VERSION, sizeof *plugin);
-    return plugin;
+    return read_descriptor(ctx, path, plugin);
+}
+
+void call_plugin(context *ctx, const occ_plugin *plugin, occ_node *node, void (*call)(void *),
+                 void *argument) {
+    if (!plugin->guard) {
+        call(argument);
+        return;
+    }
+    fail_through(ctx, plugin->unwind);
+    bool returned = plugin->guard(node, call, argument);
+    fail_through(ctx, NULL);
+    if (!returned)
+        give_up(ctx);
 }

@@ -8,6 +8,7 @@
 
 /* `path` is absolute. The module stays loaded as long as the context. */
 const occ_plugin *open_module(context *ctx, const char *path);
+const occ_plugin *read_descriptor(context *ctx, const char *path, const occ_plugin *given);
 OCC_NORETURN void refuse_module(context *ctx, const char *path, const char *pattern, ...)
     OCC_PRINTF(3, 4);
 

@@ -44,11 +44,11 @@ static known_operator *operator_for(registry *plugins, const occ_schema *schema)
 static void check_entry(context *ctx, claim fresh) {
     const occ_schema *schema = fresh.entry->schema;
     if (!schema->name || !*schema->name)
-        refuse_module(ctx, fresh.module_path, "one of its schemas has no name");
+        refuse_module(ctx, fresh.from->path, "one of its schemas has no name");
     if (!schema->signature && !schema->versions)
-        refuse_module(ctx, fresh.module_path, "the schema of %s has no signature", schema->name);
+        refuse_module(ctx, fresh.from->path, "the schema of %s has no signature", schema->name);
     if (!fresh.entry->define == !fresh.entry->elementwise)
-        refuse_module(ctx, fresh.module_path, "%s must set one of 'define' and 'elementwise'",
+        refuse_module(ctx, fresh.from->path, "%s must set one of 'define' and 'elementwise'",
                       schema->name);
 }
 
@@ -57,16 +57,16 @@ void add_claim(registry *plugins, claim fresh) {
     check_entry(ctx, fresh);
     known_operator *op = operator_for(plugins, fresh.entry->schema);
     EACH (rival, op->claims)
-        if (rival->folder == fresh.folder && rival->entry->since == fresh.entry->since)
-            refuse_module(ctx, fresh.module_path,
+        if (rival->from->folder == fresh.from->folder && rival->entry->since == fresh.entry->since)
+            refuse_module(ctx, fresh.from->path,
                           "it claims %s from opset %d, and so does %s\n"
                           "hint: to override an operator, put the plugin in a folder of its own",
                           full_name(ctx, op), fresh.entry->since,
-                          printable(ctx, rival->module_path));
+                          printable(ctx, rival->from->path));
 
     PUSH(ctx, op->claims, fresh);
     claim *place = &op->claims.at[op->claims.count - 1];
-    for (; place > op->claims.at && place[-1].folder == fresh.folder &&
+    for (; place > op->claims.at && place[-1].from->folder == fresh.from->folder &&
            place[-1].entry->since < fresh.entry->since;
          place--)
         *place = place[-1];
@@ -86,7 +86,7 @@ bool claim_applies(const known_operator *op, const claim *candidate, int64_t ops
     if (entry->since > opset || !spelling_at(entry->schema, opset))
         return false;
     EACH (other, op->claims)
-        if (other->module_path == candidate->module_path && other->entry->since > entry->since &&
+        if (other->from == candidate->from && other->entry->since > entry->since &&
             other->entry->since <= opset)
             return false;
     return true;
@@ -99,7 +99,7 @@ static const signature *signature_at(registry *plugins, const known_operator *op
     const signature *parsed = map_get_pointer(&plugins->operators->signatures, spelling);
     if (!parsed) {
         const char *owner = format(ctx, "the signature of %s in %s", full_name(ctx, op),
-                                   printable(ctx, chosen->module_path));
+                                   printable(ctx, chosen->from->path));
         parsed = parse_signature(ctx, owner, spelling);
         map_put_pointer(ctx, &plugins->operators->signatures, spelling, parsed);
     }
@@ -121,8 +121,8 @@ const implementation *find_operator(registry *plugins, const char *domain, const
         if (!claim_applies(op, each, opset))
             continue;
         implementation *better = NEW(plugins->ctx, implementation);
-        *better = (implementation){each->entry, signature_at(plugins, op, each, opset),
-                                   each->module_path, best};
+        *better =
+            (implementation){each->entry, signature_at(plugins, op, each, opset), each->from, best};
         best = better;
     }
     PUSH(plugins->ctx, op->answers, ((answer){opset, best}));

@@ -6,8 +6,7 @@
 
 typedef struct {
     const occ_operator *entry;
-    const char *module_path; /* one pointer for each module */
-    size_t folder;           /* its place in the search order */
+    const module *from;
 } claim;
 
 typedef struct {

@@ -2,22 +2,33 @@
 #ifndef ONNXCC_REGISTRY_H
 #define ONNXCC_REGISTRY_H
 
-#include <onnxcc/draft/target.h>
+#include <onnxcc/plugin.h>
 
 #include "base/map.h"
 #include "base/text.h"
 #include "registry/signature.h"
 
+typedef struct {
+    const occ_plugin *plugin;
+    const char *path;
+    size_t folder; /* its place in the search order, from 1 */
+} module;
+
+typedef struct {
+    const occ_fusion *entry;
+    const module *from;
+} known_fusion;
+
 typedef struct implementation {
     const occ_operator *entry;
     const signature *signature; /* at the opset that was asked for */
-    const char *module_path;
+    const module *from;
     const struct implementation *next; /* the one to try if this one declines */
 } implementation;
 
 typedef struct {
     context *ctx;
-    LIST(const occ_fusion *) fusions; /* in folder order, then by file name */
+    LIST(known_fusion) fusions; /* in folder order, then by file name */
     LIST(const occ_target *) targets;
     struct operator_table *operators;
 } registry;
@@ -26,6 +37,9 @@ typedef struct {
  * `skip_installed`. Modules stay loaded as long as the context. */
 registry *load_plugins(context *ctx, const char *const *folders, size_t folder_count,
                        bool skip_installed);
+/* Runs `call`, which enters the plugin's code for `node`, so that a failure suits its language. */
+void call_plugin(context *ctx, const occ_plugin *plugin, occ_node *node, void (*call)(void *),
+                 void *argument);
 /* Where libonnxcc is; NULL if that cannot be found. */
 const char *library_folder(context *ctx);
 /* Best first, or NULL. The default domain is "". Repeating a question costs one look-up. */

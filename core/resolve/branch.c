@@ -1,5 +1,5 @@
 /* Branches whose condition is only known at run time. */
-#include <onnxcc/draft/control.h>
+#include <onnxcc/plugin.h>
 
 #include "resolve/resolver.h"
 

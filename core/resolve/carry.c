@@ -44,7 +44,8 @@ static void take_turn(occ_node *node, const occ_loop *in_parts, occ_expr *turn,
         results[i] = next.at[i];
 }
 
-void occ_repeat(occ_node *node, occ_loop *loop) {
+void occ_repeat_loop(occ_node *node, const occ_loop *given, size_t loop_size) {
+    occ_loop *loop = copy_struct(NEW(node->program->ctx, occ_loop), sizeof *loop, given, loop_size);
     size_t count = (size_t)loop->carried_count;
     carrier self = {loop, occ_allocate(node, count, sizeof(structure)),
                     occ_allocate(node, count, sizeof(bool)), false};

@@ -66,15 +66,24 @@ typedef struct {
     const implementation *chosen;
 } job;
 
+static void run_definition(void *argument) {
+    const job *work = argument;
+    if (work->chosen->entry->define)
+        work->chosen->entry->define(work->node);
+    else
+        define_elementwise(work->node, work->chosen->entry);
+}
+
 static void define_with(void *argument) {
     occ_node *node = ((job *)argument)->node;
     const implementation *chosen = ((job *)argument)->chosen;
-    node->provider = chosen->module_path;
+    node->provider = chosen->from->path;
+    node->overriding_folder = chosen->next ? chosen->from->folder : 0;
+    /* An override's signature may cover only the nodes that it wants. */
+    node->declined = chosen->next && chosen->next->from->folder != chosen->from->folder;
     check_against(node, chosen->signature);
-    if (chosen->entry->define)
-        chosen->entry->define(node);
-    else
-        define_elementwise(node, chosen->entry);
+    node->declined = false;
+    call_plugin(node->program->ctx, chosen->from->plugin, node, run_definition, argument);
     check_outputs(node, chosen->signature);
 }
 

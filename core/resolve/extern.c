@@ -136,7 +136,8 @@ static const occ_kernel *kernel_for(call *self, const char *function) {
     const occ_source *sources[] = {
         duplicate(ctx, &(occ_source){function, declaration}, sizeof(occ_source)), NULL};
     occ_kernel *kernel = NEW(ctx, occ_kernel);
-    *kernel = (occ_kernel){.function = function,
+    *kernel = (occ_kernel){.size = sizeof *kernel,
+                           .function = function,
                            .sources = duplicate(ctx, sources, sizeof sources),
                            .result = "void",
                            .parameters = self->types.at};

@@ -1,5 +1,5 @@
 /* Walks a graph's nodes in order, expanding the model's own functions. */
-#include <onnxcc/draft/control.h>
+#include <onnxcc/plugin.h>
 
 #include "resolve/resolver.h"
 

@@ -1,6 +1,6 @@
 /* Loops. The body is resolved with the sizes that the carried values start with, and again with a
  * symbol for each size that it turns out to change. */
-#include <onnxcc/draft/control.h>
+#include <onnxcc/plugin.h>
 
 #include "resolve/resolver.h"
 

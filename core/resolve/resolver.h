@@ -2,7 +2,7 @@
 #ifndef ONNXCC_RESOLVER_H
 #define ONNXCC_RESOLVER_H
 
-#include <onnxcc/draft/control.h>
+#include <onnxcc/plugin.h>
 
 #include "ir/compound.h"
 #include "resolve/resolve.h"

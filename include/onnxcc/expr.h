@@ -17,7 +17,8 @@ typedef struct {
 } occ_shape;
 typedef occ_shape occ_index;
 
-/* Builds a shape or an index of rank 1 or more: OCC_AXES(rows, columns). */
+/* Builds a shape or an index: OCC_AXES(rows, columns). */
+#define OCC_NO_AXES OCC_LITERAL(occ_shape, 0, {NULL})
 #define OCC_AXES(...) occ_axes(OCC_LIST(occ_expr *, __VA_ARGS__))
 OCC_API occ_shape occ_axes(int rank, occ_expr *const at[]);
 /* Adds a last axis; refuses the node past OCC_MAX_RANK. */
@@ -45,50 +46,50 @@ OCC_API occ_expr *occ_highest(occ_node *node, occ_type type);
 
 typedef enum {
     /* Unary, for floats and integers. OCC_NOT is logical for bool and bitwise for integers. */
-    OCC_NEG,
-    OCC_ABS,
-    OCC_NOT,
+    OCC_NEG = 0,
+    OCC_ABS = 1,
+    OCC_NOT = 2,
     /* Unary, for floats. The first three leave integers as they are; OCC_ROUND is half to even. */
-    OCC_FLOOR,
-    OCC_CEIL,
-    OCC_ROUND,
-    OCC_SQRT,
-    OCC_EXP,
-    OCC_EXPM1,
-    OCC_LOG,
-    OCC_LOG1P,
-    OCC_ERF,
-    OCC_SIN,
-    OCC_COS,
-    OCC_TAN,
-    OCC_ASIN,
-    OCC_ACOS,
-    OCC_ATAN,
-    OCC_SINH,
-    OCC_COSH,
-    OCC_TANH,
-    OCC_ASINH,
-    OCC_ACOSH,
-    OCC_ATANH,
+    OCC_FLOOR = 3,
+    OCC_CEIL = 4,
+    OCC_ROUND = 5,
+    OCC_SQRT = 6,
+    OCC_EXP = 7,
+    OCC_EXPM1 = 8,
+    OCC_LOG = 9,
+    OCC_LOG1P = 10,
+    OCC_ERF = 11,
+    OCC_SIN = 12,
+    OCC_COS = 13,
+    OCC_TAN = 14,
+    OCC_ASIN = 15,
+    OCC_ACOS = 16,
+    OCC_ATAN = 17,
+    OCC_SINH = 18,
+    OCC_COSH = 19,
+    OCC_TANH = 20,
+    OCC_ASINH = 21,
+    OCC_ACOSH = 22,
+    OCC_ATANH = 23,
     /* Binary. */
-    OCC_ADD,
-    OCC_SUB,
-    OCC_MUL,
-    OCC_DIV, /* integers round towards zero, but OCC_SIZE rounds down */
-    OCC_MOD, /* with the divisor's sign */
-    OCC_REM, /* with the dividend's sign */
-    OCC_POW,
-    OCC_MIN, /* a NaN wins */
-    OCC_MAX,
-    OCC_AND, /* logical for bool, bitwise for integers */
-    OCC_OR,
-    OCC_XOR,
-    OCC_SHIFT_LEFT,
-    OCC_SHIFT_RIGHT, /* arithmetic for signed types */
+    OCC_ADD = 24,
+    OCC_SUB = 25,
+    OCC_MUL = 26,
+    OCC_DIV = 27, /* integers round towards zero, but OCC_SIZE rounds down */
+    OCC_MOD = 28, /* with the divisor's sign */
+    OCC_REM = 29, /* with the dividend's sign */
+    OCC_POW = 30,
+    OCC_MIN = 31, /* a NaN wins */
+    OCC_MAX = 32,
+    OCC_AND = 33, /* logical for bool, bitwise for integers */
+    OCC_OR = 34,
+    OCC_XOR = 35,
+    OCC_SHIFT_LEFT = 36,
+    OCC_SHIFT_RIGHT = 37, /* arithmetic for signed types */
     /* Binary, giving bool. Strings compare by their bytes. */
-    OCC_EQUAL,
-    OCC_LESS,
-    OCC_LESS_EQUAL
+    OCC_EQUAL = 38,
+    OCC_LESS = 39,
+    OCC_LESS_EQUAL = 40
 } occ_op;
 
 OCC_API occ_expr *occ_unary(occ_op op, occ_expr *x);
@@ -161,8 +162,6 @@ OCC_API occ_type occ_expr_type(const occ_expr *x);
 /* False unless `x` is a constant; `number` may be NULL. */
 OCC_API bool occ_known_int(const occ_expr *x, int64_t *number);
 OCC_API bool occ_known_real(const occ_expr *x, double *number);
-/* NULL unless `x` is a constant string. */
-OCC_API const char *occ_known_string(const occ_expr *x);
 /* True only if `x` is that constant. A condition that always holds is 1; one that never does, 0. */
 OCC_API bool occ_is(const occ_expr *x, int64_t number);
 /* Whether `x` reads a tensor at run time, rather than following from constants and dimensions. */

@@ -26,6 +26,7 @@ typedef union {
 } occ_word;
 
 typedef struct {
+    size_t size; /* of this struct */
     const char *function;
     const occ_source *const *sources; /* its file, after those that it includes; ends with NULL */
     const char *result;               /* C types, spelled as "void", "int", "const float *" */
@@ -46,10 +47,6 @@ OCC_API occ_arg *occ_writes_at(occ_value *y, occ_index at);
 OCC_API occ_arg *occ_reads_strided(occ_value *x, occ_index at);
 OCC_API occ_arg *occ_reads_rows(occ_value *x, occ_index at);
 OCC_API occ_expr *occ_stride(occ_value *x, int axis);
-/* Lets the call's one result lie over a dense operand that nothing needs later, if the result
- * starts at least `lead` bytes below it. `read` is from occ_reads, and its parameter is not
- * `restrict`. */
-OCC_API occ_arg *occ_overwritable(occ_arg *read, int64_t lead);
 /* Workspace for the length of one call, aligned to 64 bytes where the target has vectors. */
 OCC_API occ_arg *occ_scratch(occ_node *node, occ_type type, occ_expr *count);
 
@@ -65,11 +62,12 @@ typedef struct {
     size_t offset;
     occ_expr *value;
 } occ_member;
-#define OCC_MEMBER(type, name, value) ((occ_member){#name, offsetof(type, name), value})
+#define OCC_MEMBER(type, name, value) OCC_LITERAL(occ_member, #name, offsetof(type, name), value)
 #define occ_pass_struct(node, type, ...)                                                           \
-    occ_pass_members(node, #type, sizeof(type), OCC_LIST(occ_member, __VA_ARGS__))
+    occ_pass_members(node, #type, sizeof(type), OCC_LIST(occ_member, __VA_ARGS__),                 \
+                     sizeof(occ_member))
 OCC_API occ_arg *occ_pass_members(occ_node *node, const char *type, size_t size, int count,
-                                  const occ_member members[]);
+                                  const occ_member members[], size_t member_size);
 
 /* A `const occ_epilogue *` (see epilogue.h) for the float tensor `y`, seen as rows of `columns`
  * elements. The core puts into it the element-wise work that follows, or passes NULL. */
@@ -77,7 +75,7 @@ OCC_API occ_arg *occ_pass_epilogue(occ_value *y, occ_expr *columns);
 
 /* Calls a kernel that returns void, or an occ_status as an int. occ_call_over calls it for each
  * value of the variables in `loops`, which its arguments may use. */
-#define occ_call(node, kernel, ...) occ_call_over(node, (occ_index){0}, kernel, __VA_ARGS__)
+#define occ_call(node, kernel, ...) occ_call_over(node, OCC_NO_AXES, kernel, __VA_ARGS__)
 #define occ_call_over(node, loops, kernel, ...)                                                    \
     occ_call_with(node, loops, kernel, OCC_LIST(occ_arg *, __VA_ARGS__))
 OCC_API void occ_call_with(occ_node *node, occ_index loops, const occ_kernel *kernel, int count,

@@ -1,7 +1,8 @@
 /* The node being defined: its operands, attributes and results, and how to refuse it.
  *
  * Memory belongs to the compilation, so a plugin frees nothing. A refusal does not return: it
- * leaves the plugin's function by longjmp, and so can any call here that is given something wrong.
+ * leaves the plugin's function by longjmp, or in C++ by an exception, and so can any call here that
+ * is given something wrong.
  */
 #ifndef ONNXCC_NODE_H
 #define ONNXCC_NODE_H

@@ -18,9 +18,9 @@ typedef struct onnxcc_job onnxcc_job;
 
 /* These are also the program's exit statuses. */
 typedef enum {
-    ONNXCC_DONE,
-    ONNXCC_REFUSED, /* a model, a plugin or a data file; no file has been changed */
-    ONNXCC_MISUSED  /* an option or an argument makes no sense, whatever the model */
+    ONNXCC_DONE = 0,
+    ONNXCC_REFUSED = 1, /* a model, a plugin or a data file; no file has been changed */
+    ONNXCC_MISUSED = 2  /* an option or an argument makes no sense, whatever the model */
 } onnxcc_status;
 
 OCC_API const char *onnxcc_version(void);

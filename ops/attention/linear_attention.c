@@ -1,4 +1,3 @@
-#include <onnxcc/draft/control.h>
 #include <onnxcc/plugin.h>
 
 #include "common/checks.h"

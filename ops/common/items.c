@@ -1,6 +1,6 @@
 #include "common/items.h"
 
-#include <onnxcc/draft/control.h>
+#include <onnxcc/plugin.h>
 
 enum { MOST_UNROLLED = 512 };
 

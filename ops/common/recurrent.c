@@ -1,7 +1,7 @@
 /* The inputs of all time steps go through one product. Only the recurrence is in the loop. */
 #include "common/recurrent.h"
 
-#include <onnxcc/draft/control.h>
+#include <onnxcc/plugin.h>
 #include <string.h>
 
 #include "common/checks.h"

@@ -1,4 +1,4 @@
-#include <onnxcc/draft/control.h>
+#include <onnxcc/plugin.h>
 
 #include "schemas.h"
 

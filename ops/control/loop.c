@@ -1,5 +1,5 @@
 #include <onnxcc/draft/compound.h>
-#include <onnxcc/draft/control.h>
+#include <onnxcc/plugin.h>
 
 #include "schemas.h"
 

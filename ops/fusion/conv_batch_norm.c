@@ -1,5 +1,5 @@
 /* A BatchNormalization that follows a Conv goes into its weights and bias. */
-#include <onnxcc/draft/fusion.h>
+#include <onnxcc/plugin.h>
 
 #include "common/convert.h"
 #include "common/normalise.h"

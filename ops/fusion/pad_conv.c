@@ -1,5 +1,5 @@
 /* Zeros that a Pad adds to the spatial axes become the pads of the Conv that follows. */
-#include <onnxcc/draft/fusion.h>
+#include <onnxcc/plugin.h>
 
 #include "common/padding.h"
 #include "common/window.h"

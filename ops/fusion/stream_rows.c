@@ -1,7 +1,7 @@
 /* While a model does not fit its RAM, a chain of convolutions and pools runs on a band of rows at a
  * time, so that the large tensors within it never exist whole. Rows that two bands share are
  * computed twice. */
-#include <onnxcc/draft/target.h>
+#include <onnxcc/draft/memory.h>
 
 #include "common/integer_ops.h"
 #include "common/window.h"

@@ -1,7 +1,7 @@
 /* On a computer, a float16 or bfloat16 network is computed in float from node to node, as ONNX
  * Runtime does. That is more accurate than rounding each result, and lets the float fusions match.
  * The weights stay as they are stored, and an explicit Cast to 16 bits still rounds. */
-#include <onnxcc/draft/target.h>
+#include <onnxcc/plugin.h>
 
 #define NARROWED "onnxcc::Narrowed"
 

@@ -1,4 +1,4 @@
-#include <onnxcc/draft/fusion.h>
+#include <onnxcc/plugin.h>
 
 #include "common/convert.h"
 #include "schemas.h"

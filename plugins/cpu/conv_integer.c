@@ -8,7 +8,7 @@
 
 /* Arm's dot product takes signed codes, and x86's unsigned ones. */
 static bool wants_signed_codes(const occ_node *node) {
-    return !strcmp(occ_target_of(node)->name, "neon");
+    return !strcmp(occ_target_of(node)->base, "neon");
 }
 
 static occ_value *in_float_steps(occ_node *node, const integer_layer *layer, occ_value *x,

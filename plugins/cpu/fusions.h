@@ -2,7 +2,7 @@
 #ifndef ONNXCC_CPU_FUSIONS_H
 #define ONNXCC_CPU_FUSIONS_H
 
-#include <onnxcc/draft/target.h>
+#include <onnxcc/plugin.h>
 
 void fuse_attention(occ_node *node);
 void fuse_conv(occ_node *node);

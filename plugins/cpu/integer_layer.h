@@ -2,6 +2,8 @@
 #ifndef ONNXCC_CPU_INTEGER_LAYER_H
 #define ONNXCC_CPU_INTEGER_LAYER_H
 
+#include <onnxcc/draft/memory.h>
+
 #include "convolution.h"
 
 typedef struct {

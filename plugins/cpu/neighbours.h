@@ -2,7 +2,7 @@
 #ifndef ONNXCC_CPU_NEIGHBOURS_H
 #define ONNXCC_CPU_NEIGHBOURS_H
 
-#include <onnxcc/draft/fusion.h>
+#include <onnxcc/plugin.h>
 
 /* Bounds that a kernel applies in registers, and the value that it has then computed. */
 typedef struct {

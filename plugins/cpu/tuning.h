@@ -2,7 +2,7 @@
 #ifndef ONNXCC_CPU_TUNING_H
 #define ONNXCC_CPU_TUNING_H
 
-#include <onnxcc/draft/target.h>
+#include <onnxcc/plugin.h>
 
 #include "kernels/shapes.h"
 

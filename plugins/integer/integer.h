@@ -3,7 +3,7 @@
 #ifndef ONNXCC_INTEGER_H
 #define ONNXCC_INTEGER_H
 
-#include <onnxcc/draft/target.h>
+#include <onnxcc/draft/codes.h>
 
 #include "common/integer_ops.h"
 

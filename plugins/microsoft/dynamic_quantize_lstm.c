@@ -1,8 +1,6 @@
 /* An LSTM with 8-bit weights. Its input is quantised once, and its hidden state at each step. */
 #include <string.h>
 
-#include <onnxcc/draft/control.h>
-
 #include "operators.h"
 
 enum { X, W, R, BIAS, LENGTHS, FIRST_H, FIRST_C, PEEPHOLES, W_SCALE, W_ZERO, R_SCALE, R_ZERO };

@@ -162,7 +162,8 @@ def test_encoder_attention(target):
 def test_decoder_attention(target):
     """The lengths come from the mask, as in the models that ONNX Runtime's builder exports."""
     model = parse_model(
-        """g (float[b, n, 256] qkv, float[b, 2, past, 32] k, float[b, 2, past, 32] v, int64[b, total] mask)
+        """g (float[b, n, 256] qkv, float[b, 2, past, 32] k, float[b, 2, past, 32] v,
+              int64[b, total] mask)
             => (float[b, n, 128] y, float[b, 2, total, 32] k2, float[b, 2, total, 32] v2) {
             counts = ReduceSum(mask, axes)
             lasts = Sub(counts, one)
@@ -170,8 +171,9 @@ def test_decoder_attention(target):
             shape = Shape(mask)
             length = Gather(shape, one)
             length32 = Cast<to = 6>(length)
-            y, k2, v2 = com.microsoft.GroupQueryAttention<num_heads = 4, kv_num_heads = 2, do_rotary = 1>(
-                qkv, "", "", k, v, lasts32, length32, cosines, sines)
+            y, k2, v2 = com.microsoft.GroupQueryAttention
+                <num_heads = 4, kv_num_heads = 2, do_rotary = 1>
+                (qkv, "", "", k, v, lasts32, length32, cosines, sines)
         }""",
         OPSETS,
         axes=np.array([1]),

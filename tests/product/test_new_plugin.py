@@ -48,16 +48,35 @@ def test_refusals_write_nothing():
 @pytest.mark.skipif(SANITIZE, reason="the build of a third party has no sanitizer")
 def test_the_code_in_the_manual_works():
     page = (ROOT / "docs/plugins.md").read_text()
-    element, formula = re.findall(r"```c\n(static .*?\n}\n)", page, re.DOTALL)[:2]
-    Path("manual.c").write_text(f"""#include <onnxcc/plugin.h>
-        {element}{formula}
-        static const occ_schema a = {{"acme", "Softsign", "(x: float) -> (y: float)"}};
-        static const occ_schema b = {{"acme", "RowSums", "(x: float) -> (y: float)"}};
-        OCC_PLUGIN({{&a, 1, .elementwise = softsign}}, {{&b, 1, .define = row_sums}})""")
-    execute("cc", "-shared", "-fPIC", "-I", ROOT / "include", "manual.c", "-o", "manual.so")
-    graph = "g (float[2,3] x) => (y) { s = acme.Softsign(x) y = acme.RowSums(s) }"
+    element, formula = re.findall(r"```c\n((?:#include <onnxcc|static ).*?)```", page, re.DOTALL)
+    Path("element.c").write_text(element)
+    Path("formula.c").write_text(f"""#include <onnxcc/plugin.h>
+        {formula}
+        static const occ_schema schema = {{"com.acme", "RowSums", "(x: float) -> (y: float)"}};
+        OCC_PLUGIN({{&schema, 1, .define = row_sums}})""")
+    for stem in ("element", "formula"):
+        execute("cc", "-shared", "-fPIC", "-I", ROOT / "include", f"{stem}.c", "-o", f"{stem}.so")
+    graph = "g (float[2,3] x) => (y) { s = com.acme.Softsign(x) y = com.acme.RowSums(s) }"
     x = random(2, 3)
     expected = [(x / (1 + abs(x))).sum(axis=1)]
     check(
-        parse_model(graph, {"acme": 1}), {"x": x}, options=["--plugin-dir", "."], expected=expected
+        parse_model(graph, {"com.acme": 1}),
+        {"x": x},
+        options=["--plugin-dir", "."],
+        expected=expected,
     )
+
+
+@pytest.mark.skipif(SANITIZE, reason="the build of a third party has no sanitizer")
+def test_a_model_in_a_cmake_project_links_the_library_that_its_kernel_needs():
+    onnxcc("new-plugin", "acme::Copy", "a folder")
+    Path("vendor.c").write_text("int vendor_zero(void) { return 0; }")
+    execute("cc", "-c", "vendor.c")
+    execute("ar", "rcs", "libvendor.a", "vendor.o")
+    kernel, build = Path("a folder/acme_copy_kernel.c"), Path("a folder/CMakeLists.txt")
+    code = kernel.read_text().replace("x0[i];", "x0[i] + vendor_zero();")
+    kernel.write_text(f"#pragma onnxcc library vendor\nint vendor_zero(void);\n{code}")
+    build.write_text(build.read_text().replace("KERNELS", "TEXT_KERNELS"))
+    execute("cmake", "-GNinja", "-S", "a folder", "-B", "a build", LDFLAGS=f"-L{Path.cwd()}")
+    execute("cmake", "--build", "a build")
+    execute("a build/acme_copy_test")

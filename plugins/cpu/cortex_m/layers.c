@@ -10,7 +10,7 @@ const cortex_core *cortex_core_of(const occ_node *node) {
         {"cortex-m4", DSP_UNIT, DSP_STEP, DSP_CHANNELS, true},
         {"cortex-m55", HELIUM_UNIT, HELIUM_STEP, HELIUM_CHANNELS, false}};
     for (size_t i = 0; i < sizeof cores / sizeof *cores; i++)
-        if (!strcmp(occ_target_of(node)->name, cores[i].target))
+        if (!strcmp(occ_target_of(node)->base, cores[i].target))
             return &cores[i];
     return NULL;
 }

@@ -1,21 +1,28 @@
-/* Fusions: rewrites of the resolved graph, which look at a node and its neighbours. Not stable. */
-#ifndef ONNXCC_DRAFT_FUSION_H
-#define ONNXCC_DRAFT_FUSION_H
+/* Fusions: rewrites of the resolved graph, which look at a node and its neighbours. */
+#ifndef ONNXCC_FUSION_H
+#define ONNXCC_FUSION_H
 
-#include <onnxcc/plugin.h>
+#include <onnxcc/kernel.h>
 
-/* Each phase visits the live nodes first to last, including those that earlier phases built. Under
- * -O0, only the first and the last run. OCC_STREAM runs only while there is an occ_tensor_limit. */
-typedef enum { OCC_INTERFACE, OCC_CANONICALISE, OCC_QUANTISE, OCC_STREAM, OCC_TARGET } occ_phase;
+/* Each phase visits the live nodes first to last, including those that earlier phases built. They
+ * run in the order listed, whatever their numbers. Under -O0, only OCC_TARGET runs. */
+typedef enum {
+    OCC_CANONICALISE = 0, /* nodes become fewer or plainer nodes, for any target */
+    OCC_QUANTISE = 1, /* nodes between DequantizeLinear and QuantizeLinear become integer ones */
+    OCC_TARGET = 2    /* nodes become kernels */
+} occ_phase;
 
-struct occ_fusion {
-    const char *root; /* "Conv" or "com.acme::Smooth" */
-    occ_phase phase;
+/* Fusions are tried in the order of their plugins' folders, and then as listed. */
+typedef struct occ_fusion {
+    const char *root OCC_OR_ZERO; /* "Conv" or "com.acme::Smooth" */
+    occ_phase phase OCC_OR_ZERO;
     /* Makes new values as a definition would, and passes them to occ_replace. Returning without
      * that, or occ_decline, leaves the node to the next fusion. Never called on constant nodes. */
-    void (*apply)(occ_node *root);
-};
+    void (*apply)(occ_node *root) OCC_OR_ZERO;
+} occ_fusion;
 
+/* False for NULL. After OCC_CANONICALISE, it is also false for a node that a plugin in an earlier
+ * folder has overridden, so that no fusion takes its work away. */
 OCC_API bool occ_is_op(const occ_node *node, const char *op);
 /* NULL for a model's input or weight. For a node that was rewritten as others, the innermost. */
 OCC_API occ_node *occ_producer(const occ_value *x);
@@ -37,24 +44,5 @@ OCC_API void occ_replace(occ_node *root, occ_value *old, occ_value *replacement)
 /* Tells the user, in the summary, what became of a node: "stays in float, for ...". Nodes with the
  * same note share a line, and a node keeps its first. */
 OCC_API void occ_note(occ_node *node, const char *format, ...) OCC_PRINTF(2, 3);
-
-/* Quantised inputs and outputs, for the phase OCC_INTERFACE ---------------------------------------
- */
-
-/* Integers that stand for (code - zero_point) * scale. */
-typedef struct {
-    occ_type type;
-    float scale;
-    int zero_point;
-} occ_coding;
-
-/* If `x` is one of the model's inputs or outputs, its header gives this scale and zero point. */
-OCC_API void occ_declare_coding(occ_value *x, occ_coding coding);
-/* Whether `x` is an input or output that the user wants as codes, with --io quantized. */
-OCC_API bool occ_wants_codes(const occ_value *x);
-/* The codes that the caller gives in place of that input, whose readers must all be replaced. */
-OCC_API occ_value *occ_input_codes(occ_node *root, occ_value *x, occ_coding coding);
-/* The caller gets `codes` in place of that output. */
-OCC_API void occ_output_codes(occ_node *root, occ_value *y, occ_value *codes, occ_coding coding);
 
 #endif

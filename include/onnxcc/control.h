@@ -1,8 +1,8 @@
-/* Control flow: subgraphs, branches and loops. Not stable. */
-#ifndef ONNXCC_DRAFT_CONTROL_H
-#define ONNXCC_DRAFT_CONTROL_H
+/* Control flow: subgraphs, branches and loops. */
+#ifndef ONNXCC_CONTROL_H
+#define ONNXCC_CONTROL_H
 
-#include <onnxcc/plugin.h>
+#include <onnxcc/node.h>
 
 OCC_API int occ_graph_input_count(const occ_graph *graph);
 OCC_API int occ_graph_output_count(const occ_graph *graph);
@@ -18,18 +18,22 @@ OCC_API void occ_branch(occ_node *node, occ_expr *condition, const occ_graph *ye
                         const occ_graph *no, occ_value *outputs[]);
 
 typedef struct occ_loop {
-    occ_expr *turns;    /* the most there are; NULL for no limit */
-    bool has_condition; /* carried[0] is one bool, and the loop ends once that is false */
-    int carried_count, gathered_count;
+    occ_expr *turns OCC_OR_ZERO; /* the most there are; NULL for no limit */
+    /* carried[0] is one bool, and the loop ends once that is false. */
+    bool has_condition OCC_OR_ZERO;
+    int carried_count OCC_OR_ZERO;
+    int gathered_count OCC_OR_ZERO;
     /* Going in, the carried values' first state. Coming out, their last, followed by each gathered
      * value stacked along a new first axis. Carried values may change in size, but not in rank. */
-    occ_value **values;
+    occ_value **values OCC_OR_ZERO;
     /* Defines one turn, and may be called more than once. `results` is ordered as `values`. */
     void (*body)(occ_node *node, const struct occ_loop *loop, occ_expr *turn,
-                 occ_value *const carried[], occ_value *results[]);
-    void *state; /* for `body` */
+                 occ_value *const carried[], occ_value *results[]) OCC_OR_ZERO;
+    void *state OCC_OR_ZERO; /* for `body` */
 } occ_loop;
 
-OCC_API void occ_repeat(occ_node *node, occ_loop *loop);
+/* occ_repeat(node, &loop) */
+#define occ_repeat(node, ...) occ_repeat_loop(node, __VA_ARGS__, sizeof(occ_loop))
+OCC_API void occ_repeat_loop(occ_node *node, const occ_loop *loop, size_t loop_size);
 
 #endif

@@ -1,0 +1,52 @@
+/* Targets: the CPUs that `--target` names. Their kernels arrive as fusions. */
+#ifndef ONNXCC_TARGET_H
+#define ONNXCC_TARGET_H
+
+#include <onnxcc/kernel.h>
+
+/* One of the CPUs that a target chooses among at run time. All share the packed weights. */
+typedef struct occ_variant {
+    const char *name OCC_OR_ZERO;     /* an identifier */
+    const char *features OCC_OR_ZERO; /* as gcc names them, with commas between: "avx2,fma" */
+    const occ_source *const *sources OCC_OR_ZERO;
+    int lanes OCC_OR_ZERO;
+} occ_variant;
+
+typedef struct occ_target {
+    const char *name OCC_OR_ZERO;
+    const char *about OCC_OR_ZERO;
+    /* For a target such as `native`, which stands for another: gives that one's name. */
+    const char *(*choose)(void)OCC_OR_ZERO;
+    const char *compiler_flags OCC_OR_ZERO; /* what the generated file needs, or NULL */
+    /* The name of a target whose kernels this one shares, and from which it takes the members below
+     * and any that it leaves NULL above. occ_target_of gives the last base, or else `name`. */
+    const char *base OCC_OR_ZERO;
+
+    /* A target with no base and none of these has no vectors, and only the kernels that its own
+     * fusions bring. The vector functions that onnxcc's kernels need may grow between releases. */
+
+    /* Definitions that every kernel may use, ending with NULL; or NULL. */
+    const occ_source *const *sources OCC_OR_ZERO;
+    /* Whether the core prints float formulas with the vector functions in `sources`. It uses
+     * VF_LANES, vf, vm, and those of the functions in docs/targets.md that they define. If not,
+     * it uses them only in short formulas that would call <math.h>, where `lanes` is 2 or more. */
+    bool vector_formulas OCC_OR_ZERO;
+    /* A computer, with memory to spend on speed and floats as fast as integers. If not, it may be a
+     * microcontroller. */
+    bool is_large OCC_OR_ZERO;
+    int lanes OCC_OR_ZERO;     /* floats in a vector */
+    int registers OCC_OR_ZERO; /* vector registers */
+    /* NULL, or in place of `sources`: the first runs anywhere, and each needs all that the one
+     * before does. They end with a zeroed entry. */
+    const occ_variant *variants OCC_OR_ZERO;
+} occ_target;
+
+/* The target in use. `generic` exists even when no plugin provides it. */
+OCC_API const occ_target *occ_target_of(const occ_node *node);
+/* What --threads asks for; 1 by default. */
+OCC_API int occ_threads(const occ_node *node);
+/* A variable from 0 up to occ_threads, for the first of a call's loops: its turns run at once, each
+ * with its own occ_scratch. */
+OCC_API occ_expr *occ_worker(occ_node *node);
+
+#endif
