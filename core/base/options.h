@@ -65,6 +65,7 @@ typedef struct {
     tolerance allowed;
     const entry_options *entry; /* NULL for the usual interface */
     weights_mode weights;
+    double most_folding; /* operations for one constant; 0 for the usual limit */
     bool program_memory;
     int threads;      /* 1 or more */
     bool unoptimised; /* -O0 */

@@ -6,8 +6,8 @@
 #include "emit/emitter.h"
 
 static void add_path(text *out, const char *path) {
-    if (strpbrk(path, "\r\n"))
-        fail(out->ctx, "a depfile cannot name '%s', which has a line break",
+    if (strpbrk(path, "\r\n;")) /* make would run what follows either */
+        fail(out->ctx, "a depfile cannot name '%s', which has a line break or a semicolon",
              printable(out->ctx, path));
     for (const char *c = path; *c; c++) {
         /* Backslashes only need doubling ahead of a character that is escaped. */
@@ -39,6 +39,8 @@ output_file *write_depfile(const emitter *file) {
         map_put(ctx, &listed, path, path);
         text_add(&rule, " \\\n  ");
         add_path(&rule, path);
+        if (strpbrk(path, "=%")) /* its rule would be an assignment, or a pattern */
+            continue;
         add_path(&empty_rules, path);
         text_add(&empty_rules, ":\n");
     }

@@ -154,6 +154,16 @@ static void drop_data(occ_value *x) {
     x->data = NULL;
 }
 
+/* An empty tensor's other axes may be of any size, so their loops are not to be entered. */
+static bool does_nothing(step *each) {
+    value_list results = {0};
+    add_written(each, &results);
+    bool has_effect = each->kind != STEP_CALL || kernel_can_fail(each->kernel);
+    EACH (result, results)
+        has_effect |= fixed_count(*result) != 0;
+    return !has_effect || has_no_turns(each);
+}
+
 static bool run_step(evaluation *self, step *each) {
     value_list touched = touched_by(each);
     EACH (value, touched) {
@@ -161,7 +171,8 @@ static bool run_step(evaluation *self, step *each) {
             (*value)->data = memset(heap_resize(self->owner->ctx, NULL, fixed_bytes(*value)), 0,
                                     fixed_bytes(*value));
     }
-    bool succeeded = each->kind == STEP_CALL ? invoke(each) : interpret(each);
+    bool succeeded =
+        does_nothing(each) || (each->kind == STEP_CALL ? invoke(each) : interpret(each));
     EACH (value, touched) {
         const step *last = map_get_pointer(&self->last_use, *value);
         if (!last && (*value)->data)

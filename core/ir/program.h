@@ -235,6 +235,7 @@ struct program {
     uint64_t walks;         /* over expressions */
     uint32_t liveness;      /* what `live_in` is for all that is live */
     int proof_budget;
+    double folding_work; /* that has been granted to constants */
 };
 
 static inline size_t port_count(const program *owner) {
@@ -344,6 +345,7 @@ void visit_step(visitor *with, step *each);
 void add_loaded(step *each, value_list *found);
 void add_read(step *each, value_list *found);
 void add_written(step *each, value_list *found);
+bool has_no_turns(const step *each);
 /* Turns of its innermost loops and reductions. */
 double estimate_work(step *each);
 /* Every step in order, with those of a branch or loop after it. */

@@ -9,6 +9,7 @@ enum {
 /* Turns of a loop that the compiler will run at once, and that it will run at all. */
 #define QUICK_WORK 0x1p22
 #define MOST_WORK 0x1p30
+enum { MOST_LONG_FOLDS = 16 }; /* of MOST_WORK, in a whole model */
 
 static bool see_obstacle(visitor *self, occ_expr *x) {
     occ_value *value = self->state;
@@ -46,7 +47,8 @@ static occ_expr *skip_move(rewriter *self, occ_expr *x) {
     return inline_load(self, x);
 }
 
-static void add_cost(occ_value *x, step *writer) {
+/* Gives the part of the work that is the writer's own. */
+static double add_cost(occ_value *x, step *writer) {
     value_list sources = {0};
     rewrite_step(&(rewriter){skip_move, HAS_LOAD, NULL, 0}, writer);
     add_read(writer, &sources);
@@ -56,7 +58,24 @@ static void add_cost(occ_value *x, step *writer) {
             x->work += (*source)->data ? 0 : (*source)->work;
         }
     }
-    x->work += writer->kernel ? estimate_bytes(x) : estimate_work(writer);
+    double own = writer->kernel ? estimate_bytes(x) : estimate_work(writer);
+    x->work += own;
+    return own;
+}
+
+/* Work in proportion to the weights is always done, and so is the little that shapes need. */
+static bool can_afford(const occ_value *x, double own_work) {
+    program *owner = x->program;
+    double most = owner->options->most_folding ? owner->options->most_folding : MOST_WORK;
+    double allowance = 8 * x->source_bytes, excess = own_work - allowance;
+    if (x->work >= most + allowance)
+        return false;
+    if (excess <= SMALL * SMALL)
+        return true;
+    if (owner->folding_work + excess > MOST_LONG_FOLDS * most)
+        return false;
+    owner->folding_work += excess;
+    return true;
 }
 
 static void decide_constant(occ_value *x) {
@@ -64,9 +83,10 @@ static void decide_constant(occ_value *x) {
     x->work = x->source_bytes = 0;
     EACH (writer, x->writers)
         find_obstacles(x, *writer);
+    double own_work = 0;
     for (size_t i = 0; x->is_constant && i < x->writers.count; i++)
-        add_cost(x, x->writers.at[i]);
-    x->is_constant &= x->work < MOST_WORK + 8 * x->source_bytes;
+        own_work += add_cost(x, x->writers.at[i]);
+    x->is_constant = x->is_constant && can_afford(x, own_work);
 }
 
 typedef struct {

@@ -147,6 +147,13 @@ static bool see_reduction(visitor *self, occ_expr *x) {
     return false;
 }
 
+bool has_no_turns(const step *each) {
+    for (int i = 0; i < each->loop_count; i++)
+        if (extent_of(each->loops[i])->high <= 0)
+            return true;
+    return false;
+}
+
 double estimate_work(step *each) {
     double work = 1;
     visit_step(&(visitor){see_reduction, &work, 0}, each);

@@ -6,13 +6,6 @@ typedef struct {
     step_list pending;
 } marker;
 
-static bool has_no_turns(const step *each) {
-    for (int i = 0; i < each->loop_count; i++)
-        if (extent_of(each->loops[i])->high <= 0)
-            return true;
-    return false;
-}
-
 static void need_step(marker *self, step *each) {
     if (each && !has_no_turns(each) && each->live_in != self->owner->liveness) {
         each->live_in = each->node->live_in = self->owner->liveness;

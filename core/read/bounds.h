@@ -1,4 +1,4 @@
-/* What a file may ask of the readers. docs/reading.md states each of these. */
+/* What a file may ask of the readers. docs/limits.md states each of these. */
 #ifndef ONNXCC_READ_BOUNDS_H
 #define ONNXCC_READ_BOUNDS_H
 

@@ -22,7 +22,9 @@ occ_shape filled(int rank, occ_expr *size) {
 
 static occ_shape checked_axes(occ_node *node, occ_value *list, int rank) {
     occ_shape given = sizes_in(node, list), axes = given;
-    if (given.rank > rank || rank > OCC_MAX_RANK)
+    if (rank > OCC_MAX_RANK)
+        occ_refuse(node, "a tensor passes the limit of %d axes", OCC_MAX_RANK);
+    if (given.rank > rank)
         occ_refuse(node, "the axes %s are too many for a tensor of rank %d",
                    occ_show_shape(node, given), rank);
     for (int i = 0; i < axes.rank; i++) {

@@ -105,6 +105,7 @@ def test_dimensions_whose_product_overflows_are_not_valid():
 
 NAMES = ["int", "class", "expf", "a*/b", "/*", "??/", "a.b", "a_b", "A_B", "ünï", "0", "v0", "i"]
 NAMES += ["workspace", "size_t", "model_run", "OCC_STEP", 'q"\\', "line\nbreak", "%s%n", "\u202e"]
+NAMES += ["NAN", "errno", "NULL", "y1", "linux", "INT8_MAX", "memcpy", "and", "_Bool", "__LINE__"]
 
 
 def test_names_from_the_model_stay_text():

@@ -20,6 +20,8 @@ LONGEST_INPUT = {"model": 4096, "data": 1024, "graph": 8192}
 LIMITS = ["-timeout=25", "-rss_limit_mb=3000", "-malloc_limit_mb=2100"]
 # Knowing where each block was allocated is of no use with an arena.
 SANITIZERS = {"ASAN_OPTIONS": "malloc_context_size=0", "UBSAN_OPTIONS": "print_stacktrace=1"}
+# Weighing the corpus would halve the speed, and few graphs stay valid through many mutations.
+GRAPH_OPTIONS = ["-entropic=0", "-mutate_depth=2"]
 RUNNING_SHARE = 0.25  # of the graph fuzzer's time, for building and running generated code
 HOME = BUILD / "fuzzing"
 
@@ -86,7 +88,7 @@ def main() -> int:
         if not corpus.exists():
             plant_seeds(name, corpus, arguments.every)
         running = arguments.seconds * RUNNING_SHARE * (name == "graph")
-        options = [f"-seed={arguments.seed}"]
+        options = [f"-seed={arguments.seed}", *GRAPH_OPTIONS * (name == "graph")]
         passed &= fuzz(name, corpus, max(arguments.seconds - running, 1), options)
         if running:
             passed &= run_generated_code(corpus, running, arguments.seed)

@@ -63,7 +63,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
     if (open_mutant(&self, bytes, size)) {
         do
             mutate(&self);
-        while (one_in(&self, 3));
+        while (one_in(&self, 4));
         size = save_mutant(&self, bytes, room);
     }
     context_free(self.ctx);
@@ -74,10 +74,9 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *bytes, size_t size, const uint8_
                                  size_t other_size, uint8_t *out, size_t room, unsigned seed) {
     mutant self = {.ctx = context_new(), .dice = seed}, donor = self;
     size_t out_size = 0;
-    if (open_mutant(&self, bytes, size) && open_mutant(&donor, other, other_size)) {
-        graft(&self, &donor);
+    if (open_mutant(&self, bytes, size) && open_mutant(&donor, other, other_size) &&
+        graft(&self, &donor))
         out_size = save_mutant(&self, out, room);
-    }
     context_free(self.ctx);
     return out_size;
 }

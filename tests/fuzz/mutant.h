@@ -58,7 +58,8 @@ void remove_item(proto_list list, size_t position);
 
 /* mutations.c */
 void mutate(mutant *self);
-/* Adds the donor's graph, with one of its inputs fed by one of the model's outputs. */
-void graft(mutant *self, mutant *donor);
+/* Adds the donor's graph, with one of its inputs fed by one of the model's outputs. False if the
+ * two do not suit each other. */
+bool graft(mutant *self, mutant *donor);
 
 #endif

@@ -9,7 +9,7 @@
 #include "options.h"
 #include "registry/operators.h"
 
-enum { LARGEST_TENSOR = 1024, NEWEST_OPSET = 28 };
+enum { LARGEST_TENSOR = 1024, MOST_NODES = 12, NEWEST_OPSET = 28 };
 
 static int64_t any_integer(mutant *self) {
     static const int64_t edges[] = {INT64_MIN, INT64_MIN + 1, INT64_MAX, INT64_MAX - 1, INT32_MIN,
@@ -325,10 +325,21 @@ void mutate(mutant *self) {
         ANY_OF(self, mutations)(self);
 }
 
-void graft(mutant *self, mutant *donor) {
+/* Few operators have changed their operands since opset 13. */
+static bool unite_opsets(Onnx__ModelProto *model, const Onnx__ModelProto *donor) {
+    if (!model->n_opset_import || !donor->n_opset_import)
+        return false;
+    int64_t *ours = &model->opset_import[0]->version, theirs = donor->opset_import[0]->version;
+    bool are_alike = *ours == theirs || (*ours >= 13 && theirs >= 13);
+    *ours = *ours > theirs ? *ours : theirs;
+    return are_alike;
+}
+
+bool graft(mutant *self, mutant *donor) {
     Onnx__GraphProto *graph = self->model->graph, *added = donor->model->graph;
-    if (!graph->n_output || !added->n_input)
-        return;
+    if (!graph->n_output || !added->n_input || graph->n_node + added->n_node > MOST_NODES ||
+        !unite_opsets(self->model, donor->model))
+        return false;
     size_t joint = roll(self, added->n_input), output = roll(self, graph->n_output);
     size_t suffix = roll(self, 100);
     proto_string fed = added->input[joint]->name;
@@ -349,4 +360,5 @@ void graft(mutant *self, mutant *donor) {
         append_item(self, FIELD_LIST(graph, input), &added->input[i]);
     for (size_t i = 0; i < added->n_output; i++)
         append_item(self, FIELD_LIST(graph, output), &added->output[i]);
+    return true;
 }

@@ -36,5 +36,6 @@ compile_options options_of(context *ctx, const Onnx__ModelProto *model) {
         const char *option = strsep(&value, "=");
         apply_option(&chosen, option, value);
     }
+    chosen.compile.most_folding = 0x1p17; /* or a fold within the limit would look like a hang */
     return chosen.compile;
 }

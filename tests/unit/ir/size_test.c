@@ -7,6 +7,7 @@ enum { VARIABLES = 4, TRIES = 12, LARGEST = 9 };
 static occ_node *new_node(void) {
     program *owner = NEW(ctx, program);
     owner->ctx = ctx;
+    owner->options = NEW(ctx, compile_options);
     owner->current_region = &owner->top;
     return stand_in_node(owner, "test");
 }
