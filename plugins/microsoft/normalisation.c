@@ -122,3 +122,21 @@ void embed_layer_norm(occ_node *node) {
     occ_set_output(node, 1, unmasked_counts(node, occ_shape_of(words)));
     set_result(node, 2, sum, occ_type_of(gamma));
 }
+
+/* After the mask come the scales of the five weights, and then their zero points. */
+void quantised_embed_layer_norm(occ_node *node) {
+    enum { INPUTS = MASK + 1, WEIGHTS = BETA - WORD_TABLE + 1 };
+    occ_value *inputs[INPUTS];
+    for (int i = 0; i < INPUTS; i++) {
+        int scale = INPUTS + i - WORD_TABLE;
+        inputs[i] = occ_input(node, i);
+        if (inputs[i] && i >= WORD_TABLE && i <= BETA)
+            inputs[i] = occ_build(node, "DequantizeLinear", 13, inputs[i], occ_input(node, scale),
+                                  occ_input(node, scale + WEIGHTS));
+    }
+    const char *op = occ_format(node, "com.microsoft::EmbedLayerNormalization<epsilon = %.9g>",
+                                occ_attr_float(node, "epsilon"));
+    occ_node *made = occ_build_node(node, op, 1, 2, INPUTS, inputs);
+    occ_set_output(node, 0, occ_output(made, 0));
+    occ_set_output(node, 1, occ_output(made, 1));
+}

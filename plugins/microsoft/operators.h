@@ -9,8 +9,8 @@ typedef void definition(occ_node *node);
 definition attention, multi_head_attention, quantised_attention;
 definition group_query_attention;
 definition rotary_embedding;
-definition embed_layer_norm, layer_norm, simplified_layer_norm, skip_layer_norm,
-    skip_simplified_layer_norm;
+definition embed_layer_norm, quantised_embed_layer_norm, layer_norm, simplified_layer_norm,
+    skip_layer_norm, skip_simplified_layer_norm;
 definition gelu, fast_gelu, quick_gelu, fused_conv, fused_gemm, fused_matmul;
 definition matmul_n_bits, gather_block_quantised;
 definition dynamic_quantise_matmul, matmul_integer_to_float, quantised_gemm;

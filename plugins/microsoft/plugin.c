@@ -78,6 +78,14 @@ OCC_PLUGIN(
               " segment_ids?: int32, word_embedding: T, position_embedding: T,"
               " segment_embedding?: T, gamma: T, beta: T, mask?: int32, position_ids?: int32)"
               " -> (output: T, mask_index?: int32, embedding_sum?: T)" T_FLOAT),
+    MICROSOFT(
+        "QEmbedLayerNormalization", quantised_embed_layer_norm,
+        "<epsilon: float = 1e-12> (input_ids: int32, segment_ids?: int32, words: T,"
+        " positions: T, segments?: T, gamma: T, beta: T, mask?: int32, word_scale: float,"
+        " position_scale: float, segment_scale?: float, gamma_scale: float, beta_scale: float,"
+        " word_zero_point: T, position_zero_point: T, segment_zero_point?: T,"
+        " gamma_zero_point: T, beta_zero_point: T)"
+        " -> (output: float, mask_index?: int32)" T_CODES),
     MICROSOFT("SkipLayerNormalization", skip_layer_norm,
               "<epsilon: float = 1e-12>"
               " (input: T, skip: T, gamma: T, beta?: T, bias?: T)" SKIP_RESULTS T_FLOAT),

@@ -93,6 +93,11 @@ def test_tuned_kernels_leave_an_override_alone():
     assert "board_filter" in functions_of(compile_model(model, *PLUGINS, "--target", "avx2"))
 
 
+def test_the_microsoft_pack_needs_only_the_installed_headers():
+    shutil.copytree(CURRENT / "onnxcc", "installed/onnxcc", ignore=shutil.ignore_patterns("draft"))
+    execute("cc", "-fsyntax-only", "-Werror", "-Iinstalled", *ROOT.glob("plugins/microsoft/*.c"))
+
+
 def test_structs_may_grow():
     """Headers whose structs lack their last members stand for older ones."""
     headers = edited_headers("plugin.h", r".*(\(\*elementwise\)|int newest_opset).*\n", "")

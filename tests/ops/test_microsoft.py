@@ -36,8 +36,18 @@ class Cases(QuantisedNet):
         self.outputs += filter(None, results)
 
     def model(self, sizes=None):
+        """Every other input leaves all its sizes but the last to run time."""
+        shapes = {
+            name: [*(f"{name}_{axis}" for axis in range(x.ndim - 1)), *x.shape[-1:]]
+            for name, x in list(self.given.items())[::2]
+        }
         model = make_model(
-            self.nodes, self.given, self.outputs, constants=self.constants, opset=OPSETS
+            self.nodes,
+            self.given,
+            self.outputs,
+            constants=self.constants,
+            shapes=shapes,
+            opset=OPSETS,
         )
         for each in model.graph.output:
             if re.fullmatch(r"MultiHeadAttention\d+_3", each.name):  # ONNX Runtime infers no type
@@ -183,6 +193,15 @@ def test_group_query_attention():
     net.compare()
 
 
+def test_attention_in_float16():
+    net = Cases()
+    group_query(net, 1, 5, [6, 3], random(12, 8), random(12, 8, seed=1), do_rotary=1)
+    net.given = {
+        name: x.astype(np.float16) if x.dtype.kind == "f" else x for name, x in net.given.items()
+    }
+    net.compare(tolerance=5e-3)
+
+
 def test_a_padded_prompt_matches_in_its_real_tokens():
     net = Cases()
     group_query(net, 4, 0, [4, 2])
@@ -250,6 +269,26 @@ def test_layer_norms(dtype, tolerance):
         outputs=(0, 1),
     )
     net.compare(tolerance=tolerance)
+
+
+def test_quantised_embeddings():
+    net = Cases()
+    shapes = (10, 8), (5, 8), (2, 8), (8,), (8,)
+    weights = [net.constant(net.codes(shape, np.uint8), np.uint8) for shape in shapes]
+    scales, zeros = zip(*(net.coding(0.01 * (i + 1), np.uint8) for i in range(5)), strict=True)
+    ids = random(2, 3, dtype=np.uint8).astype(np.int32)
+    net.add(
+        "QEmbedLayerNormalization",
+        ids,
+        flags(2, 3),
+        *weights,
+        flags(2, 3),
+        *scales,
+        *zeros,
+        outputs=(0, 1),
+        epsilon=1e-5,
+    )
+    net.compare()
 
 
 def test_fused_layers():

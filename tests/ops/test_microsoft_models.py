@@ -89,6 +89,19 @@ def test_quantised_dynamically(target):
     assert functions_of(compiled) & INTEGER_KERNELS
 
 
+def test_an_lstm_quantised_dynamically(target):
+    def lstm(net):
+        w, r = (net.weights(1, 512, 128, depth=128) for _ in range(2))
+        return net.op("LSTM", net.input(5, 1, 128), w, r, hidden_size=128)
+
+    model, feed = network(lstm)
+    quantization.quantize_dynamic(save_model(model), "quantised.onnx", reduce_range=True)
+    model = onnx.load("quantised.onnx")
+    assert operators_of(model) == {"DynamicQuantizeLSTM"}
+    compiled = check(model, feed, options=["--target", target])
+    assert functions_of(compiled) & INTEGER_KERNELS
+
+
 class Samples(quantization.CalibrationDataReader):
     def __init__(self, feed):
         self.feeds = iter([feed])
