@@ -50,10 +50,13 @@ static inline vf vf_expm1(vf x) {
     return vf_select(vf_less(x, vf_splat(20.0f)), moderate, vf_exp(x));
 }
 
+/* Towards the ends it works out the gap to 1, which 1 + tanh(x) lays bare, as in GELU. */
 static inline vf vf_tanh(vf x) {
-    const vf size = vf_at_most(vf_abs(x), vf_splat(10.0f));
-    const vf t = vf_expm1_bounded(vf_mul(size, vf_splat(-2.0f)));
-    return vf_copy_sign(vf_div(t, vf_add(t, vf_splat(2.0f))), x);
+    const vf size = vf_at_most(vf_abs(x), vf_splat(10.0f)), two = vf_splat(2.0f);
+    const vf t = vf_expm1_bounded(vf_mul(size, two));
+    const vm is_far = vf_less(two, t);
+    const vf part = vf_div(vf_select(is_far, two, t), vf_add(t, two));
+    return vf_copy_sign(vf_select(is_far, vf_sub(vf_splat(1.0f), part), part), x);
 }
 
 /* ln(1 - erf(x)) / x is smooth enough for one polynomial, from 0 to where erf rounds to 1. */

@@ -48,6 +48,14 @@ START_TEST(functions_keep_their_stated_error) {
 }
 END_TEST
 
+START_TEST(tanh_keeps_its_gap_to_1) {
+    for (int i = 0; i < 500; i++) {
+        const float x = 3 + (float)i / 100;
+        ck_assert(fabs(first_lane(vf_tanh(vf_splat(x))) - tanh((double)x)) <= 0.55 * 0x1p-24);
+    }
+}
+END_TEST
+
 START_TEST(a_nan_wins_or_passes) {
     const vf nan = vf_splat(NAN), one = vf_splat(1);
     ck_assert(isnan(first_lane(vf_max(nan, one))) && isnan(first_lane(vf_max(one, nan))));
@@ -90,6 +98,7 @@ END_TEST
 TCase *vec_tests(void) {
     TCase *tests = tcase_create("vec");
     tcase_add_loop_test(tests, functions_keep_their_stated_error, 0, COUNT_OF(unary));
+    tcase_add_test(tests, tanh_keeps_its_gap_to_1);
     tcase_add_test(tests, a_nan_wins_or_passes);
     tcase_add_loop_test(tests, reductions_see_every_lane, 0, VF_LANES);
     tcase_add_loop_test(tests, partial_vectors_touch_only_their_lanes, 1, VF_LANES + 1);
