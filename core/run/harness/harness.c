@@ -13,6 +13,11 @@
 #include <string.h>
 #include <time.h>
 
+/* Optimising this would take longer than building a small model. */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("O0")
+#endif
+
 enum { STRING_TYPE = 8, CAPACITY_PASSED = 3, JUNK = 0xA5, HIGHEST_RANK = 64 };
 #define LARGEST_CAPACITY ((size_t)1 << 28)
 
