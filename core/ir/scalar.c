@@ -148,8 +148,11 @@ scalar scalar_binary(occ_op op, occ_type type, scalar a, scalar b) {
         return (scalar){.integer = compare(op, type, a, b)};
     if (occ_is_float(type))
         return rounded(type, real_binary(op, type != OCC_DOUBLE, a.real, b.real));
-    if (type == OCC_SIZE && op == OCC_DIV)
-        a.integer -= occ_modulo(a.integer, b.integer);
+    if (type == OCC_SIZE && op == OCC_DIV) {
+        bool is_rounded_up =
+            occ_modulo(a.integer, b.integer) != occ_remainder(a.integer, b.integer);
+        return (scalar){.integer = occ_quotient(a.integer, b.integer) - is_rounded_up};
+    }
     return wrapped(type, integer_binary(op, occ_is_signed(type), a.integer, b.integer));
 }
 

@@ -10,7 +10,7 @@ endfunction()
 
 add_fuzzer(model model.c)
 add_fuzzer(data data.c)
-add_fuzzer(graph graph.c mutant.c mutations.c options.c)
+add_fuzzer(graph graph.c breeding.c mutant.c mutations.c options.c)
 target_compile_definitions(fuzz_graph PRIVATE PLUGIN_FOLDER="${ONNXCC_PLUGIN_FOLDER}")
 
 get_property(plugins GLOBAL PROPERTY ONNXCC_BUILT_IN_PLUGINS)

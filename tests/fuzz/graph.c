@@ -1,6 +1,7 @@
 /* Fuzzes the whole compiler, with mutations that keep a model well-formed and often valid. */
 #include <stdlib.h>
 
+#include "breeding.h"
 #include "driver/compile.h"
 #include "emit/emit.h"
 #include "harness.h"
@@ -54,13 +55,15 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    try_file(compile, bytes, size);
+    if (try_file(compile, bytes, size))
+        note_compiled((byte_span){bytes, size});
     return 0;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
     mutant self = {.ctx = context_new(), .plugins = loaded_plugins(), .dice = seed};
-    if (open_mutant(&self, bytes, size)) {
+    byte_span parent = choose_parent((byte_span){bytes, size}, seed);
+    if (open_mutant(&self, parent.at, parent.size)) {
         do
             mutate(&self);
         while (one_in(&self, 4));
@@ -74,8 +77,9 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *bytes, size_t size, const uint8_
                                  size_t other_size, uint8_t *out, size_t room, unsigned seed) {
     mutant self = {.ctx = context_new(), .dice = seed}, donor = self;
     size_t out_size = 0;
-    if (open_mutant(&self, bytes, size) && open_mutant(&donor, other, other_size) &&
-        graft(&self, &donor))
+    byte_span parent = choose_parent((byte_span){bytes, size}, seed);
+    if (one_in(&self, 2) && open_mutant(&self, parent.at, parent.size) &&
+        open_mutant(&donor, other, other_size) && graft(&self, &donor))
         out_size = save_mutant(&self, out, room);
     context_free(self.ctx);
     return out_size;

@@ -56,16 +56,18 @@ static bool has_error(const context *ctx) {
     return false;
 }
 
-void try_file(file_reader *reader, const uint8_t *bytes, size_t size) {
+bool try_file(file_reader *reader, const uint8_t *bytes, size_t size) {
     context *ctx = context_new();
     if (!*folder)
         make_folder(ctx);
     trial self = {ctx, reader, save(ctx, "input", bytes, size)};
-    if (attempt(ctx, read_file, &self) == has_error(ctx)) {
+    bool is_accepted = attempt(ctx, read_file, &self);
+    if (is_accepted == has_error(ctx)) {
         (void)fputs("the outcome and the messages disagree\n", stderr);
         abort();
     }
     context_free(ctx);
+    return is_accepted;
 }
 
 void touch_tensor(tensor_data tensor) {

@@ -16,8 +16,8 @@ size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 typedef void file_reader(context *ctx, const char *path);
 
 /* Saves the bytes in a temporary folder, beside a small "weights.data", and has them read in a
- * fresh context. A refusal that says nothing is a finding. */
-void try_file(file_reader *reader, const uint8_t *bytes, size_t size);
+ * fresh context. False if they are refused; a refusal that says nothing is a finding. */
+bool try_file(file_reader *reader, const uint8_t *bytes, size_t size);
 /* Reads the ends of its elements, so that the sanitizer sees whether they are there. */
 void touch_tensor(tensor_data tensor);
 
