@@ -66,5 +66,5 @@ else()
 endif()
 
 if(ONNXCC_FUZZ)
-  add_python_test(fuzz/run -m fuzz --seed 1 --every 9 --seconds 8)
+  add_python_test(fuzz/run -m fuzz --seed 1 --every 19 --seconds 12)
 endif()

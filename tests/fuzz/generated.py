@@ -18,7 +18,7 @@ LARGEST_WORKSPACE = 50_000_000
 SECONDS = 20  # a valid model may ask for any amount of work
 FLAGS = "-std=c99 -Wall -Wextra -Werror -g -fsanitize=address,undefined -fno-sanitize-recover=all"
 # The options with which code needs another machine, or other inputs.
-NOT_RUNNABLE = re.compile("neon|avx512|program-memory|channels-last|const")
+NOT_RUNNABLE = re.compile("neon|cortex|avx512|program-memory|channels-last|const")
 FAULT = re.compile("Sanitizer|runtime error|the C compiler|signal")
 
 

@@ -1,10 +1,13 @@
 """The valid files that each fuzzer starts from."""
 
+import importlib
+import inspect
 import io
 import itertools
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import onnx
@@ -18,6 +21,8 @@ from support.program import BUILD, ROOT
 
 # Among those of options.c.
 OPTIONS = ["--target=generic", "--target=avx2", "-O0", "--target=avx512", "--target=avx2"]
+OPTIONS += ["--target=cortex-m4", "--target=cortex-m55 --max-ram=2000"]
+LARGEST_WEIGHT = 2000  # in bytes
 NODE_BATCHES, GRAPH_BATCHES = 14, 4
 
 
@@ -40,12 +45,41 @@ def with_inputs_as_constants(folder: Path) -> onnx.ModelProto:
     return model
 
 
+def alone(node: onnx.NodeProto, whole: onnx.ModelProto) -> onnx.ModelProto:
+    """Large weights become inputs, to keep the file small."""
+    model = onnx.ModelProto(ir_version=whole.ir_version, opset_import=whole.opset_import)
+    model.graph.node.append(node)
+    model.graph.input.extend(each for each in whole.graph.input if each.name in node.input)
+    model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in node.output if name)
+    for each in whole.graph.initializer:
+        if each.name in node.input and len(each.raw_data) > LARGEST_WEIGHT:
+            declared = helper.make_tensor_value_info(each.name, each.data_type, each.dims)
+            model.graph.input.append(declared)
+        elif each.name in node.input:
+            model.graph.initializer.append(each)
+    return model
+
+
+def microsoft_models() -> list[onnx.ModelProto]:
+    """These operators have no generators, so the nodes come from their tests."""
+    tests = importlib.import_module("ops.test_microsoft")
+    with mock.patch.object(tests.Cases, "compare", autospec=True) as compare:
+        for name, test in vars(tests).items():
+            if name.startswith("test_") and "compare(" in inspect.getsource(test):
+                marks = getattr(test, "pytestmark", [])
+                first = marks[0].args[1][0] if marks else ()
+                test(*first if isinstance(first, tuple) else [first])
+    models = [call.args[0].model() for call in compare.call_args_list]
+    return [alone(node, model) for model in models for node in model.graph.node]
+
+
 def valid_models(every: int) -> Iterator[onnx.ModelProto]:
     for number, folder in enumerate(conformance_folders(every)):
         if number % 2:
             yield with_inputs_as_constants(folder)
         else:
             yield onnx.load(folder / "model.onnx")
+    yield from microsoft_models()[::every]
     batches = [(n, "^[A-Z]") for n in range(0, NODE_BATCHES, every)]
     batches += [(n, "graph") for n in range(0, GRAPH_BATCHES, every)]
     with warnings.catch_warnings(action="ignore"):
