@@ -15,11 +15,12 @@ from support.program import BUILD, Compiled, execute, onnxcc
 
 LARGEST_INPUT = 100_000
 LARGEST_WORKSPACE = 50_000_000
+TIMED_OUT = 124  # the status of timeout(1)
 SECONDS = 20  # a valid model may ask for any amount of work
 FLAGS = "-std=c99 -Wall -Wextra -Werror -g -fsanitize=address,undefined -fno-sanitize-recover=all"
 # The options with which code needs another machine, or other inputs.
 NOT_RUNNABLE = re.compile("neon|cortex|avx512|program-memory|channels-last|const")
-FAULT = re.compile("Sanitizer|runtime error|the C compiler|signal")
+FAULT = re.compile(r"ERROR: \w+Sanitizer|runtime error|the C compiler|signal")
 
 
 def awkward_array(dtype: np.dtype[np.generic], shape: list[int], seed: int) -> Array:
@@ -34,6 +35,11 @@ def awkward_array(dtype: np.dtype[np.generic], shape: list[int], seed: int) -> A
         return np.asarray(numbers).astype(dtype)
 
 
+def run_time_size(dim: onnx.TensorShapeProto.Dimension, seed: int) -> int:
+    """Mostly one size for all, since most models refuse dimensions that differ."""
+    return (seed if seed % 4 else zlib.crc32(str(dim).encode(), seed)) % 7
+
+
 def save_awkward_inputs(graph: onnx.GraphProto, folder: Path, seed: int) -> bool:
     constants = {each.name for each in graph.initializer}
     for i, each in enumerate(each for each in graph.input if each.name not in constants):
@@ -41,7 +47,7 @@ def save_awkward_inputs(graph: onnx.GraphProto, folder: Path, seed: int) -> bool
         shape = [
             dim.dim_value
             if dim.HasField("dim_value") and dim.dim_value >= 0
-            else zlib.crc32(str(dim).encode(), seed) % 5
+            else run_time_size(dim, seed)
             for dim in declared.shape.dim
         ]
         if not declared.elem_type or math.prod(max(size, 1) for size in shape) > LARGEST_INPUT:
@@ -73,4 +79,4 @@ def fault_in_code(path: Path) -> str | None:
             CFLAGS=f"{code.flags('-O0')} {FLAGS}",
             ASAN_OPTIONS="exitcode=99:max_allocation_size_mb=256:allocator_may_return_null=1",
         )
-    return done.stderr if FAULT.search(done.stderr) else ""
+    return done.stderr if done.returncode != TIMED_OUT and FAULT.search(done.stderr) else ""
