@@ -1,5 +1,7 @@
 /* What can be known of a value as soon as it is defined: whether it is constant and, if it is
  * small, its elements. This is how arithmetic on shapes resolves without leaving work behind. */
+#include <math.h>
+
 #include "ir/program.h"
 
 enum {
@@ -9,7 +11,11 @@ enum {
 /* Turns of a loop that the compiler will run at once, and that it will run at all. */
 #define QUICK_WORK 0x1p22
 #define MOST_WORK 0x1p30
-enum { MOST_LONG_FOLDS = 16 }; /* of MOST_WORK, in a whole model */
+enum {
+    MOST_LONG_FOLDS = 16, /* of MOST_WORK, in a whole model */
+    MOST_PER_BYTE = 16,   /* elements from a byte of weights: four, which a transform spreads */
+    MOST_MADE = 1 << 24   /* elements beyond those in a value that is held while folding */
+};
 
 static bool see_obstacle(visitor *self, occ_expr *x) {
     occ_value *value = self->state;
@@ -47,6 +53,18 @@ static occ_expr *skip_move(rewriter *self, occ_expr *x) {
     return inline_load(self, x);
 }
 
+/* A kernel does not say what it costs. Packing weights is in proportion to them; any elements
+ * beyond those, as from a huge ConstantOfShape, are charged as a product of square matrices. */
+static double kernel_work(const occ_value *x, step *call) {
+    value_list operands = {0};
+    add_read(call, &operands);
+    add_written(call, &operands);
+    double beyond = -MOST_PER_BYTE * x->source_bytes;
+    EACH (operand, operands)
+        beyond += (double)fixed_count(*operand);
+    return estimate_bytes(x) + pow(fmax(beyond, 0), 1.5);
+}
+
 /* Gives the part of the work that is the writer's own. */
 static double add_cost(occ_value *x, step *writer) {
     value_list sources = {0};
@@ -58,7 +76,7 @@ static double add_cost(occ_value *x, step *writer) {
             x->work += (*source)->data ? 0 : (*source)->work;
         }
     }
-    double own = writer->kernel ? estimate_bytes(x) : estimate_work(writer);
+    double own = writer->kernel ? kernel_work(x, writer) : estimate_work(writer);
     x->work += own;
     return own;
 }
@@ -68,7 +86,8 @@ static bool can_afford(const occ_value *x, double own_work) {
     program *owner = x->program;
     double most = owner->options->most_folding ? owner->options->most_folding : MOST_WORK;
     double allowance = 8 * x->source_bytes, excess = own_work - allowance;
-    if (x->work >= most + allowance)
+    if (x->work >= most + allowance ||
+        (double)fixed_count(x) > MOST_PER_BYTE * x->source_bytes + MOST_MADE)
         return false;
     if (excess <= SMALL * SMALL)
         return true;

@@ -44,17 +44,27 @@ def test_a_huge_constant_is_not_materialised(node):
     check(model, {"x": x}, expected=[x + row * ("row" in node)])
 
 
-def test_a_fold_that_would_take_long_is_left_to_the_run():
-    graph = "g () => (y) { huge = Expand(row, shape) y = ReduceSum(huge) }"
-    model = parse_model(graph, row=random(4), shape=np.array([2**36, 4]))
+@pytest.mark.parametrize(
+    ("node", "shape"),
+    [
+        ("ReduceSum(huge)", [2**36, 4]),
+        ("Softmax(huge)", [2**25, 4]),
+        ("MaxPool<kernel_shape = [2000, 1]>(huge)", [1, 1, 2**20, 4]),
+        ("Gemm<transB = 1>(huge, huge)", [2**21, 4]),
+        ("Det(huge)", [2**19, 4, 4]),
+    ],
+)
+def test_a_fold_that_would_take_long_is_left_to_the_run(node, shape):
+    graph = f"g () => (y) {{ huge = Expand(row, shape) y = {node} }}"
+    model = parse_model(graph, row=random(4), shape=np.array(shape))
     assert "weights    16 bytes" in compile_model(model).summary
 
 
 def test_so_are_folds_that_would_take_long_together():
-    """The first hundred are not needed, so they cost no time but use up the allowance."""
-    sums = " ".join(f"sum{i} = ReduceSum(huge)" for i in range(101))
-    graph = f"g () => (sum100) {{ huge = Expand(row, shape) {sums} }}"
-    model = parse_model(graph, row=random(4), shape=np.array([2**26, 4]))
+    """All but the last are not needed, so they cost no time but use up the allowance."""
+    sums = " ".join(f"sum{i} = ReduceSum(huge)" for i in range(1101))
+    graph = f"g () => (sum1100) {{ huge = Expand(row, shape) {sums} }}"
+    model = parse_model(graph, row=random(4), shape=np.array([2**22, 4]))
     assert "weights    16 bytes" in compile_model(model).summary
 
 
