@@ -59,11 +59,29 @@ occ_value *occ_labelled_rows(occ_node *node, occ_value *labels, occ_value *rows)
                         (compound){.form = OCC_LABELLED_ROWS, .keys = labels, .values = rows});
 }
 
+static bool is_in_loop(const region *within) {
+    return within && (within->repeats || is_in_loop(within->parent));
+}
+
+/* A size that starts each run at 0, and grows by `more` whenever this point is passed. */
+static occ_expr *running_total(occ_node *node, occ_expr *more) {
+    enum { DEFAULT_BYTES = 1 << 16 };
+    program *owner = node->program;
+    symbol *total = new_symbol(owner, SYMBOL_DATA, "text_bytes", 0, LARGEST_DIM);
+    total->default_capacity = DEFAULT_BYTES;
+    assign_symbol(node, total, occ_size(node, 0));
+    step *start = total->assignments.at[0];
+    remove_step(start);
+    insert_step(&owner->top, start, owner->top.first);
+    assign_symbol(node, total, occ_add(total->expr, more));
+    return total->expr;
+}
+
+/* The strings of earlier turns may still be in use, so each turn of a loop gets fresh bytes. */
 occ_arg *occ_text_room(occ_node *node, occ_expr *bytes) {
-    for (const region *each = node->program->current_region; each; each = each->parent)
-        if (each->repeats)
-            occ_refuse(node, "strings cannot be made within a loop");
-    occ_arg *arg = occ_writes(occ_tensor(node, OCC_UINT8, OCC_AXES(bytes)));
-    arg->place.value->is_variable = arg->place.value->outlives_run = true;
-    return arg;
+    bytes = settle_shape(node, OCC_AXES(bytes)).at[0];
+    occ_expr *all = is_in_loop(node->program->current_region) ? running_total(node, bytes) : bytes;
+    occ_value *room = occ_tensor(node, OCC_UINT8, OCC_AXES(all));
+    room->is_variable = room->outlives_run = true;
+    return occ_writes_at(room, OCC_AXES(occ_sub(all, bytes)));
 }

@@ -42,7 +42,8 @@ static void walk_loop(timeline *self, const step *loop, buffer_list *in_outer_lo
     walk_region(self, loop->regions[0], &inside);
     EACH (each, inside) {
         const occ_value *x = (*each)->value;
-        if ((*each)->first <= start || (x->is_variable && x->producer == loop->node)) {
+        bool is_kept = x->outlives_run || (x->is_variable && x->producer == loop->node);
+        if ((*each)->first <= start || is_kept) {
             (*each)->first = (*each)->first < start ? (*each)->first : start;
             touch(self, (*each)->value, in_outer_loop);
         }

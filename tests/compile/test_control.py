@@ -108,3 +108,20 @@ def test_scan_at_opset_8_stops_each_sequence_at_its_length():
     }"""
     inputs = {"lengths": np.array([4, 2]), "start": random(2, 3), "x": random(2, 4, 3)}
     check(parse_model(graph, 8), inputs)
+
+
+SPELLING_LOOPS = """g (int64 turns, string[2] start) => (last, all) {
+    last, all = Loop<body = outer (int64 i, bool go, string[2] p) => (on, q, seen) {
+        on = Identity(go)  digits = Cast<to = 8>(i)  seen = StringConcat(digits, p)
+        q = Loop<body = inner (int64 j, bool going, string[2] r) => (still, s) {
+            still = Identity(going)  letter = Cast<to = 8>(j)  s = StringConcat(r, letter)
+        }>(i, yes, seen)
+    }>(turns, yes, start)
+}"""
+
+
+@LEVELS
+def test_strings_that_are_made_in_a_loop_outlast_their_turn(options):
+    start = np.array(["é", ""], object)
+    sets = [{"turns": np.array(turns), "start": start} for turns in (1, 4, 40)]
+    check(parse_model(SPELLING_LOOPS, yes=YES), *sets, options=options)
