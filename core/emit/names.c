@@ -14,10 +14,16 @@ static const char reserved[] =
     "or_eq private protected public register reinterpret_cast requires restrict return short "
     "signed sizeof small static static_assert static_cast stderr stdin stdout struct switch "
     "template this thread_local throw true try typedef typeid typename typeof union unix unsigned "
-    "using virtual void volatile while xor xor_eq BUFSIZ DOMAIN EOF I IN INFINITY NAN NULL OUT "
-    "OVERFLOW UNDERFLOW fpclassify isfinite isgreater isinf isless isnan isnormal signbit "
+    "using virtual void volatile while xor xor_eq BIG_ENDIAN BUFSIZ BYTE_ORDER CHAR_BIT "
+    "CLOCKS_PER_SEC DECIMAL_DIG DOMAIN EDOM EILSEQ EINVAL ENOMEM EOF ERANGE FD_SETSIZE I IN "
+    "INFINITY LITTLE_ENDIAN L_ctermid L_tmpnam MAX_CANON MAX_INPUT NAN NDEBUG NFDBITS NULL OUT "
+    "OVERFLOW PDP_ENDIAN PIPE_BUF P_tmpdir SIGABRT SIGFPE SIGILL SIGINT SIGSEGV SIGTERM UNDERFLOW "
+    "WCONTINUED WEOF WEXITED WNOHANG WNOWAIT WSTOPPED WUNTRACED fpclassify isfinite isgreater "
+    "isinf isless isnan isnormal signbit "
     "math_errhandling memcmp memcpy memset strcmp dims memory status weights workspace operands "
     "tile rows columns epilogue first_row first_column with ";
+
+static const char macro_families[] = " DBL EXIT FE FLT FP HUGE LC LDBL M MATH PTHREAD SEEK SIG ";
 
 static const char math_functions[] =
     " acos acosh asin asinh atan atanh ceil copysign cos cosh erf exp expm1 fabs floor fmod log "
@@ -38,7 +44,7 @@ static bool is_reserved(const char *name) {
     return is_listed(reserved, name, length) || is_listed(math_functions, name, length) ||
            (name[length - 1] == 'f' && is_listed(math_functions, name, length - 1)) ||
            ends_with(name, "_t") || ends_with(name, "_MAX") || ends_with(name, "_MIN") ||
-           !strncmp(name, "M_", 2) || !strncmp(name, "FP_", 3) || !strncmp(name, "HUGE_", 5);
+           (strchr(name, '_') && is_listed(macro_families, name, strcspn(name, "_")));
 }
 
 const char *identifier_from(context *ctx, const char *name, bool keep_case) {

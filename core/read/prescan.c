@@ -28,15 +28,21 @@ static OCC_NORETURN void refuse(const scan *s, const char *verdict, const char *
          detail);
 }
 
+static OCC_NORETURN void refuse_as_damaged(const scan *s, const char *detail) {
+    refuse(s, "cannot be parsed",
+           format(s->ctx, "%s\nhint: it is damaged or of another kind; fetch or export it again",
+                  detail));
+}
+
 static OCC_NORETURN void refuse_field(const scan *s, const ProtobufCFieldDescriptor *rule,
                                       const char *problem) {
-    refuse(s, "cannot be parsed", format(s->ctx, "field '%s' %s", rule->name, problem));
+    refuse_as_damaged(s, format(s->ctx, "field '%s' %s", rule->name, problem));
 }
 
 static OCC_NORETURN void refuse_framing(const scan *s, wire_status status,
                                         const ProtobufCFieldDescriptor *rule) {
     if (status == WIRE_INVALID || !rule)
-        refuse(s, "cannot be parsed", "no valid field starts there");
+        refuse_as_damaged(s, "no valid field starts there");
     if (s->depth > 0)
         refuse_field(s, rule, "runs past the end of its message");
     refuse(s, "is truncated",

@@ -1,5 +1,6 @@
 """The promises of the generated files."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -116,6 +117,17 @@ def test_names_from_the_model_stay_text():
     awkward.doc_string = awkward.graph.name = "*/ #error ??/"
     helper.set_model_props(awkward, {"*": "/ #error", "/": "*\\"})
     check(awkward, inputs)
+
+
+def test_the_macros_of_common_headers_may_be_names():
+    headers = "float limits math stdbool stddef stdint stdio stdlib string".split()
+    Path("usual.h").write_text("".join(f"#include <{name}.h>\n" for name in headers))
+    macros = re.findall(r"#define ([A-Za-z]\w*)", execute("cc", "-dM", "-E", "usual.h").stdout)
+    assert "CHAR_BIT" in macros
+    nodes = [helper.make_node("Neg", [name], [f"{name}'"]) for name in macros]
+    inputs, shapes = dict.fromkeys(macros, random(2)), {name: [name] for name in macros}
+    compiled = compile_model(make_model(nodes, inputs, [f"{m}'" for m in macros], shapes=shapes))
+    execute("cc", "-Wall", "-Werror", "-fsyntax-only", "-include", "usual.h", compiled.path)
 
 
 def test_special_values_survive_as_constants():
