@@ -176,7 +176,7 @@ static bool unroll(unrolling *state, step *writer, occ_index turn) {
 /* Ordinary data has nothing to follow, and trying would only take time. */
 static bool may_hold_sizes(occ_value *x) {
     value_list sources = {0};
-    bool promising = false;
+    bool promising = false, reads_only_constants = true;
     EACH (writer, x->writers) {
         if ((*writer)->kind != STEP_ASSIGN)
             return false;
@@ -185,9 +185,11 @@ static bool may_hold_sizes(occ_value *x) {
         promising |= only_moves || !occ_reads_data(element);
         add_loaded(*writer, &sources);
     }
-    EACH (source, sources)
+    EACH (source, sources) {
         promising |= (*source)->has_known_elements;
-    return promising;
+        reads_only_constants &= (*source)->data != NULL;
+    }
+    return promising || reads_only_constants;
 }
 
 static void follow_elements(occ_value *x, int count) {

@@ -19,6 +19,8 @@ static occ_expr *frame_length(occ_node *node, const occ_value *x) {
 
 static void stft(occ_node *node) {
     occ_value *x = occ_input(node, 0), *window = occ_input(node, 2);
+    if (occ_rank(x) == 2) /* a real signal, as PyTorch exports it and ONNX Runtime accepts it */
+        x = occ_reshaped(node, x, occ_join(occ_shape_of(x), OCC_AXES(occ_size(node, 1))));
     check_rank(node, "signal", x, 3);
     bool one_sided = ranged_attribute(node, "onesided", 0, 1);
     occ_expr *is_complex = is_complex_signal(node, x);

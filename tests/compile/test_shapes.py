@@ -125,3 +125,12 @@ def test_a_size_whose_bound_is_lost_gets_a_capacity_of_its_own():
     }"""
     model = parse_model(graph, zero=np.array(0), one=np.array(1), power=np.array(1.5, np.float32))
     check(model, {"count": np.array(5)}, {"count": np.array(300)})
+
+
+def test_shape_arithmetic_with_stored_constants_is_followed():
+    """This is how PyTorch's expand looks once a tool has folded its constants."""
+    graph = """g (float[1,3] x, float[n] like) => (y) {
+        rows = Shape(like)  shape = Concat<axis = 0>(rows, keep)  kept = Equal(shape, keeps)
+        sizes = Where(kept, ones, shape)  y = Expand(x, sizes) }"""
+    model = parse_model(graph, keep=np.array([-1]), keeps=np.full(2, -1), ones=np.full(2, 1))
+    assert "y: float[n,3]" in check(model, {"x": random(1, 3), "like": random(5)}).summary

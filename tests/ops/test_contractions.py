@@ -101,6 +101,10 @@ def test_stft_of_any_length():
     check(model, inputs, {"x0": random(1, 20, 1)}, atol=1e-4)
 
 
+def test_stft_of_a_signal_without_its_last_axis():
+    check_op("STFT", random(2, 100), np.array(7), random(20), constant=[1, 2], atol=1e-4)
+
+
 def test_det_needs_pivoting():
     x = random(3, 6, 6)
     x[0, 0, 0] = x[1, :, 2] = 0
