@@ -38,22 +38,30 @@ occ_expr *occ_like(occ_expr *x, double number) {
     return real_constant(x->program, x->type, number);
 }
 
-occ_expr *occ_lowest(occ_node *node, occ_type type) {
+occ_expr *lowest_expr(program *owner, occ_type type) {
     if (occ_is_float(type))
-        return occ_real(node, type, -INFINITY);
-    return occ_integer(node, type,
-                       type == OCC_UINT64 ? 0
-                       : type == OCC_SIZE ? -LARGEST_DIM
-                                          : least_of(type));
+        return real_constant(owner, type, -INFINITY);
+    return integer_constant(owner, type,
+                            type == OCC_UINT64 ? 0
+                            : type == OCC_SIZE ? -LARGEST_DIM
+                                               : least_of(type));
+}
+
+occ_expr *highest_expr(program *owner, occ_type type) {
+    if (occ_is_float(type))
+        return real_constant(owner, type, INFINITY);
+    return integer_constant(owner, type,
+                            type == OCC_UINT64 ? -1
+                            : type == OCC_SIZE ? LARGEST_DIM
+                                               : greatest_of(type));
+}
+
+occ_expr *occ_lowest(occ_node *node, occ_type type) {
+    return lowest_expr(node->program, type);
 }
 
 occ_expr *occ_highest(occ_node *node, occ_type type) {
-    if (occ_is_float(type))
-        return occ_real(node, type, INFINITY);
-    return occ_integer(node, type,
-                       type == OCC_UINT64 ? -1
-                       : type == OCC_SIZE ? LARGEST_DIM
-                                          : greatest_of(type));
+    return highest_expr(node->program, type);
 }
 
 occ_expr *occ_plus(occ_expr *x, int64_t number) {

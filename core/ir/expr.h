@@ -91,6 +91,13 @@ occ_expr *index_expr(int64_t serial, occ_expr *extent);
 /* Of an index variable; the constant 0 stands for one with a single value. */
 occ_expr *extent_of(occ_expr *index);
 
+/* constant.c */
+occ_expr *lowest_expr(program *owner, occ_type type);
+occ_expr *highest_expr(program *owner, occ_type type);
+
+/* index.c */
+occ_expr *product_of_sizes(program *owner, int count, occ_expr *const sizes[]);
+
 /* range.c: fills in low, high, is_exact and estimate. */
 void find_range(occ_expr *fresh);
 

@@ -41,14 +41,18 @@ occ_index occ_index_over(occ_node *node, occ_shape shape) {
     return index;
 }
 
-occ_expr *occ_product(occ_node *node, occ_shape shape) {
-    occ_expr *product = occ_size(node, 1);
-    for (int axis = 0; axis < shape.rank; axis++)
-        if (occ_is(shape.at[axis], 0))
-            return shape.at[axis];
-    for (int axis = 0; axis < shape.rank; axis++)
-        product = occ_mul(product, shape.at[axis]);
+occ_expr *product_of_sizes(program *owner, int count, occ_expr *const sizes[]) {
+    occ_expr *product = size_expr(owner, 1);
+    for (int i = 0; i < count; i++)
+        if (occ_is(sizes[i], 0))
+            return sizes[i];
+    for (int i = 0; i < count; i++)
+        product = occ_mul(product, sizes[i]);
     return product;
+}
+
+occ_expr *occ_product(occ_node *node, occ_shape shape) {
+    return product_of_sizes(node->program, shape.rank, shape.at);
 }
 
 occ_expr *occ_ravel(occ_node *node, occ_index index, occ_shape shape) {

@@ -337,6 +337,9 @@ void insert_step(region *into, step *moved, step *before);
 region *new_region(program *owner);
 occ_expr **keep_exprs(program *owner, int count, occ_expr *const exprs[]);
 void set_loops(step *each, occ_index loops);
+occ_shape loop_extents(const step *each);
+/* Counts the turns of all its loops together, from 0. */
+occ_expr *turn_number(const step *each);
 place place_at(occ_value *x, occ_index at);
 /* Every expression of a step, but not of the steps within it. */
 void rewrite_step(rewriter *with, step *each);

@@ -248,9 +248,8 @@ occ_expr *occ_checked(occ_expr *index, occ_expr *extent) {
 }
 
 occ_expr *reduction_identity(occ_op op, occ_expr *element) {
-    occ_node stand_in = {.program = element->program};
     if (op == OCC_MIN || op == OCC_MAX)
-        return (op == OCC_MIN ? occ_highest : occ_lowest)(&stand_in, element->type);
+        return (op == OCC_MIN ? highest_expr : lowest_expr)(element->program, element->type);
     return op == OCC_AND ? occ_not(occ_like(element, 0)) : occ_like(element, op == OCC_MUL);
 }
 

@@ -50,6 +50,17 @@ void set_loops(step *each, occ_index loops) {
     each->loops = keep_exprs(each->node->program, loops.rank, loops.at);
 }
 
+occ_shape loop_extents(const step *each) {
+    occ_shape extents = {0};
+    for (int i = 0; i < each->loop_count; i++)
+        occ_append(&extents, extent_of(each->loops[i]));
+    return extents;
+}
+
+occ_expr *turn_number(const step *each) {
+    return occ_ravel(each->node, occ_axes(each->loop_count, each->loops), loop_extents(each));
+}
+
 place place_at(occ_value *x, occ_index at) {
     if (at.rank > x->rank)
         refuse_current(x->program, "%s has fewer than %d axes", occ_describe(x), at.rank);

@@ -44,8 +44,7 @@ double estimate_bytes(const occ_value *x) {
 }
 
 occ_expr *dense_stride(const occ_value *x, int axis) {
-    return occ_product(&(occ_node){.program = x->program},
-                       occ_part(occ_shape_of(x), axis + 1, x->rank));
+    return product_of_sizes(x->program, x->rank - axis - 1, x->dims + axis + 1);
 }
 
 occ_type occ_type_of(const occ_value *x) {
@@ -67,7 +66,7 @@ occ_expr *occ_dim(const occ_value *x, int axis) {
 }
 
 occ_expr *occ_count(const occ_value *x) {
-    return occ_product(&(occ_node){.program = x->program}, occ_shape_of(x));
+    return product_of_sizes(x->program, x->rank, x->dims);
 }
 
 bool occ_is_constant(const occ_value *x) {

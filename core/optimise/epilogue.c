@@ -40,11 +40,9 @@ static bool see_column_division(visitor *self, occ_expr *x) {
 static step *over_rows_and_columns(const step *finish, occ_expr *element, occ_expr *columns) {
     occ_node *node = finish->node;
     program *owner = node->program;
-    occ_shape shape = {0};
-    for (int i = 0; i < finish->loop_count; i++)
-        occ_append(&shape, extent_of(finish->loops[i]));
-    if (occ_ravel(node, occ_axes(finish->loop_count, finish->loops), shape) != finish->target.at[0])
+    if (turn_number(finish) != finish->target.at[0])
         return NULL;
+    occ_shape shape = loop_extents(finish);
     occ_expr *row = index_expr(++owner->serial, occ_div(occ_product(node, shape), columns));
     occ_expr *column = index_expr(++owner->serial, columns);
     occ_expr *position = occ_add(occ_mul(row, columns), column);

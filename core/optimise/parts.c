@@ -6,12 +6,9 @@
 static occ_expr *start_of_part(const step *copy) {
     if (copy->kind != STEP_ASSIGN || copy->expr->kind != EXPR_ELEMENT)
         return NULL;
-    occ_shape loops = {0};
-    for (int i = 0; i < copy->loop_count; i++)
-        occ_append(&loops, extent_of(copy->loops[i]));
     occ_expr *from = copy->expr->operands[0], *start = occ_sub(copy->target.at[0], from);
-    bool is_whole = from == occ_ravel(copy->node, occ_axes(copy->loop_count, copy->loops), loops) &&
-                    occ_product(copy->node, loops) == occ_count(copy->expr->value);
+    bool is_whole = from == turn_number(copy) &&
+                    occ_product(copy->node, loop_extents(copy)) == occ_count(copy->expr->value);
     return is_whole && !(start->flags & (HAS_INDEX | HAS_LOAD)) ? start : NULL;
 }
 

@@ -16,13 +16,9 @@ static bool see_read(visitor *self, occ_expr *x) {
 
 /* A formula that goes through memory in order, and reads only the element that it writes. */
 static int64_t lead_of_formula(step *each, const occ_value *x) {
-    occ_shape loops = {0};
-    for (int i = 0; i < each->loop_count; i++)
-        occ_append(&loops, extent_of(each->loops[i]));
     reading state = {x, each->target.at[0], false};
     visit(&(visitor){see_read, &state, 0}, each->expr);
-    bool is_in_order =
-        state.offset == occ_ravel(each->node, occ_axes(each->loop_count, each->loops), loops);
+    bool is_in_order = state.offset == turn_number(each);
     bool shrinks = element_bytes(each->target.value->type) <= element_bytes(x->type);
     return is_in_order && shrinks && !state.reads_elsewhere ? 0 : -1;
 }

@@ -1,15 +1,11 @@
 #include "narrow_weights.h"
 
+#include "common/patterns.h"
 #include "common/quantise.h"
 #include "kernels/narrow_shape.h"
 #include "narrow_pack.h"
 
 enum { FEWEST_WEIGHTS = 4096 };
-
-static bool is_flip(occ_node *node) {
-    return occ_is_op(node, "Transpose") && occ_rank(occ_input(node, 0)) == 2 &&
-           (occ_attr_ints(node, "perm").count == 0 || occ_attr_ints(node, "perm").at[0] == 1);
-}
 
 /* The rows that share a scale; 0 unless each column has its own. */
 static int64_t block_of(occ_node *dequantiser, int depth_axis, int64_t depth) {
@@ -25,7 +21,7 @@ narrow_weights narrow_weights_behind(occ_value *w, bool is_transposed) {
         occ_estimate(occ_count(w)) < FEWEST_WEIGHTS)
         return (narrow_weights){0};
     occ_node *source = occ_producer(w);
-    if (is_flip(source))
+    if (flips_matrix(source))
         return narrow_weights_behind(occ_input(source, 0), !is_transposed);
     bool dequantises = occ_is_op(source, "DequantizeLinear") && occ_rank(w) == 2;
     if (occ_is_op(source, "Cast") && occ_type_of(w) == OCC_FLOAT)

@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "common/patterns.h"
+
 static bool changes_nothing(const occ_node *node) {
     return occ_is_op(node, "Identity") ||
            (occ_is_op(node, "Cast") &&
@@ -49,13 +51,6 @@ clamp no_clamp(occ_value *y) {
     return (clamp){y, -INFINITY, INFINITY};
 }
 
-/* Before opset 11, the bounds were attributes. */
-static bool read_bound(occ_node *clip, int position, const char *name, double *bound) {
-    *bound = occ_attr_float_or(clip, name, *bound);
-    occ_value *operand = occ_input(clip, position);
-    return !operand || (is_number(operand, bound) && !isnan(*bound));
-}
-
 clamp clamp_after(occ_value *y) {
     if (occ_type_of(y) != OCC_FLOAT)
         return no_clamp(y);
@@ -63,9 +58,7 @@ clamp clamp_after(occ_value *y) {
     if (relu)
         return (clamp){occ_output(relu, 0), 0, INFINITY};
     clamp found = {clip ? occ_output(clip, 0) : y, -FLT_MAX, FLT_MAX};
-    bool is_constant =
-        clip && read_bound(clip, 1, "min", &found.low) && read_bound(clip, 2, "max", &found.high);
-    return is_constant ? found : no_clamp(y);
+    return clip && read_clip_bounds(clip, &found.low, &found.high) ? found : no_clamp(y);
 }
 
 occ_value *silu_after(occ_value *y) {

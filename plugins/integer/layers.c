@@ -1,16 +1,10 @@
 /* Conv, Gemm and MatMul between codes, in their QDQ and their QOperator forms. */
+#include "common/patterns.h"
 #include "common/quantise.h"
 #include "weights.h"
 
 static occ_value *flipped(occ_node *node, occ_value *matrix) {
     return occ_transposed(node, matrix, (const int[]){1, 0});
-}
-
-static bool flips_matrix(occ_node *node) {
-    if (!occ_is_op(node, "Transpose") || occ_rank(occ_input(node, 0)) != 2)
-        return false;
-    occ_ints order = occ_attr_ints(node, "perm");
-    return order.count == 0 || order.at[0] == 1;
 }
 
 /* `filter_axis` is 0, or 1 for a matrix. */

@@ -1,6 +1,7 @@
 /* Follows a request for codes back through the nodes that can answer it. */
 #include <math.h>
 
+#include "common/patterns.h"
 #include "integer.h"
 
 static occ_value *encode(occ_value *x, request asked);
@@ -23,21 +24,13 @@ static int code_within(request asked, double real) {
     return (int)fmin(fmax(code, asked.low), asked.high);
 }
 
-/* Before opset 11, the bounds were attributes. */
-static double bound_of(occ_node *clip, request asked, int position, const char *name, double none) {
-    double bound = occ_attr_float_or(clip, name, none);
-    occ_value *given = occ_input(clip, position);
-    if ((given && !occ_known_real(occ_scalar(clip, given), &bound)) || isnan(bound))
-        stay_in_float(asked, clip, "its bounds are not constant");
-    return bound;
-}
-
 static occ_value *encode_clamp(occ_node *node, request asked) {
     bool is_relu = occ_is_op(node, "Relu");
-    double high = is_relu ? INFINITY : bound_of(node, asked, 2, "max", INFINITY);
-    double low = is_relu ? 0 : fmin(bound_of(node, asked, 1, "min", -INFINITY), high);
+    double low = is_relu ? 0 : -INFINITY, high = INFINITY;
+    if (!is_relu && !read_clip_bounds(node, &low, &high))
+        stay_in_float(asked, node, "its bounds are not constant");
     request inner = asked;
-    inner.low = code_within(asked, low);
+    inner.low = code_within(asked, fmin(low, high));
     inner.high = code_within(asked, high);
     return encode_operand(node, 0, inner);
 }
