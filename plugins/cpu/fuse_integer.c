@@ -6,11 +6,15 @@
 #include "integer_layer.h"
 
 /* The plain kernels take their sums in 32 bits that must not overflow. */
-static bool suits_kernels(occ_node *node, const convolution *c, const occ_value *y) {
+static bool suits_kernels(occ_node *node, const occ_value *w, int filter_axis) {
     enum { DEEPEST = INT32_MAX / (255 * 128) };
-    int64_t depth = occ_estimate(occ_count(c->w)) / c->filters;
-    return occ_is_constant(c->w) && depth <= DEEPEST &&
-           has_work_for_kernel(node, y, occ_size(node, depth), cortex_core_of(node) ? 1 : ROW_WORK);
+    int64_t weights, filters;
+    if (!occ_is_constant(w) || !occ_known_int(occ_count(w), &weights) || weights == 0 ||
+        !occ_known_int(occ_dim(w, filter_axis), &filters))
+        return false;
+    int64_t depth = weights / filters;
+    return depth <= DEEPEST && has_work_for_kernel(node, occ_output(node, 0), occ_size(node, depth),
+                                                   cortex_core_of(node) ? 1 : ROW_WORK);
 }
 
 static occ_value *result_of(occ_node *node, const integer_layer *layer) {
@@ -19,11 +23,10 @@ static occ_value *result_of(occ_node *node, const integer_layer *layer) {
 }
 
 void fuse_integer_conv(occ_node *node) {
-    occ_value *y = occ_output(node, 0);
+    occ_value *w = occ_input(node, INTEGER_CONV_W), *y = occ_output(node, 0);
     integer_layer layer = {.w_zero = occ_input(node, INTEGER_CONV_W_ZERO),
                            .factors = occ_input(node, INTEGER_CONV_FACTORS)};
-    if (!read_window(node, node, occ_input(node, INTEGER_CONV_W), &layer.c) ||
-        !suits_kernels(node, &layer.c, y))
+    if (!suits_kernels(node, w, 0) || !read_window(node, node, w, &layer.c))
         return;
     layer.c.bias = occ_input(node, INTEGER_CONV_BIAS);
     read_code_attributes(node, &layer);
@@ -61,9 +64,9 @@ static bool read_zero_points(occ_node *node, integer_layer *layer) {
 }
 
 void fuse_conv_integer(occ_node *node) {
-    occ_value *y = occ_output(node, 0);
+    occ_value *w = occ_input(node, 1), *y = occ_output(node, 0);
     integer_layer layer = {0};
-    if (read_window(node, node, occ_input(node, 1), &layer.c) && suits_kernels(node, &layer.c, y) &&
+    if (suits_kernels(node, w, 0) && read_window(node, node, w, &layer.c) &&
         read_zero_points(node, &layer))
         replace_with_image(node, y, result_of(node, &layer));
 }
@@ -76,10 +79,10 @@ void fuse_matmul_integer(occ_node *node) {
     integer_layer layer = {
         .c = {.groups = 1, .down = {1, 1, 1, zero, one}, .across = {1, 1, 1, zero, rows}}};
     if (occ_rank(b) != 2 || !occ_known_int(occ_dim(b, 0), &layer.c.channels) ||
-        !occ_known_int(occ_dim(b, 1), &layer.c.filters) || occ_is(occ_count(b), 0))
+        !occ_known_int(occ_dim(b, 1), &layer.c.filters) || !suits_kernels(node, b, 1))
         return;
     layer.c.x = occ_reshaped(node, a, OCC_AXES(one, one, rows, occ_dim(b, 0)));
     layer.c.w = occ_transposed(node, b, (const int[]){1, 0});
-    if (suits_kernels(node, &layer.c, y) && read_zero_points(node, &layer))
+    if (read_zero_points(node, &layer))
         replace_with_result(node, y, result_of(node, &layer));
 }

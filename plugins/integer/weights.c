@@ -6,9 +6,11 @@
 /* One number for each filter, from a constant with that many or with one. */
 static const double *per_filter(occ_node *node, occ_value *x, int filters) {
     double *numbers = occ_allocate(node, (size_t)filters, sizeof *numbers);
-    const double *given = x ? occ_constant_data(occ_converted(node, x, OCC_DOUBLE)) : NULL;
-    for (int i = 0; given && i < filters; i++)
-        numbers[i] = given[occ_is(occ_count(x), 1) ? 0 : i];
+    double only = 0;
+    bool is_single = !x || (occ_is(occ_count(x), 1) && occ_known_real(occ_element(x, 0), &only));
+    const double *given = is_single ? NULL : occ_constant_data(occ_converted(node, x, OCC_DOUBLE));
+    for (int i = 0; i < filters; i++)
+        numbers[i] = given ? given[occ_is(occ_count(x), 1) ? 0 : i] : only;
     return numbers;
 }
 
@@ -56,12 +58,14 @@ occ_value *convolved(occ_node *node, coded x, const layer_weights *w, request as
 }
 
 occ_value *multiplied(occ_node *node, coded x, layer_weights w, request asked) {
-    static const int swapped[] = {0, 2, 1};
     occ_expr *one = occ_size(node, 1), *depth = occ_dim(w.codes, 1), *filters = occ_dim(w.codes, 0);
     occ_expr *rows = occ_product(node, occ_part(occ_shape_of(x.codes), 0, occ_rank(x.codes) - 1));
+    occ_index at = occ_index_over(node, OCC_AXES(one, depth, rows));
+    occ_expr *position = occ_add(occ_mul(at.at[2], depth), at.at[1]);
     x.codes =
-        occ_transposed(node, occ_reshaped(node, x.codes, OCC_AXES(one, rows, depth)), swapped);
+        occ_formula(node, at, occ_load(x.codes, occ_unravel(position, occ_shape_of(x.codes))));
     w.codes = occ_reshaped(node, w.codes, OCC_AXES(filters, depth, one));
-    occ_value *y = occ_transposed(node, convolved(node, x, &w, asked), swapped);
-    return occ_reshaped(node, y, OCC_AXES(rows, filters));
+    occ_value *image = convolved(node, x, &w, asked);
+    at = occ_index_over(node, OCC_AXES(rows, filters));
+    return occ_formula(node, at, occ_load(image, OCC_AXES(occ_size(node, 0), at.at[1], at.at[0])));
 }
