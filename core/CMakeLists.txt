@@ -29,6 +29,8 @@ add_library(onnxcc_objects OBJECT ${core_sources} ${generated}/onnx.pb-c.c)
 target_include_directories(onnxcc_objects PUBLIC ${PROJECT_SOURCE_DIR}/include . ${generated})
 target_compile_definitions(onnxcc_objects PUBLIC _GNU_SOURCE ONNXCC_VERSION="${PROJECT_VERSION}")
 target_compile_options(onnxcc_objects PRIVATE -fexceptions) # a C++ plugin's pass through the core
+# The core calls its own API all the time, and need not go through the dynamic linker for that.
+target_compile_options(onnxcc_objects PRIVATE -fno-semantic-interposition)
 target_link_libraries(onnxcc_objects PUBLIC PkgConfig::PROTOBUF_C ${LTDL_LIBRARY} ${CMAKE_DL_LIBS} m)
 
 file(GLOB runtime_headers CONFIGURE_DEPENDS runtime/*.h)
@@ -55,6 +57,7 @@ add_library(onnxcc::onnxcc ALIAS libonnxcc)
 set_target_properties(libonnxcc PROPERTIES OUTPUT_NAME onnxcc EXPORT_NAME onnxcc SOVERSION 0)
 target_include_directories(libonnxcc PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(libonnxcc PRIVATE $<BUILD_INTERFACE:onnxcc_objects>)
+target_link_options(libonnxcc PRIVATE LINKER:-Bsymbolic-functions)
 target_sources(libonnxcc PRIVATE $<TARGET_OBJECTS:onnxcc_objects>)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)

@@ -39,7 +39,7 @@ struct context {
     block blocks; /* a ring of everything from malloc */
     /* Freed, but kept: fresh pages for every weight would cost more than packing it does. */
     block *spares[SPARE_COUNT];
-    char *free_bytes;
+    char *chunk, *free_bytes;
     size_t free_count, chunk_bytes; /* the latter of all chunks so far */
     LIST(cleanup) cleanups;
     LIST(diagnostic) diagnostics;
@@ -49,6 +49,8 @@ struct context {
     progress_listener *listener;
     void *listener_argument;
     path_list files_read;
+    context *scratch;
+    context *owner; /* of a scratch context */
 };
 
 context *context_new(void) {
@@ -63,6 +65,7 @@ void context_free(context *ctx) {
         return;
     for (size_t i = ctx->cleanups.count; i-- > 0;)
         ctx->cleanups.at[i].function(ctx->cleanups.at[i].argument);
+    context_free(ctx->scratch);
     for (block *each = ctx->blocks.next, *next; each != &ctx->blocks; each = next) {
         next = each->next;
         free(each);
@@ -75,6 +78,7 @@ void defer(context *ctx, void (*function)(void *), void *argument) {
 }
 
 static OCC_NORETURN void run_out_of_memory(context *ctx) {
+    ctx = ctx->owner ? ctx->owner : ctx;
     ctx->out_of_memory = true;
     ctx->is_doomed = true;
     give_up(ctx);
@@ -142,7 +146,7 @@ void heap_free(context *ctx, void *old) {
 static void add_chunk(context *ctx) {
     size_t size = SMALLEST_CHUNK + ctx->chunk_bytes / 2;
     size = size < LARGEST_CHUNK ? size : LARGEST_CHUNK;
-    ctx->free_bytes = heap_table(ctx, size, 1);
+    ctx->chunk = ctx->free_bytes = heap_table(ctx, size, 1);
     ctx->free_count = size;
     ctx->chunk_bytes += size;
     FENCE_OFF(ctx->free_bytes, size);
@@ -162,6 +166,24 @@ void *allocate(context *ctx, size_t count, size_t size) {
     ctx->free_bytes += room;
     ctx->free_count -= room;
     return ctx->free_bytes - room;
+}
+
+/* Only the last chunk is used again. Chunks grow, so one soon has room for any piece of work. */
+context *empty_scratch(context *ctx) {
+    if (!ctx->scratch) {
+        if (!(ctx->scratch = context_new()))
+            run_out_of_memory(ctx);
+        ctx->scratch->owner = ctx;
+    }
+    context *scratch = ctx->scratch;
+    if (scratch->chunk) {
+        size_t used = (size_t)(scratch->free_bytes - scratch->chunk);
+        OPEN_UP(scratch->chunk, used);
+        scratch->free_bytes = memset(scratch->chunk, 0, used);
+        scratch->free_count += used;
+        FENCE_OFF(scratch->chunk, used);
+    }
+    return scratch;
 }
 
 void *duplicate(context *ctx, const void *bytes, size_t size) {

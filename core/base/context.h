@@ -18,6 +18,8 @@ void defer(context *ctx, void (*function)(void *), void *argument);
 void *allocate(context *ctx, size_t count, size_t size);
 #define NEW(ctx, type) ((type *)allocate(ctx, 1, sizeof(type)))
 #define NEW_ARRAY(ctx, type, count) ((type *)allocate(ctx, count, sizeof(type)))
+/* A context for memory alone, whose memory only lasts until this is next called. */
+context *empty_scratch(context *ctx);
 /* A copy, followed by a NUL. */
 void *duplicate(context *ctx, const void *bytes, size_t size);
 /* Into a zeroed struct, from a plugin's, which may be from headers that gave it fewer members. */

@@ -26,7 +26,9 @@ void text_add(text *out, const char *string) {
 }
 
 void text_add_char(text *out, char character) {
-    text_add_bytes(out, &character, 1);
+    reserve(out, 1);
+    out->bytes[out->length++] = character;
+    out->bytes[out->length] = '\0';
 }
 
 void text_printf(text *out, const char *pattern, ...) {

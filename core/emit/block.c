@@ -7,40 +7,53 @@ enum { MOST_INDICES = 63, WIDEST_LINE = 100, CONTINUATION = 8 };
 /* Stands, in a set of indices, for a load of the buffer being written. Its loop is never open. */
 #define UNSETTLED (UINT64_C(1) << MOST_INDICES)
 
-printer new_printer(emitter *file) {
-    printer self = {.file = file, .ctx = file->ctx};
+printer printer_in(context *ctx, emitter *file) {
+    printer self = {.file = file, .ctx = ctx};
     open_block(&self);
     return self;
+}
+
+printer new_printer(emitter *file) {
+    return printer_in(file->ctx, file);
 }
 
 /* Up to the last comma that fits, before any literal or comment. */
 static size_t fitting_length(const char *statement, size_t room) {
     size_t best = 0, i = 0;
     for (; statement[i] && (i < room || !best); i++) {
-        if (statement[i] == '"' || statement[i] == '#' || !strncmp(statement + i, "/*", 2))
+        if (statement[i] == '"' || statement[i] == '#' ||
+            (statement[i] == '/' && statement[i + 1] == '*'))
             return strlen(statement);
         best = statement[i] == ',' && statement[i + 1] == ' ' ? i + 1 : best;
     }
     return statement[i] ? best : i;
 }
 
-const char *wrap_line(context *ctx, const char *statement, int indent) {
-    text lines = {.ctx = ctx};
+static void add_wrapped(text *lines, const char *statement, int indent) {
     for (int margin = indent;; margin = indent + CONTINUATION) {
         size_t length = fitting_length(
             statement, margin < WIDEST_LINE / 2 ? (size_t)(WIDEST_LINE - margin) : WIDEST_LINE / 2);
-        text_printf(&lines, "%*s%.*s\n", margin, "", (int)length, statement);
+        for (int i = 0; i < margin; i++)
+            text_add_char(lines, ' ');
+        text_add_bytes(lines, statement, length);
+        text_add_char(lines, '\n');
         if (!statement[length])
-            return text_finish(&lines);
+            return;
         statement += length + 1;
     }
+}
+
+const char *wrap_line(context *ctx, const char *statement, int indent) {
+    text lines = {.ctx = ctx};
+    add_wrapped(&lines, statement, indent);
+    return text_finish(&lines);
 }
 
 void line(printer *self, const char *pattern, ...) {
     const char *statement;
     FORMAT_ARGUMENTS(statement, self->ctx, pattern);
     int indent = *statement && *statement != '#' ? self->current->indent : 0;
-    text_add(&self->current->lines, wrap_line(self->ctx, statement, indent));
+    add_wrapped(&self->current->lines, statement, indent);
 }
 
 void open_block(printer *self) {

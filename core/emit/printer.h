@@ -55,6 +55,8 @@ typedef struct {
 
 /* block.c */
 printer new_printer(emitter *file);
+/* The same, with all its text in the memory of `ctx`. */
+printer printer_in(context *ctx, emitter *file);
 OCC_PRINTF(2, 3) void line(printer *self, const char *pattern, ...);
 void open_block(printer *self);
 /* Gives its lines without printing them. */

@@ -36,8 +36,8 @@ const char *step_names(context *ctx, const step *each) {
     enum { ROOM = 88 };
     node_list nodes = nodes_of(ctx, each);
     const char *names = "";
-    EACH (node, nodes)
-        names = format(ctx, "%s%s%s", names, *names ? ", " : "", quoted_name(ctx, *node));
+    for (size_t i = 0; i < nodes.count && (i < 2 || strlen(names) <= ROOM); i++)
+        names = format(ctx, "%s%s%s", names, i ? ", " : "", quoted_name(ctx, nodes.at[i]));
     if (strlen(names) <= ROOM || nodes.count <= 2)
         return names;
     return format(ctx, "%s to %s", quoted_name(ctx, nodes.at[0]),
@@ -87,7 +87,7 @@ static const char *define_function(emitter *file, const step *each, const char *
         return name;
     name = numbered_name(
         file, identifier_from(file->ctx, operator_list(file->ctx, each, MOST_NAMED, "_"), false));
-    map_put(file->ctx, &file->function_names, definition, name);
+    map_put(file->ctx, &file->function_names, format(file->ctx, "%s", definition), name);
     const occ_value *result = each->epilogue ? each->epilogue->target.value : each->target.value;
     text_printf(&file->functions, "\n/* %s%s%s */\n",
                 comment_text(file->ctx, operator_list(file->ctx, each, MOST_LISTED, ", ")),
@@ -105,7 +105,7 @@ static const char *define_function(emitter *file, const step *each, const char *
 static const char *print_epilogue(printer *body, const step *call, occ_expr *columns) {
     context *ctx = body->ctx;
     step *finish = call->epilogue;
-    printer inner = new_printer(body->file);
+    printer inner = printer_in(ctx, body->file);
     add_parameter(&inner, finish->target.value, "y");
     const char *width = operand(ctx, scalar_code(&inner, columns), BINDS_UNARY);
     line(&inner, "const ptrdiff_t first_row = (tile - y) / %s, first_column = (tile - y) %% %s;",
@@ -240,10 +240,10 @@ static bool is_plain_call(const step *each) {
 }
 
 step_call call_for_step(printer *run, step *each) {
-    context *ctx = run->ctx;
     if (is_plain_call(each))
         return (step_call){kernel_call_text(run, each), kernel_can_fail(each->kernel)};
-    printer body = new_printer(run->file);
+    context *ctx = empty_scratch(run->ctx); /* most steps print like an earlier one */
+    printer body = printer_in(ctx, run->file);
     const char *preamble = "";
     if (each->kind == STEP_CALL) {
         preamble = print_call(&body, each);
@@ -261,5 +261,5 @@ step_call call_for_step(printer *run, step *each) {
     const char *name = define_function(
         run->file, each, format(ctx, "%s%s%s}\n", preamble, wrap_line(ctx, head, 0), lines));
     map_free(ctx, &body.pointers);
-    return (step_call){format(ctx, "%s(%s)", name, list_arguments(run, &body)), body.can_fail};
+    return (step_call){format(run->ctx, "%s(%s)", name, list_arguments(run, &body)), body.can_fail};
 }

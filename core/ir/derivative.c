@@ -100,7 +100,7 @@ static occ_expr *binary_slope(occ_expr *y, bool is_first) {
 }
 
 static occ_index with_loop(occ_index loops, occ_expr *extent) {
-    return occ_join(loops, OCC_AXES(index_expr(++extent->program->serial, extent)));
+    return occ_join(loops, OCC_AXES(new_index(extent)));
 }
 
 static occ_expr *element_for(occ_expr *reduction, occ_expr *variable) {

@@ -45,31 +45,33 @@ enum {
     HAS_DIVISION = 1 << 9 /* of a size that has an index */
 };
 
+/* There may be millions, so it is kept small, with what every walk reads at the front. */
 struct occ_expr {
-    /* These, with the operands, are its identity. */
-    expr_kind kind;
-    occ_op op;
-    occ_type type;
+    uint64_t visited; /* by which walk */
+    uint32_t id;      /* above those of its operands */
+    uint16_t flags;
+    uint16_t depth;
+    bool is_exact; /* an integer that cannot have wrapped; a narrow float that needs no rounding */
+
+    /* These are its identity. */
+    expr_kind kind : 8;
+    occ_op op : 8;
+    occ_type type : 8;
     int count;
-    scalar constant; /* for a load: whether its index may be out of range */
+    occ_expr *const *operands;
     union {
         symbol *symbol;
         occ_value *value;
         const occ_kernel *kernel;
+        const int64_t *factors;
     };
-    occ_expr *const *operands;
-    const int64_t *factors;
+    scalar constant; /* for a load: whether its index may be out of range */
 
     program *program;
-    uint32_t id; /* above those of its operands */
-    uint16_t flags;
-    uint16_t depth;
-    bool is_exact; /* an integer that cannot have wrapped; a narrow float that needs no rounding */
     int64_t low, high; /* of an integer or bool. For a float, low is 0 if it is never negative */
     double estimate;
-
-    uint64_t visited; /* by which walk, and what that made of it */
-    occ_expr *rewritten;
+    occ_expr *rewritten;              /* by the walk that visited it */
+    occ_expr *first_user, *next_user; /* see intern */
 };
 
 typedef LIST(occ_expr *) expr_list;
@@ -77,7 +79,7 @@ typedef LIST(occ_expr *) expr_list;
 typedef struct {
     occ_expr **exprs;
     uint32_t *hashes;
-    size_t capacity;
+    size_t count, capacity;
 } expr_table;
 
 /* intern.c: the one expression with this identity. It is not simplified. */
@@ -87,7 +89,9 @@ occ_expr *intern_node(expr_kind kind, occ_op op, occ_type type, int count,
 occ_expr *constant_expr(program *owner, occ_type type, scalar value);
 occ_expr *size_expr(program *owner, int64_t number);
 occ_expr *bool_expr(program *owner, bool truth);
-occ_expr *index_expr(int64_t serial, occ_expr *extent);
+occ_expr *new_index(occ_expr *extent);
+/* The same variable, once its extent has been rewritten. */
+occ_expr *index_with_extent(occ_expr *index, occ_expr *extent);
 /* Of an index variable; the constant 0 stands for one with a single value. */
 occ_expr *extent_of(occ_expr *index);
 

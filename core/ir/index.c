@@ -37,7 +37,7 @@ occ_shape occ_with(occ_shape shape, int axis, occ_expr *replacement) {
 occ_index occ_index_over(occ_node *node, occ_shape shape) {
     occ_index index = settle_shape(node, shape);
     for (int axis = 0; axis < index.rank; axis++)
-        index.at[axis] = index_expr(++node->program->serial, index.at[axis]);
+        index.at[axis] = new_index(index.at[axis]);
     return index;
 }
 

@@ -1,4 +1,4 @@
-/* The table that keeps one copy of each expression. */
+/* Keeps one copy of each expression. */
 #include <string.h>
 
 #include "base/hash.h"
@@ -10,33 +10,37 @@ enum { DEEPEST_EXPRESSION = 1000 };
 /* Never 0, which marks an empty slot. */
 static uint32_t hash_of(const occ_expr *x) {
     uint64_t hash = hash_word(x->kind | x->op << 8 | x->type << 16, (uint64_t)x->constant.integer);
-    hash = hash_word(hash, (uintptr_t)x->value);
+    bool is_sum = x->kind == EXPR_SUM;
+    hash = hash_word(hash, is_sum ? 0 : (uintptr_t)x->value);
     for (int i = 0; i < x->count; i++)
-        hash =
-            hash_word(hash, x->operands[i]->id ^ (x->factors ? (uint64_t)x->factors[i] << 32 : 0));
+        hash = hash_word(hash, x->operands[i]->id ^ (is_sum ? (uint64_t)x->factors[i] << 32 : 0));
     return (uint32_t)hash_word(hash, 0) | 1U << 31;
 }
 
 static bool identical(const occ_expr *a, const occ_expr *b) {
+    bool is_sum = a->kind == EXPR_SUM;
     if (a->kind != b->kind || a->op != b->op || a->type != b->type || a->count != b->count ||
-        a->constant.integer != b->constant.integer || a->value != b->value)
+        a->constant.integer != b->constant.integer || (!is_sum && a->value != b->value))
         return false;
     for (int i = 0; i < a->count; i++)
-        if (a->operands[i] != b->operands[i] || (a->factors && a->factors[i] != b->factors[i]))
+        if (a->operands[i] != b->operands[i] || (is_sum && a->factors[i] != b->factors[i]))
             return false;
     return true;
 }
 
-/* The hashes have an array of their own, so that a search seldom has to visit an expression. */
+/* The hashes have an array of their own, so that a search seldom has to visit an expression. An
+ * entry stays empty if its expression is refused. */
 static size_t find_slot(const expr_table *table, const occ_expr *x, uint32_t hash) {
     size_t last = table->capacity - 1, i = hash & last;
-    while (table->hashes[i] && !(x && table->hashes[i] == hash && identical(table->exprs[i], x)))
+    while (table->hashes[i] &&
+           !(x && table->hashes[i] == hash && table->exprs[i] && identical(table->exprs[i], x)))
         i = (i + 1) & last;
     return i;
 }
 
 static void grow_table(context *ctx, expr_table *table) {
-    expr_table grown = {.capacity = table->capacity ? table->capacity * 2 : 1024};
+    expr_table grown = {.count = table->count,
+                        .capacity = table->capacity ? table->capacity * 2 : 1024};
     grown.exprs = heap_table(ctx, grown.capacity, sizeof *grown.exprs);
     grown.hashes = heap_table(ctx, grown.capacity, sizeof *grown.hashes);
     for (size_t i = 0; i < table->capacity; i++) {
@@ -83,7 +87,7 @@ static occ_expr *make_permanent(program *owner, const occ_expr *draft) {
                     .operands = operands,
                     .program = owner,
                     .id = (uint32_t)++owner->interned_count};
-    if (draft->factors)
+    if (draft->kind == EXPR_SUM)
         x->factors = duplicate(owner->ctx, draft->factors, count * sizeof(int64_t));
     for (size_t i = 0; i < count; i++) {
         operands[i] = draft->operands[i];
@@ -98,17 +102,46 @@ static occ_expr *make_permanent(program *owner, const occ_expr *draft) {
     return x;
 }
 
-occ_expr *intern(program *owner, const occ_expr *draft) {
+/* Where `x` is, or else an empty entry that is now meant for it. */
+static occ_expr **table_entry(program *owner, const occ_expr *x) {
     expr_table *table = &owner->interned;
-    if (owner->interned_count * 2 >= table->capacity)
+    if (table->count * 2 >= table->capacity)
         grow_table(owner->ctx, table);
-    uint32_t hash = hash_of(draft);
-    size_t slot = find_slot(table, draft, hash);
-    if (!table->hashes[slot]) {
-        table->exprs[slot] = make_permanent(owner, draft);
-        table->hashes[slot] = hash;
+    uint32_t hash = hash_of(x);
+    size_t slot = find_slot(table, x, hash);
+    table->count += !table->hashes[slot];
+    table->hashes[slot] = hash;
+    return &table->exprs[slot];
+}
+
+static occ_expr *intern_in_table(program *owner, const occ_expr *draft) {
+    occ_expr **entry = table_entry(owner, draft);
+    if (!*entry)
+        *entry = make_permanent(owner, draft);
+    return *entry;
+}
+
+static occ_expr *newest_operand(const occ_expr *x) {
+    occ_expr *newest = x->operands[0];
+    for (int i = 1; i < x->count; i++)
+        newest = x->operands[i]->id > newest->id ? x->operands[i] : newest;
+    return newest;
+}
+
+/* An expression's newest operand is mostly in the cache and has few users, while a slot of a large
+ * table never is. So each expression lists its first users, and the table only has the rest. */
+occ_expr *intern(program *owner, const occ_expr *draft) {
+    enum { MOST_LISTED = 4 };
+    if (draft->count == 0)
+        return intern_in_table(owner, draft);
+    occ_expr **user = &newest_operand(draft)->first_user;
+    for (int i = 0; i < MOST_LISTED; i++, user = &(*user)->next_user) {
+        if (!*user)
+            return *user = make_permanent(owner, draft);
+        if (identical(*user, draft))
+            return *user;
     }
-    return table->exprs[slot];
+    return intern_in_table(owner, draft);
 }
 
 occ_expr *intern_node(expr_kind kind, occ_op op, occ_type type, int count,
@@ -118,6 +151,8 @@ occ_expr *intern_node(expr_kind kind, occ_op op, occ_type type, int count,
 }
 
 occ_expr *constant_expr(program *owner, occ_type type, scalar value) {
+    if (type == OCC_SIZE)
+        return size_expr(owner, value.integer);
     if (type == OCC_STRING) {
         const char *string = value.pointer ? value.pointer : "";
         if (!(value.pointer = map_get(&owner->strings, string))) {
@@ -131,7 +166,9 @@ occ_expr *constant_expr(program *owner, occ_type type, scalar value) {
 occ_expr *size_expr(program *owner, int64_t number) {
     occ_expr **recent = &owner->recent_sizes[(uint64_t)number % COUNT_OF(owner->recent_sizes)];
     if (!*recent || (*recent)->constant.integer != number)
-        *recent = constant_expr(owner, OCC_SIZE, (scalar){.integer = number});
+        *recent = intern(
+            owner,
+            &(occ_expr){.kind = EXPR_CONSTANT, .type = OCC_SIZE, .constant.integer = number});
     return *recent;
 }
 
@@ -139,15 +176,28 @@ occ_expr *bool_expr(program *owner, bool truth) {
     return constant_expr(owner, OCC_BOOL, (scalar){.integer = truth});
 }
 
-occ_expr *index_expr(int64_t serial, occ_expr *extent) {
-    if (occ_is(extent, 1))
-        return size_expr(extent->program, 0);
-    occ_expr draft = {.kind = EXPR_INDEX,
+static occ_expr index_draft(int64_t serial, occ_expr *const *extent) {
+    return (occ_expr){.kind = EXPR_INDEX,
                       .type = OCC_SIZE,
                       .constant.integer = serial,
                       .count = 1,
-                      .operands = &extent};
-    return intern(extent->program, &draft);
+                      .operands = extent};
+}
+
+/* It cannot exist already, and only index_with_extent can ask for it again. */
+occ_expr *new_index(occ_expr *extent) {
+    program *owner = extent->program;
+    occ_expr draft = index_draft(++owner->serial, &extent);
+    return occ_is(extent, 1) ? size_expr(owner, 0) : make_permanent(owner, &draft);
+}
+
+occ_expr *index_with_extent(occ_expr *index, occ_expr *extent) {
+    program *owner = index->program;
+    if (occ_is(extent, 1))
+        return size_expr(owner, 0);
+    *table_entry(owner, index) = index;
+    occ_expr draft = index_draft(index->constant.integer, &extent);
+    return intern_in_table(owner, &draft);
 }
 
 occ_expr *extent_of(occ_expr *index) {

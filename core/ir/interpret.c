@@ -17,9 +17,9 @@ typedef struct cell {
 
 typedef struct {
     program *owner;
+    context *scratch;
     step *assignment;
     map cells;
-    LIST(scalar *) blocks;
     cell *loops[OCC_MAX_RANK], *offset, *element;
     occ_expr *lane_index;
     int variable_count, lane_count;
@@ -37,7 +37,7 @@ static occ_expr *flatten_load(rewriter *self, occ_expr *x) {
 }
 
 static cell *cell_for(machine *self, occ_expr *x) {
-    context *ctx = self->owner->ctx;
+    context *ctx = self->scratch;
     cell *made = map_get_pointer(&self->cells, x);
     if (made)
         return made;
@@ -60,10 +60,8 @@ static cell *cell_for(machine *self, occ_expr *x) {
     } else if (x->kind == EXPR_ELEMENT && x->value == self->assignment->target.value) {
         made->variables |= UINT64_C(1) << TARGET_VARIABLE;
     }
-    made->lanes = made->varies ? heap_resize(ctx, NULL, BLOCK * sizeof(scalar)) : NEW(ctx, scalar);
+    made->lanes = NEW_ARRAY(ctx, scalar, made->varies ? BLOCK : 1);
     made->lanes[0] = x->constant;
-    if (made->varies)
-        PUSH(ctx, self->blocks, made->lanes);
     map_put_pointer(ctx, &self->cells, x, made);
     return made;
 }
@@ -240,6 +238,7 @@ bool interpret(step *assignment) {
     occ_node *node = assignment->node;
     place target = assignment->target;
     machine self = {.owner = node->program,
+                    .scratch = empty_scratch(node->program->ctx),
                     .assignment = assignment,
                     .variable_count = 1,
                     .lane_count = 1,
@@ -254,9 +253,6 @@ bool interpret(step *assignment) {
     self.offset = cell_for(&self, rewrite(&flatten, offset));
     self.element = cell_for(&self, rewrite(&flatten, assignment->expr));
     run_loops(&self, 0);
-
-    EACH (block, self.blocks)
-        heap_free(self.owner->ctx, *block);
-    map_free(self.owner->ctx, &self.cells);
+    map_free(self.scratch, &self.cells);
     return !self.failed;
 }

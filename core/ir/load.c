@@ -111,5 +111,7 @@ occ_expr *occ_element(occ_value *x, int64_t position) {
         refuse_current(x->program, "%s has no element %lld", occ_describe(x), (long long)position);
     if (x->elements && x->elements[position])
         return x->elements[position];
+    if (x->data)
+        return constant_expr(x->program, x->type, scalar_load(x->type, x->data, (size_t)position));
     return occ_load(x, occ_unravel(size_expr(x->program, position), occ_shape_of(x)));
 }

@@ -125,6 +125,6 @@ int occ_threads(const occ_node *node) {
 occ_expr *occ_worker(occ_node *node) {
     program *owner = node->program;
     if (!owner->worker)
-        owner->worker = index_expr(++owner->serial, occ_size(node, occ_threads(node)));
+        owner->worker = new_index(occ_size(node, occ_threads(node)));
     return owner->worker;
 }

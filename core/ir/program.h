@@ -48,6 +48,7 @@ struct occ_value {
     occ_type type;
     int rank;
     occ_expr **dims;
+    occ_expr *count;           /* of its elements; NULL until occ_count is asked */
     struct compound *compound; /* NULL for a tensor */
     occ_node *producer;
     occ_value *replacement;    /* what a fusion made of it */
@@ -139,15 +140,17 @@ typedef enum {
 
 struct step {
     step_kind kind;
-    uint32_t id;
+    uint32_t live_in;
     step *previous, *next;
+    region *regions[2];
+    size_t first_read; /* in the program's `live_reads` */
     region *region;
     occ_node *node;
     LIST(occ_node *) absorbed; /* other nodes whose work it does, last first */
-    uint32_t live_in;
     step *merged_into;
+    step *replaces; /* of a call that a fusion made: what wrote its result before */
+    uint32_t id;
     bool works_in_place; /* its result overlaps an operand */
-    step *replaces;      /* of a call that a fusion made: what wrote its result before */
 
     int loop_count;
     occ_expr **loops; /* index variables, outermost first */
@@ -155,11 +158,10 @@ struct step {
     occ_expr *expr;
     const occ_kernel *kernel;
     int arg_count;
+    occ_status status;
     occ_arg **args; /* NULL passes NULL */
     step *epilogue; /* an assignment over (row, column) of the call's result */
     symbol *symbol;
-    occ_status status;
-    region *regions[2];
 };
 
 /* A list of steps, and the scope of the sizes and checks that they settle. */
@@ -228,14 +230,19 @@ struct program {
 
     expr_table interned;
     size_t interned_count;
-    occ_expr *recent_sizes[61]; /* constants, by their remainder */
+    occ_expr *recent_sizes[256]; /* constants, by their remainder */
     map strings;
     uint32_t serial;        /* the last id given to a value, step or index */
     uint32_t fresh_numbers; /* given to plugins */
     uint64_t walks;         /* over expressions */
-    uint32_t liveness;      /* what `live_in` is for all that is live */
     int proof_budget;
     double folding_work; /* that has been granted to constants */
+
+    /* Set by mark_live, which uses the lists' room again. */
+    uint32_t liveness;           /* what `live_in` is for all that is live */
+    uint32_t serial_when_marked; /* while `serial` is still this, no step has been made since */
+    step_list live_steps;
+    value_list live_reads; /* what each of those reads, up to a NULL */
 };
 
 static inline size_t port_count(const program *owner) {

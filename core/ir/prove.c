@@ -101,6 +101,8 @@ bool proves_at_most(occ_expr *a, occ_expr *b) {
 bool proves_within(occ_expr *index, occ_expr *extent) {
     if (index->kind == EXPR_INDEX && index->operands[0] == extent)
         return true;
+    if (!(index->flags & HAS_RELATION) && extent->kind == EXPR_CONSTANT)
+        return index->low >= 0 && index->high < extent->low;
     return proves_not_negative(index) &&
            (index->high < extent->low || proves_at_most(occ_plus(index, 1), extent));
 }

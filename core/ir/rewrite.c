@@ -9,9 +9,9 @@ static occ_expr *rebuild_polynomial(const occ_expr *x, occ_expr *const in[]) {
     return recombine(result);
 }
 
-static occ_expr *rebuild(const occ_expr *x, occ_expr *const in[]) {
+static occ_expr *rebuild(occ_expr *x, occ_expr *const in[]) {
     switch (x->kind) {
-    case EXPR_INDEX: return index_expr(x->constant.integer, in[0]);
+    case EXPR_INDEX: return index_with_extent(x, in[0]);
     case EXPR_SUM:
     case EXPR_PRODUCT: return rebuild_polynomial(x, in);
     case EXPR_UNARY: return occ_unary(x->op, in[0]);

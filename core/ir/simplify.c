@@ -271,11 +271,10 @@ occ_expr *reduce_over(occ_op op, occ_expr *index, occ_expr *element) {
 /* A long float sum is a sum of short ones, so that its rounding error grows slowly. */
 static occ_expr *sum_in_blocks(occ_expr *index, occ_expr *element) {
     enum { BLOCK = 1024 };
-    program *owner = index->program;
-    occ_expr *extent = extent_of(index), *size = size_expr(owner, BLOCK);
-    occ_expr *block = index_expr(++owner->serial, occ_ceil_div(extent, size));
+    occ_expr *extent = extent_of(index), *size = size_expr(index->program, BLOCK);
+    occ_expr *block = new_index(occ_ceil_div(extent, size));
     occ_expr *first = occ_mul(block, size);
-    occ_expr *within = index_expr(++owner->serial, occ_min(size, occ_sub(extent, first)));
+    occ_expr *within = new_index(occ_min(size, occ_sub(extent, first)));
     element = substitute(element, 1, &index, (occ_expr *[]){occ_add(first, within)});
     return reduce_over(OCC_ADD, block, reduce_over(OCC_ADD, within, element));
 }

@@ -66,7 +66,9 @@ occ_expr *occ_dim(const occ_value *x, int axis) {
 }
 
 occ_expr *occ_count(const occ_value *x) {
-    return product_of_sizes(x->program, x->rank, x->dims);
+    if (!x->count)
+        ((occ_value *)x)->count = product_of_sizes(x->program, x->rank, x->dims);
+    return x->count;
 }
 
 bool occ_is_constant(const occ_value *x) {

@@ -1,5 +1,7 @@
 /* Moves the element-wise work that follows a kernel into it. The kernel then writes the final
  * buffer, and has each tile finished in place. */
+#include <stdlib.h>
+
 #include "optimise/passes.h"
 
 static occ_arg *epilogue_arg(const step *call, const occ_value *result) {
@@ -43,8 +45,8 @@ static step *over_rows_and_columns(const step *finish, occ_expr *element, occ_ex
     if (turn_number(finish) != finish->target.at[0])
         return NULL;
     occ_shape shape = loop_extents(finish);
-    occ_expr *row = index_expr(++owner->serial, occ_div(occ_product(node, shape), columns));
-    occ_expr *column = index_expr(++owner->serial, columns);
+    occ_expr *row = new_index(occ_div(occ_product(node, shape), columns));
+    occ_expr *column = new_index(columns);
     occ_expr *position = occ_add(occ_mul(row, columns), column);
     element =
         substitute(element, finish->loop_count, finish->loops, occ_unravel(position, shape).at);
@@ -69,9 +71,11 @@ static bool try_epilogue(step *finish, occ_value *result) {
         result->type != y->type || occ_count(result) != occ_count(y))
         return false;
     occ_arg *hook = epilogue_arg(call, result);
+    if (!hook)
+        return false;
     redirection change = {result, y, finish->target.at[0], false};
     occ_expr *element = rewrite(&(rewriter){redirect_load, HAS_LOAD, &change, 0}, finish->expr);
-    if (!hook || change.is_misplaced ||
+    if (change.is_misplaced ||
         !(call->epilogue = over_rows_and_columns(finish, element, hook->numbers[0])))
         return false;
 
@@ -91,8 +95,13 @@ static bool try_epilogue(step *finish, occ_value *result) {
     return true;
 }
 
-void fuse_epilogues(program *owner) {
-    step_list steps = mark_live(owner);
+static int latest_first(const void *a, const void *b) {
+    uint32_t first = (*(occ_value *const *)a)->id, second = (*(occ_value *const *)b)->id;
+    return (first < second) - (first > second);
+}
+
+bool fuse_epilogues(program *owner, step_list steps) {
+    bool has_changed = false;
     value_list sources = {0};
     EACH (each, steps) {
         if (!is_formula(*each) || (*each)->target.value->type != OCC_FLOAT ||
@@ -102,13 +111,14 @@ void fuse_epilogues(program *owner) {
         sources.count = 0;
         add_loaded(*each, &sources);
         /* The latest kernel first, since moving an earlier one keeps its operands alive longer. */
-        while (sources.count > 0) {
-            occ_value **latest = sources.at;
-            EACH (source, sources)
-                latest = (*source)->id > (*latest)->id ? source : latest;
-            if (try_epilogue(*each, *latest))
+        if (sources.count > 0)
+            qsort(sources.at, sources.count, sizeof(occ_value *), latest_first);
+        EACH (source, sources) {
+            if (try_epilogue(*each, *source)) {
+                has_changed = true;
                 break;
-            *latest = sources.at[--sources.count];
+            }
         }
     }
+    return has_changed;
 }

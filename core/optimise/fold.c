@@ -20,8 +20,7 @@ static void leave_to_run(occ_value *x, map *needed) {
     }
 }
 
-void choose_weights(program *owner) {
-    step_list steps = mark_live(owner);
+void choose_weights(program *owner, step_list steps) {
     map needed = {0}; /* steps that the run does */
     value_list sources = {0};
     /* Last first, so that only the end of a chain of constants is looked at. */

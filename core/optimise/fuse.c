@@ -149,8 +149,7 @@ static occ_expr *inline_value(rewriter *self, occ_expr *x) {
     return inline_load(self, x);
 }
 
-void fuse_formulas(program *owner) {
-    step_list steps = mark_live(owner);
+void fuse_formulas(program *owner, step_list steps) {
     /* Last first, so that readers that will end up in one step are seen as one. */
     for (size_t i = steps.count; i-- > 0;) {
         step *each = steps.at[i];

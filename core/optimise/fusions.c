@@ -204,7 +204,7 @@ void run_fusions(program *owner, occ_phase phase) {
             if (fusion->entry->phase != phase || !occ_is_op(node, fusion->entry->root) ||
                 is_overridden(node, fusion->entry, fusion->from))
                 continue;
-            if (!is_marked)
+            if (!is_marked && (!owner->liveness || owner->serial != owner->serial_when_marked))
                 mark_live(owner);
             is_marked = true;
             region *within = working_region(node);

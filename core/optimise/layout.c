@@ -130,8 +130,7 @@ static void order_loops(step *assignment) {
         assignment->loops[i] = loops.at[order[i]];
 }
 
-void choose_layouts(program *owner) {
-    step_list steps = mark_live(owner);
+void choose_layouts(program *owner, step_list steps) {
     EACH (each, steps) {
         for (int i = 0; i < (*each)->arg_count; i++) {
             const occ_arg *arg = (*each)->args[i];

@@ -54,63 +54,70 @@ static void note_reader(occ_value *x, step *reader) {
         PUSH(x->program->ctx, x->reading_nodes, reader->node);
 }
 
-static void follow_step(marker *self, step *each, value_list *values) {
+static void follow_step(marker *self, step *each) {
+    program *owner = self->owner;
+    value_list *reads = &owner->live_reads;
     need_step(self, each->region->owner);
     if (each->kind == STEP_REPEAT)
         need_step(self, each->regions[0]->first); /* its exit */
-    visit_step(&(visitor){see_symbol, self, 0}, each);
-    values->count = 0;
-    add_read(each, values);
-    add_written(each, values);
-    EACH (value, *values)
-        reach_value(self, *value);
+    if (owner->symbols.count > 0)
+        visit_step(&(visitor){see_symbol, self, 0}, each);
+    each->first_read = reads->count;
+    add_read(each, reads);
+    size_t end = reads->count;
+    add_written(each, reads);
+    for (size_t i = each->first_read; i < reads->count; i++)
+        reach_value(self, reads->at[i]);
+    reads->count = end;
+    PUSH(owner->ctx, *reads, NULL);
 }
 
-step_list mark_live(program *owner) {
-    marker self = {.owner = owner};
-    step_list steps = all_steps(owner);
-    owner->liveness++;
-    EACH (each, steps) {
-        for (int i = 0; i < 2 && (*each)->regions[i]; i++)
-            (*each)->regions[i]->owner = *each;
-        if ((*each)->kind == STEP_REQUIRE)
-            need_step(&self, *each);
+/* Lists every step, and starts from the checks. */
+static void enter_region(marker *self, const region *within) {
+    EACH_STEP (each, within) {
+        PUSH(self->owner->ctx, self->owner->live_steps, each);
+        if (each->kind == STEP_REQUIRE)
+            need_step(self, each);
+        for (int i = 0; i < 2 && each->regions[i]; i++) {
+            each->regions[i]->owner = each;
+            enter_region(self, each->regions[i]);
+        }
     }
+}
+
+static step_list find_live(program *owner, bool removes_others) {
+    marker self = {.owner = owner};
+    owner->liveness++;
+    owner->serial_when_marked = owner->serial;
+    owner->live_steps.count = owner->live_reads.count = 0;
+    enter_region(&self, &owner->top);
     EACH (output, owner->outputs) {
         reach_value(&self, output->value);
         need_sizes(&self, output->shape.rank, output->shape.at);
     }
-    value_list values = {0};
     while (self.pending.count > 0)
-        follow_step(&self, self.pending.at[--self.pending.count], &values);
+        follow_step(&self, self.pending.at[--self.pending.count]);
 
-    size_t live = 0;
-    EACH (each, steps) {
-        if ((*each)->live_in != owner->liveness)
-            continue;
-        values.count = 0;
-        add_read(*each, &values);
-        EACH (value, values)
-            note_reader(*value, *each);
-        steps.at[live++] = *each;
+    size_t count = 0;
+    EACH (each, owner->live_steps) {
+        if ((*each)->live_in == owner->liveness) {
+            for (occ_value **read = owner->live_reads.at + (*each)->first_read; *read; read++)
+                note_reader(*read, *each);
+            owner->live_steps.at[count++] = *each;
+        } else if (removes_others) {
+            remove_step(*each);
+        }
     }
-    steps.count = live;
-    return steps;
+    owner->live_steps.count = count;
+    return owner->live_steps;
 }
 
-static void sweep(region *within, uint32_t liveness) {
-    EACH_STEP (each, within) {
-        if (each->live_in != liveness)
-            remove_step(each);
-        for (int i = 0; i < 2 && each->regions[i]; i++)
-            sweep(each->regions[i], liveness);
-    }
+step_list mark_live(program *owner) {
+    return find_live(owner, false);
 }
 
 step_list remove_dead_steps(program *owner) {
-    step_list live = mark_live(owner);
-    sweep(&owner->top, owner->liveness);
-    return live;
+    return find_live(owner, true);
 }
 
 void absorb_step(step *into, step *merged) {

@@ -12,10 +12,6 @@ static void apply_change(step *assignment, int count, change variables) {
         substitute(assignment->target.at[0], count, variables.from, variables.to);
 }
 
-static occ_expr *new_variable(occ_expr *extent) {
-    return index_expr(++extent->program->serial, extent);
-}
-
 static bool is_rectangular(const occ_expr *index) {
     return index->kind == EXPR_INDEX && !(index->operands[0]->flags & (HAS_INDEX | HAS_LOAD));
 }
@@ -50,8 +46,7 @@ static bool split_loop(step *assignment, occ_index *loops, int position) {
     occ_expr *divisor = find_division(index, assignment->expr, assignment->target.at[0]).divisor;
     if (!divisor || loops->rank == OCC_MAX_RANK || !occ_is(occ_mod(extent_of(index), divisor), 0))
         return false;
-    occ_index parts =
-        OCC_AXES(new_variable(occ_div(extent_of(index), divisor)), new_variable(divisor));
+    occ_index parts = OCC_AXES(new_index(occ_div(extent_of(index), divisor)), new_index(divisor));
     apply_change(assignment, 1,
                  (change){{index}, {occ_add(occ_mul(parts.at[0], divisor), parts.at[1])}});
     *loops = occ_join(occ_join(occ_part(*loops, 0, position), parts),
@@ -63,7 +58,7 @@ static bool split_loop(step *assignment, occ_index *loops, int position) {
 static occ_expr *merge_variables(occ_expr *outer, occ_expr *inner, occ_expr **a, occ_expr **b) {
     if (!is_rectangular(outer) || !is_rectangular(inner))
         return NULL;
-    occ_expr *width = extent_of(inner), *both = new_variable(occ_mul(extent_of(outer), width));
+    occ_expr *width = extent_of(inner), *both = new_index(occ_mul(extent_of(outer), width));
     change variables = {{outer, inner}, {occ_div(both, width), occ_mod(both, width)}};
     occ_expr *new_a = substitute(*a, 2, variables.from, variables.to);
     occ_expr *new_b = substitute(*b, 2, variables.from, variables.to);
@@ -113,8 +108,7 @@ static void reshape(step *assignment) {
         rewrite(&(rewriter){merge_reductions, HAS_REDUCE, NULL, 0}, assignment->expr);
 }
 
-void reshape_loops(program *owner) {
-    step_list steps = mark_live(owner);
+void reshape_loops(program *owner, step_list steps) {
     EACH (each, steps) {
         owner->current_node = (*each)->node;
         if ((*each)->kind == STEP_ASSIGN)

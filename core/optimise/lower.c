@@ -87,8 +87,7 @@ static bool become_view(occ_value *y) {
     return true;
 }
 
-void lower_loads(program *owner) {
-    step_list steps = mark_live(owner);
+void lower_loads(program *owner, step_list steps) {
     EACH (next, steps) {
         step *each = *next;
         owner->current_node = each->node;

@@ -20,8 +20,7 @@ static occ_expr *inline_move(rewriter *self, occ_expr *x) {
     return inline_load(self, x);
 }
 
-void inline_moves(program *owner) {
-    step_list steps = mark_live(owner);
+void inline_moves(program *owner, step_list steps) {
     map free_values = {0};
     EACH (each, steps) {
         owner->current_node = (*each)->node;

@@ -4,8 +4,10 @@
 
 #include "optimise/optimise.h"
 
-/* live.c: finds the steps that the outputs need, and who reads each value. */
+/* live.c: finds the steps that the outputs need, and who reads each value. The list
+ * holds until the next call. */
 step_list mark_live(program *owner);
+/* The same, and drops the others. Not while fusions run, for one may read a value that was dead. */
 step_list remove_dead_steps(program *owner);
 
 /* fusions.c */
@@ -14,15 +16,17 @@ void run_fusions(program *owner, occ_phase phase);
  * last call among them, or NULL. */
 step *keep_fused_steps(program *owner, step *place);
 
-void choose_interface(program *owner);     /* interface.c */
-void choose_weights(program *owner);       /* fold.c */
-void inline_moves(program *owner);         /* moves.c */
-void choose_layouts(program *owner);       /* layout.c */
-void fuse_formulas(program *owner);        /* fuse.c */
-void lower_loads(program *owner);          /* lower.c */
-void fuse_epilogues(program *owner);       /* epilogue.c */
-void write_parts_in_place(program *owner); /* parts.c */
-void reshape_loops(program *owner);        /* loops.c */
+void choose_interface(program *owner); /* interface.c */
+
+/* These take the live steps. Those with a result say whether they changed any. */
+void choose_weights(program *owner, step_list steps);       /* fold.c */
+void inline_moves(program *owner, step_list steps);         /* moves.c */
+void choose_layouts(program *owner, step_list steps);       /* layout.c */
+void fuse_formulas(program *owner, step_list steps);        /* fuse.c */
+void lower_loads(program *owner, step_list steps);          /* lower.c */
+bool fuse_epilogues(program *owner, step_list steps);       /* epilogue.c */
+bool write_parts_in_place(program *owner, step_list steps); /* parts.c */
+void reshape_loops(program *owner, step_list steps);        /* loops.c */
 
 /* Whether a step is the whole definition of the value that it writes. */
 static inline bool is_formula(const step *each) {

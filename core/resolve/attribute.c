@@ -5,7 +5,7 @@
 
 const attribute *find_attribute(const attribute_list *attributes, const char *name) {
     EACH (each, *attributes)
-        if (!strcmp(each->name, name))
+        if (*each->name == *name && !strcmp(each->name, name))
             return each;
     return NULL;
 }

@@ -175,7 +175,31 @@ START_TEST(a_size_that_overflows_is_refused) {
 }
 END_TEST
 
+START_TEST(an_operand_with_many_users_has_one_copy_of_each) {
+    enum { USERS = 5000 };
+    occ_expr *n = dimension(new_node(), "n", 0), *users[USERS];
+    for (int i = 0; i < USERS; i++)
+        users[i] = occ_times(n, i + 2);
+    for (int i = 0; i < USERS; i++) {
+        ck_assert_ptr_eq(occ_times(n, i + 2), users[i]);
+        ck_assert_int_eq(term_at(users[i], 0).factor, i + 2);
+    }
+}
+END_TEST
+
+START_TEST(an_index_whose_extent_is_put_back_is_the_same_variable) {
+    occ_node *node = new_node();
+    occ_expr *n = dimension(node, "n", 0), *m = dimension(node, "m", 0);
+    occ_expr *i = new_index(n), *changed = substitute(i, 1, &n, &m);
+    ck_assert_ptr_eq(extent_of(changed), m);
+    ck_assert_ptr_eq(substitute(i, 1, &n, &m), changed);
+    ck_assert_ptr_eq(substitute(changed, 1, &m, &n), i);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, an_operand_with_many_users_has_one_copy_of_each);
+    tcase_add_test(tests, an_index_whose_extent_is_put_back_is_the_same_variable);
     tcase_add_loop_test(tests, simplifying_keeps_the_value_and_the_range_holds_it, 0, 16);
     tcase_add_loop_test(tests, an_upper_bound_is_never_below_the_size, 0, 8);
     tcase_add_test(tests, a_bound_does_not_shrink_as_a_dimension_grows);
