@@ -103,7 +103,11 @@ static void compute_load(cell *load, int count) {
         float number;
         if (offset >= length)
             load->lanes[i] = (scalar){0};
-        else if (source->type == OCC_FLOAT) /* nearly all weights, so worth its own path */
+        else if (source->type == OCC_INT8) /* these three are nearly all weights */
+            load->lanes[i].integer = (int64_t)((const int8_t *)source->data)[offset];
+        else if (source->type == OCC_UINT8)
+            load->lanes[i].integer = ((const uint8_t *)source->data)[offset];
+        else if (source->type == OCC_FLOAT)
             load->lanes[i].real =
                 *(float *)memcpy(&number, (const char *)source->data + offset * 4, 4);
         else
@@ -192,6 +196,8 @@ static void store_block(machine *self) {
             self->failed = true;
         else if (target->type == OCC_FLOAT)
             ((float *)target->data)[at] = (float)lane(element, i).real;
+        else if (target->type == OCC_INT8 || target->type == OCC_UINT8)
+            ((uint8_t *)target->data)[at] = (uint8_t)lane(element, i).integer;
         else
             scalar_store(target->type, (void *)target->data, at, lane(element, i));
     }
