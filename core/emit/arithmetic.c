@@ -225,6 +225,13 @@ static const char *with_term(printer *self, const char *sum, term next) {
     return llabs(next.factor) == 1 ? sum : format(self->ctx, "%s * %lld", sum, llabs(next.factor));
 }
 
+/* A sum must use its own row's start rather than another's, or that variable would be unused. */
+static bool is_reusable(const printer *self, const occ_expr *sum, const occ_expr *part) {
+    const occ_expr *own = map_get_pointer(&self->row_starts, sum);
+    return variable_for(self, part, false) && part->kind != EXPR_INDEX && is_trivial(part) &&
+           (!own || own == part || !variable_for(self, own, false));
+}
+
 code polynomial_code(printer *self, occ_expr *x) {
     int count = term_count(x);
     term *terms = NEW_ARRAY(self->ctx, term, (size_t)count);
@@ -233,7 +240,7 @@ code polynomial_code(printer *self, occ_expr *x) {
         occ_expr *others = count > 1 && count <= MOST_REUSED_TERMS
                                ? size_add_scaled(x, next.monomial, -next.factor)
                                : x;
-        if (variable_for(self, others, false) && others->kind != EXPR_INDEX && is_trivial(others))
+        if (is_reusable(self, x, others))
             return (code){with_term(self, variable_for(self, others, false), next), BINDS_SUM};
         for (j = i; j > 0 && comes_before(next, terms[j - 1]); j--)
             terms[j] = terms[j - 1];

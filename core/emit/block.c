@@ -72,6 +72,7 @@ const char *close_block(printer *self) {
     if (!done->outer) {
         map_free(self->ctx, &self->uses);
         map_free(self->ctx, &self->indices);
+        map_free(self->ctx, &self->row_starts);
     }
     return text_finish(&done->lines);
 }

@@ -17,8 +17,10 @@ static void hoist_row_start(printer *self, occ_expr *sum) {
         atoms += moves ? 0 : atom_count(each.monomial);
     }
     if (moving == 1 && atoms >= LONG && term_count(sum) <= MOST_REUSED_TERMS &&
-        !(start->flags & HAS_HAZARD))
+        !(start->flags & HAS_HAZARD)) {
         (void)simple_text(self, start);
+        map_put_pointer(self->ctx, &self->row_starts, sum, start);
+    }
 }
 
 static void hoist_parts(printer *self, occ_expr *x, bool is_certain, map *seen) {

@@ -42,8 +42,9 @@ typedef struct {
     context *ctx;
     block *current;
     lanes vector;
-    map uses;    /* by expression: itself, if more than one other has it as an operand */
-    map indices; /* by expression: the set of index variables that are free in it */
+    map uses;       /* by expression: itself, if more than one other has it as an operand */
+    map indices;    /* by expression: the set of index variables that are free in it */
+    map row_starts; /* by sum: the part of it that was given a variable for its sake */
     int index_count, loop_depth, variable_count, source_count;
     const occ_value *written; /* loads of this must stay where they are */
     bool can_fail, uses_memory;

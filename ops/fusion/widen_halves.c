@@ -40,6 +40,13 @@ static void widen(occ_node *node) {
     }
 }
 
+/* A bound that is omitted is the last finite value of the type, and so would move. */
+static void widen_clip(occ_node *node) {
+    if ((occ_input(node, 1) || occ_has_attr(node, "min")) &&
+        (occ_input(node, 2) || occ_has_attr(node, "max")))
+        widen(node);
+}
+
 /* Moving elements about gains nothing from floats, unless they are floats already. */
 static void widen_move(occ_node *node) {
     for (int i = 0; i < occ_input_count(node); i++) {
@@ -73,7 +80,7 @@ static const occ_operator operators[] = {{.schema = &schema, .since = 1, .elemen
 #define WIDEN(op) {op, OCC_QUANTISE, widen}
 #define MOVE(op) {op, OCC_QUANTISE, widen_move}
 static const occ_fusion fusions[] = {
-    WIDEN("Add"), WIDEN("AveragePool"), WIDEN("BatchNormalization"), WIDEN("Clip"), WIDEN("Conv"),
+    WIDEN("Add"), WIDEN("AveragePool"), WIDEN("BatchNormalization"), WIDEN("Conv"),
     WIDEN("ConvTranspose"), WIDEN("Div"), WIDEN("Erf"), WIDEN("Exp"), WIDEN("Gelu"), WIDEN("Gemm"),
     WIDEN("GlobalAveragePool"), WIDEN("GroupNormalization"), WIDEN("HardSigmoid"), WIDEN("HardSwish"),
     WIDEN("InstanceNormalization"), WIDEN("LayerNormalization"), WIDEN("LeakyRelu"), WIDEN("MatMul"),
@@ -83,6 +90,7 @@ static const occ_fusion fusions[] = {
     WIDEN("Where"),
     MOVE("Concat"), MOVE("Expand"), MOVE("Flatten"), MOVE("Gather"), MOVE("Pad"), MOVE("Reshape"),
     MOVE("Slice"), MOVE("Split"), MOVE("Squeeze"), MOVE("Transpose"), MOVE("Unsqueeze"),
+    {"Clip", OCC_QUANTISE, widen_clip},
     {"Cast", OCC_QUANTISE, skip_rounding},
     {0}};
 /* clang-format on */

@@ -6,6 +6,23 @@
 #include "common/window.h"
 #include "schemas.h"
 
+/* Strings have no sum, so at most one block may cover a pixel. */
+static occ_expr *only_entry(occ_node *node, occ_value *columns, const window *blocks,
+                            spread_taps taps, occ_index from) {
+    for (int axis = 0; axis < blocks->rank; axis++)
+        occ_require(
+            node,
+            occ_less(occ_mul(occ_plus(blocks->kernel.at[axis], -1), blocks->dilations.at[axis]),
+                     blocks->strides.at[axis]),
+            "the strings of %s cannot be added up, so blocks must not overlap",
+            occ_describe(columns));
+    occ_expr *none = occ_size(node, -1), *position = occ_ravel(node, from, occ_shape_of(columns));
+    position = occ_reduce(OCC_MAX, taps.over, occ_select(taps.exists, position, none));
+    return occ_select(occ_less(none, position),
+                      occ_load(columns, occ_unravel(position, occ_shape_of(columns))),
+                      occ_string(node, ""));
+}
+
 /* Each pixel sums the entries of the blocks that cover it. */
 static occ_value *folded(occ_node *node, occ_value *columns, const void *unused) {
     (void)unused;
@@ -32,8 +49,10 @@ static occ_value *folded(occ_node *node, occ_value *columns, const void *unused)
     occ_index at = occ_index_over(node, shape);
     spread_taps taps = taps_reaching(node, &folding, occ_part(at, 2, at.rank));
     occ_expr *row = occ_add(occ_mul(at.at[1], area), occ_ravel(node, taps.tap, block));
-    occ_expr *entry =
-        occ_load(columns, OCC_AXES(at.at[0], row, occ_ravel(node, taps.source, folding.input)));
+    occ_index from = OCC_AXES(at.at[0], row, occ_ravel(node, taps.source, folding.input));
+    if (occ_type_of(columns) == OCC_STRING)
+        return occ_formula(node, at, only_entry(node, columns, &folding, taps, from));
+    occ_expr *entry = occ_load(columns, from);
     occ_op sum = occ_type_of(columns) == OCC_BOOL ? OCC_OR : OCC_ADD;
     return occ_formula(node, at, occ_reduce(sum, taps.over, occ_select(taps.exists, entry, zero)));
 }

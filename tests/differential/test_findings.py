@@ -50,3 +50,29 @@ def test_the_workspace_stays_small_among_many_unrelated_sizes():
     cases = batch_of(1, 56, "graph")[75:]
     outcomes = run_batch([case.job() for case in cases], ["--target", "native"])
     assert not [each for each in outcomes if isinstance(each, Failure)]
+
+
+@pytest.mark.parametrize("bounds", [(), (np.float16(0),), (None, np.float16(0))])
+def test_a_widened_clip_keeps_the_bounds_of_float16(bounds):
+    x = np.float16([-np.inf, -1, 1, np.inf])
+    check_op("Clip", x, *bounds, options=["--target", "native"], rtol=0)
+
+
+def test_col2im_moves_strings():
+    x, wanted = np.array([[["a", "b"], ["c", "d"]]], object), ["a", "c", "", "b", "d", ""]
+    sizes = np.array([1, 6]), np.array([1, 2])
+    check_op("Col2Im", x, *sizes, strides=[1, 3], expected=[np.array([[[wanted]]], object)])
+
+
+@pytest.mark.parametrize("target", ["generic", "native"])
+def test_two_offsets_with_a_common_part_leave_no_variable_unused(target):
+    graph = """g (float[3,m,n] x) => (y) {
+        t = Transpose<perm = [0, 2, 1]>(x) c = Conv(t, w) y = Add(c, t)
+    }"""
+    model = parse_model(graph, w=random(3, 3, 1))
+    check(model, {"x": random(3, 25, 3)}, options=["--target", target])
+
+
+def test_a_quantised_conv_with_no_odd_pixel_survives_the_c_optimiser():
+    (outcome,) = run_batch([batch_of(11, 12, "graph")[48].job()], ["--target", "generic"], "-O2")
+    assert not isinstance(outcome, Failure), outcome

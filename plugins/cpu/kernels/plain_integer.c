@@ -138,8 +138,10 @@ static void plain_conv(void *y, const void *x, const int8_t *w, const int8_t *w_
         for (; at + PLAIN_PIXELS <= pixels.end; at += PLAIN_PIXELS)
             filter_pixels(&results, from, w, w_zero, scratch, at, filters, terms, shape,
                           PLAIN_PIXELS);
-        for (; at < pixels.end; at++)
-            filter_pixels(&results, from, w, w_zero, scratch, at, filters, terms, shape, 1);
+        /* Counted, since gcc warns of overflow in a loop up to the end that it knows is never run.
+         */
+        for (ptrdiff_t i = 0; i < PLAIN_PIXELS - 1 && at + i < pixels.end; i++)
+            filter_pixels(&results, from, w, w_zero, scratch, at + i, filters, terms, shape, 1);
     }
 }
 

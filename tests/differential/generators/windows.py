@@ -66,6 +66,8 @@ def max_unpool(c: Case, n: Draft) -> Operands:
 @generates("Col2Im")
 def col2im(c: Case, n: Draft) -> Operands:
     kernel, image = window(c, n, 2)
+    if n.dtype().kind == "O":  # strings have no sum, so blocks must not overlap
+        n.give(strides=[2 * size - c.between(0, 1) for size in kernel])
     padded = np.add(image, np.reshape(n["pads"] or [0] * 4, (2, 2)).sum(0))
     places = (padded - np.subtract(kernel, 1) * (n["dilations"] or 1) - 1) // (
         n["strides"] or 1
@@ -118,7 +120,7 @@ def resize(c: Case, n: Draft) -> Operands:
     if n["coordinate_transformation_mode"] == "tf_crop_and_resize":
         return [
             shape,
-            [0, 0, 0.13, -0.21, 1, 1, 0.83, 1.17],
+            [0, 0, 0.1307, -0.2113, 1, 1, 0.8341, 1.1729],  # no position is half-way
             unused,
             [*shape[:2], *c.several(2, 2, 9)],
         ]
