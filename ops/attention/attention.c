@@ -16,6 +16,10 @@ static occ_value *operand_by_heads(occ_node *node, int position) {
     const char *attribute = position == Q ? "q_num_heads" : "kv_num_heads";
     if (occ_rank(occ_input(node, Q)) != 3) {
         check_rank(node, names[position], x, 4);
+        if (occ_has_attr(node, attribute))
+            occ_require(node, occ_equals(occ_dim(x, 1), occ_attr_int(node, attribute)),
+                        "%s is %lld, but %s is %s", attribute,
+                        (long long)occ_attr_int(node, attribute), names[position], occ_describe(x));
         return x;
     }
     check_rank(node, names[position], x, 3);
@@ -31,6 +35,7 @@ static void check_cache(occ_node *node, occ_value *q) {
             node,
             "nonpad_kv_seqlen is for a cache outside the node, so past_key must not be given");
     check_rank(node, "past_key", past, 4);
+    check_rank(node, "past_value", occ_input(node, PAST_VALUE), 4);
     check_shape(node, "nonpad_kv_seqlen", lengths, OCC_AXES(occ_dim(q, 0)));
 }
 

@@ -70,6 +70,8 @@ static occ_value *by_heads(occ_node *node, int position, const char *name, const
     if (!x)
         return NULL;
     check_shape(node, name, x, occ_with(occ_shape_of(occ_input(node, QUERY)), 2, occ_dim(x, 2)));
+    occ_require(node, occ_less(occ_size(node, 0), occ_dim(x, 2)), "the heads of %s %s are empty",
+                name, occ_describe(x));
     return split_heads(node, widened(node, x), attribute, size_attribute(node, attribute, 1));
 }
 

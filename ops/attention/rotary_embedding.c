@@ -50,6 +50,8 @@ static occ_value *rotated(occ_node *node, occ_value *x) {
 
 static void rotary_embedding(occ_node *node) {
     occ_value *x = occ_input(node, 0);
+    check_shape(node, "like cos_cache, sin_cache", occ_input(node, 2),
+                occ_shape_of(occ_input(node, 1)));
     if (occ_rank(x) == 3) {
         x = split_heads(node, x, "num_heads", size_attribute(node, "num_heads", 1));
         occ_set_output(node, 0, joined_heads(node, rotated(node, x)));

@@ -32,8 +32,20 @@ occ_expr *size_attribute(occ_node *node, const char *name, int64_t least) {
     return occ_size(node, ranged_attribute(node, name, least, INT32_MAX));
 }
 
+void check_precision(occ_node *node, const char *name) {
+    if (occ_has_attr(node, name) && !occ_is_float(occ_attr_type(node, name)))
+        occ_refuse(node, "%s is %s, but must be a float type", name,
+                   occ_type_name(occ_attr_type(node, name)));
+}
+
+occ_expr *scalar_operand(occ_node *node, const char *name, occ_value *x) {
+    if (occ_rank(x) > 1)
+        occ_refuse(node, "%s must be a scalar or a list of one, but is %s", name, occ_describe(x));
+    return occ_scalar(node, x);
+}
+
 occ_expr *size_operand(occ_node *node, const char *name, occ_value *x, int64_t least) {
-    occ_expr *size = occ_cast(occ_scalar(node, x), OCC_SIZE);
+    occ_expr *size = occ_cast(scalar_operand(node, name, x), OCC_SIZE);
     occ_require(node, occ_less_equal(occ_size(node, least), size),
                 "%s is %s, but must be at least %lld", name, occ_show(size), (long long)least);
     return size;

@@ -16,7 +16,11 @@ occ_expr *size_attribute(occ_node *node, const char *name, int64_t least);
 occ_shape shape_attribute(occ_node *node, const char *name);
 /* The attribute `dtype`, or else the type of the first input. */
 occ_type stated_type(occ_node *node);
-/* The only element of an operand as a size, which must be at least `least`. */
+/* An attribute that must name a float type, if the node has it. */
+void check_precision(occ_node *node, const char *name);
+/* The only element of a scalar, which exporters also write as a list of one. */
+occ_expr *scalar_operand(occ_node *node, const char *name, occ_value *x);
+/* The same as a size, which must be at least `least`. */
 occ_expr *size_operand(occ_node *node, const char *name, occ_value *x, int64_t least);
 /* `total / parts`, which must leave nothing over. The names complete "X must be a multiple of Y".
  */

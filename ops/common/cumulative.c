@@ -27,7 +27,8 @@ void define_cumulative(occ_node *node, occ_expr *(*combine)(occ_expr *, occ_expr
                        double identity) {
     occ_value *x = occ_input(node, 0);
     check_least_rank(node, "x", x, 1);
-    occ_expr *given = occ_scalar(node, occ_input(node, 1)), *rank = occ_size(node, occ_rank(x));
+    occ_expr *given = scalar_operand(node, "axis", occ_input(node, 1)),
+             *rank = occ_size(node, occ_rank(x));
     running_total how = {occ_from_end(given, rank), combine, identity,
                          ranged_attribute(node, "exclusive", 0, 1),
                          ranged_attribute(node, "reverse", 0, 1)};

@@ -37,6 +37,8 @@ tree_node *read_tree_nodes(occ_node *node, int count) {
 
 const char *list_or_tensor(occ_node *node, const char *name) {
     const char *tensor = occ_format(node, "%s_as_tensor", name);
+    if (occ_has_attr(node, tensor) && occ_attr_floats(node, name).count > 0)
+        occ_refuse(node, "only one of %s and %s may be given", name, tensor);
     return occ_has_attr(node, tensor) ? tensor : name;
 }
 

@@ -1,5 +1,6 @@
 #include "common/lookup.h"
 
+#include "common/checks.h"
 #include "common/search.h"
 #include "lookup_kernel.h"
 
@@ -9,6 +10,7 @@ occ_value *one_list_of(occ_node *node, int count, const char *const names[]) {
     int given = 0;
     for (int i = 0; i < count; i++) {
         occ_value *list = occ_attr_constant(node, names[i]);
+        check_rank(node, names[i], list, 1);
         if (list && !occ_is(occ_count(list), 0))
             found = list, given++;
         if (i > 0)
@@ -17,7 +19,7 @@ occ_value *one_list_of(occ_node *node, int count, const char *const names[]) {
     if (given != 1)
         occ_refuse(node, "exactly one of the attributes %s must have values, but %d do", choices,
                    given);
-    return occ_reshaped(node, found, OCC_AXES(occ_count(found)));
+    return found;
 }
 
 static occ_value *sort_keys(occ_node *node, occ_value *x) {

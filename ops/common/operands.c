@@ -5,12 +5,16 @@ occ_value *attribute_or_input(occ_node *node, const char *name, int position) {
 }
 
 occ_shape sizes_in(occ_node *node, occ_value *list) {
-    if (list && occ_rank(list) > 1)
+    if (list && occ_rank(list) != 1)
         occ_refuse(node, "%s must be a list, with one axis", occ_describe(list));
     occ_shape sizes = {0};
     for (int i = 0, count = list ? occ_length(node, list) : 0; i < count; i++)
         occ_append(&sizes, occ_cast(occ_element(list, i), OCC_SIZE));
     return sizes;
+}
+
+occ_value *as_list(occ_node *node, occ_value *x) {
+    return occ_rank(x) == 0 ? occ_reshaped(node, x, OCC_AXES(occ_size(node, 1))) : x;
 }
 
 occ_shape filled(int rank, occ_expr *size) {

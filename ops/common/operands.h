@@ -8,6 +8,8 @@
 occ_value *attribute_or_input(occ_node *node, const char *name, int position);
 /* The elements of a list, one for each axis of something. NULL gives none. */
 occ_shape sizes_in(occ_node *node, occ_value *list);
+/* For the few operands where a scalar stands for a list of one. */
+occ_value *as_list(occ_node *node, occ_value *x);
 occ_shape filled(int rank, occ_expr *size);
 
 typedef struct {

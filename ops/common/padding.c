@@ -1,5 +1,6 @@
 #include "common/padding.h"
 
+#include "common/checks.h"
 #include "common/operands.h"
 
 pad_mode pad_mode_of(occ_node *pad) {
@@ -9,6 +10,7 @@ pad_mode pad_mode_of(occ_node *pad) {
 pad_amounts pad_amounts_of(occ_node *pad) {
     occ_value *x = occ_input(pad, 0), *axes = occ_input(pad, 3);
     occ_value *given = attribute_or_input(pad, occ_opset(pad) < 2 ? "paddings" : "pads", 1);
+    check_rank(pad, "pads", given, 1);
     int count = axes ? sizes_in(pad, axes).rank : occ_rank(x);
     if (occ_length(pad, given) != 2 * count)
         occ_refuse(pad, "pads has %s, but needs two for each of %s of input %s",

@@ -23,7 +23,7 @@ occ_expr *quantisation_parameter(occ_node *node, occ_value *parameter, occ_value
                                                        : occ_size(node, 0);
     if (!occ_has_attr(node, "axis") || occ_rank(parameter) == 0 ||
         (is_single(parameter) && occ_is(block, 0)))
-        return occ_scalar(node, parameter);
+        return scalar_operand(node, "a scale or zero point for the whole tensor", parameter);
     int64_t given = occ_attr_int(node, "axis");
     int axis = occ_axis(node, "axis", given, occ_rank(x));
     if (occ_is(block, 0))

@@ -2,7 +2,7 @@
 
 occ_value *feature_rows(occ_node *node, int position, occ_type type) {
     occ_value *x = occ_converted(node, occ_input(node, position), type);
-    if (occ_rank(x) > 2)
+    if (occ_rank(x) < 1 || occ_rank(x) > 2)
         occ_refuse(node, "the features must have rank 1 or 2, but are %s",
                    occ_describe(occ_input(node, position)));
     return occ_rank(x) == 2 ? x : occ_reshaped(node, x, OCC_AXES(occ_size(node, 1), occ_count(x)));

@@ -33,6 +33,17 @@ occ_expr *one_sided_bins(occ_expr *length) {
     return occ_plus(occ_div(length, occ_like(length, 2)), 1);
 }
 
+occ_type output_datatype(occ_node *node) {
+    occ_type type = occ_attr_type(node, "output_datatype");
+    if (occ_is_float(type) ? occ_type_bits(type) < 16
+                           : !occ_is_integer(type) || occ_type_bits(type) < 8)
+        occ_refuse(node,
+                   "output_datatype is %s, but must be a float of 16 bits or more, or an integer "
+                   "of 8 or more",
+                   occ_type_name(type));
+    return type;
+}
+
 void define_cosine_window(occ_node *node, double a, double b, double c) {
     const double turn = 6.283185307179586;
     occ_expr *size = size_operand(node, "size", occ_input(node, 0), 0);
@@ -44,6 +55,6 @@ void define_cosine_window(occ_node *node, double a, double b, double c) {
     occ_expr *y = occ_mul(occ_unary(OCC_COS, phase), occ_like(phase, -b));
     if (c != 0)
         y = occ_add(y, occ_mul(occ_unary(OCC_COS, occ_times(phase, 2)), occ_like(phase, c)));
-    y = occ_cast(occ_add(y, occ_like(y, a)), occ_attr_type(node, "output_datatype"));
+    y = occ_cast(occ_add(y, occ_like(y, a)), output_datatype(node));
     occ_set_output(node, 0, occ_formula(node, at, y));
 }

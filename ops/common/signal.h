@@ -16,4 +16,7 @@ occ_expr *one_sided_bins(occ_expr *length);
 /* Defines a node like HannWindow as a - b cos(phase) + c cos(2 phase). */
 void define_cosine_window(occ_node *node, double a, double b, double c);
 
+/* The attribute of the operators that make a window or a filter bank. */
+occ_type output_datatype(occ_node *node);
+
 #endif

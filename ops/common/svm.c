@@ -2,6 +2,20 @@
 
 typedef enum { LINEAR, POLYNOMIAL, RADIAL, SIGMOID } kernel_function;
 
+static kernel_function kernel_type(occ_node *node) {
+    return (kernel_function)occ_attr_choice(node, "kernel_type", "LINEAR|POLY|RBF|SIGMOID");
+}
+
+void check_svm_attributes(occ_node *node) {
+    (void)kernel_type(node);
+    int parameters = occ_attr_floats(node, "kernel_params").count;
+    if (parameters != 0 && parameters != 3)
+        occ_refuse(node, "kernel_params has %s, but must be gamma, coef0 and degree",
+                   occ_plural(node, parameters, "value", "values"));
+    if (occ_attr_floats(node, "prob_a").count != occ_attr_floats(node, "prob_b").count)
+        occ_refuse(node, "prob_a and prob_b differ in length");
+}
+
 static occ_expr *squared_distance(occ_node *node, occ_value *x, occ_index at, occ_expr *count) {
     occ_expr *width =
         occ_div(occ_size(node, occ_attr_floats(node, "support_vectors").count), count);
@@ -13,8 +27,7 @@ static occ_expr *squared_distance(occ_node *node, occ_value *x, occ_index at, oc
 }
 
 occ_value *similarities(occ_node *node, occ_expr *count) {
-    kernel_function function =
-        (kernel_function)occ_attr_choice(node, "kernel_type", "LINEAR|POLY|RBF|SIGMOID");
+    kernel_function function = kernel_type(node);
     occ_value *x = feature_rows(node, 0, OCC_FLOAT),
               *products = products_with(node, x, "support_vectors", count);
     if (function == LINEAR)

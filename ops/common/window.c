@@ -100,6 +100,15 @@ window pool_window(occ_node *node, const occ_value *x) {
     return window_over(node, x, spatial_attribute(node, x, "kernel_shape", 1, 0, 1));
 }
 
+/* Pads of 0 are let through, as are a pool's, which ONNX Runtime ignores too. */
+static void check_one_padding(occ_node *node) {
+    occ_ints pads = occ_attr_ints(node, "pads");
+    for (int i = 0; i < pads.count; i++)
+        if (pads.at[i] != 0 && auto_pad_of(node) != PAD_NOTSET)
+            occ_refuse(node, "auto_pad is %s, so pads must not be given",
+                       occ_attr_string(node, "auto_pad"));
+}
+
 static occ_shape kernel_of(occ_node *node, const occ_value *x, const occ_value *weights) {
     occ_shape declared = spatial_attribute(node, x, "kernel_shape", 1, 0, 1);
     if (occ_rank(weights) != occ_rank(x))
@@ -147,6 +156,7 @@ window conv_window(occ_node *node, const occ_value *x, const occ_value *weights,
                 "group is %lld, which does not divide the output channels of the weights %s",
                 groups, occ_describe(weights));
     check_bias(node, bias, weights, filters);
+    check_one_padding(node);
     return window_over(node, x, kernel);
 }
 
@@ -197,6 +207,7 @@ window conv_transpose_window(occ_node *node, const occ_value *x, const occ_value
                 "group is %lld, which does not divide the channels of input %s", groups,
                 occ_describe(x));
     check_bias(node, bias, weights, occ_times(occ_dim(weights, 1), groups));
+    check_one_padding(node);
     return transposed_window(node, x, kernel);
 }
 

@@ -27,6 +27,15 @@ static occ_ints setting_for_each(occ_node *node, const char *name, int count) {
                        : (occ_ints){count, occ_allocate(node, (size_t)count, sizeof(int64_t))};
 }
 
+static occ_ints directions_of(occ_node *node, const char *name, int count) {
+    occ_ints directions = setting_for_each(node, name, count);
+    for (int i = 0; i < count; i++)
+        if (directions.at[i] != 0 && directions.at[i] != 1)
+            occ_refuse(node, "%s has the value %lld, but each must be 0 or 1", name,
+                       (long long)directions.at[i]);
+    return directions;
+}
+
 static void scan_body(occ_node *node, const occ_loop *loop, occ_expr *turn,
                       occ_value *const carried[], occ_value *results[]) {
     const scan_inputs *scanned = loop->state;
@@ -69,7 +78,7 @@ static occ_expr *common_length(occ_node *node, occ_value *const each[], int coun
 /* `loop.values` holds the states, then the sequences. `turns` may be NULL, for all there are. */
 static void run_scan(occ_node *node, occ_loop loop, const char *directions, occ_expr *turns) {
     scan_inputs scanned = {.count = (int)occ_attr_int(node, "num_scan_inputs")};
-    scanned.directions = setting_for_each(node, directions, scanned.count);
+    scanned.directions = directions_of(node, directions, scanned.count);
     scanned.sequences = occ_allocate(node, (size_t)scanned.count, sizeof(occ_value *));
     for (int i = 0; i < scanned.count; i++)
         scanned.sequences[i] = loop.values[loop.carried_count + i];
@@ -102,7 +111,7 @@ static void scan(occ_node *node) {
     run_scan(node, loop, "scan_input_directions", NULL);
 
     axes = setting_for_each(node, "scan_output_axes", loop.gathered_count);
-    occ_ints directions = setting_for_each(node, "scan_output_directions", loop.gathered_count);
+    occ_ints directions = directions_of(node, "scan_output_directions", loop.gathered_count);
     for (int i = 0; i < occ_output_count(node); i++) {
         occ_value *y = loop.values[i];
         if (i >= states && directions.at[i - states]) {

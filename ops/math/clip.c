@@ -2,6 +2,7 @@
 
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/operands.h"
 #include "schemas.h"
 
@@ -19,7 +20,7 @@ static occ_expr *limit(occ_node *node, const char *name, int position, int sign)
     occ_type type = occ_type_of(occ_input(node, 0));
     occ_value *given = attribute_or_input(node, name, position);
     if (given)
-        return occ_cast(occ_scalar(node, given), type);
+        return occ_cast(scalar_operand(node, name, given), type);
     return occ_is_float(type) ? occ_real(node, type, sign * largest_float(type)) : NULL;
 }
 

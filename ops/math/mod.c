@@ -1,12 +1,14 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "schemas.h"
 
 static occ_expr *mod_element(occ_node *node, occ_expr *const in[]) {
-    long long fmod = occ_attr_int(node, "fmod");
-    if (fmod != 0 && fmod != 1)
-        occ_refuse(node, "fmod is %lld, but must be 0 or 1", fmod);
-    return occ_binary(fmod ? OCC_REM : OCC_MOD, in[0], in[1]);
+    bool truncates = ranged_attribute(node, "fmod", 0, 1);
+    if (!truncates && occ_is_float(occ_expr_type(in[0])) && occ_opset(node) < 28)
+        occ_refuse(node, "before opset 28, fmod must be 1 for %s",
+                   occ_describe(occ_input(node, 0)));
+    return occ_binary(truncates ? OCC_REM : OCC_MOD, in[0], in[1]);
 }
 
 OCC_PLUGIN({.schema = &onnx_Mod, .since = 10, .elementwise = mod_element})

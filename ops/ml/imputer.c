@@ -14,6 +14,10 @@ static occ_expr *is_missing(occ_node *node, occ_expr *x) {
 static void imputer(occ_node *node) {
     occ_value *x = occ_input(node, 0),
               *values = list_attribute(node, "imputed_value_floats", "imputed_value_int64s");
+    bool has_floats = occ_is_float(occ_type_of(x));
+    if (has_floats != occ_is_float(occ_type_of(values)))
+        occ_refuse(node, "input %s needs imputed_value_%s", occ_describe(x),
+                   has_floats ? "floats" : "int64s");
     occ_index at = occ_index_over(node, occ_shape_of(x));
     occ_expr *given = occ_load(x, at),
              *imputed =

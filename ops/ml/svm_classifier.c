@@ -60,6 +60,7 @@ static occ_value *hold_contests(occ_node *node, int count, const int64_t *starts
 }
 
 static void svm_classifier(occ_node *node) {
+    check_svm_attributes(node);
     occ_value *labels = list_attribute(node, "classlabels_ints", "classlabels_strings"), *scores,
               *ranks;
     int classes = occ_length(node, labels);

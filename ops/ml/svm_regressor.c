@@ -5,6 +5,7 @@
 #include "schemas.h"
 
 static void svm_regressor(occ_node *node) {
+    check_svm_attributes(node);
     occ_expr *supports = size_attribute(node, "n_supports", 0);
     occ_value *x =
         occ_is(supports, 0) ? feature_rows(node, 0, OCC_FLOAT) : similarities(node, supports);

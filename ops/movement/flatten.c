@@ -1,12 +1,13 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "schemas.h"
 
 static void flatten(occ_node *node) {
     occ_value *x = occ_input(node, 0);
     occ_shape shape = occ_shape_of(x);
-    int64_t given = occ_attr_int(node, "axis");
-    int axis = given == shape.rank ? shape.rank : occ_axis(node, "axis", given, shape.rank);
+    int given = (int)ranged_attribute(node, "axis", -shape.rank, shape.rank);
+    int axis = given < 0 ? given + shape.rank : given;
     occ_expr *rows = occ_product(node, occ_part(shape, 0, axis));
     occ_set_output(
         node, 0,

@@ -36,7 +36,10 @@ static void reshape(occ_node *node) {
     }
     occ_require(node, occ_less_equal(inferred, occ_size(node, 1)),
                 "the shape %s has more than one -1", occ_show_shape(node, asked));
-    occ_expr *rest = occ_div(occ_count(x), occ_checked_product(node, known));
+    occ_expr *stated = occ_checked_product(node, known), *rest = occ_div(occ_count(x), stated);
+    if (occ_attr_int_or(node, "allowzero", 0) && occ_is(inferred, 1) && occ_is(stated, 0))
+        occ_refuse(node, "with allowzero, the shape %s cannot have both a 0 and a -1",
+                   occ_show_shape(node, asked));
     for (int axis = 0; axis < shape.rank; axis++)
         shape.at[axis] = occ_select(occ_equals(asked.at[axis], -1), rest, shape.at[axis]);
     occ_set_output(node, 0, occ_reshaped(node, x, shape));

@@ -1,5 +1,6 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/operands.h"
 #include "schemas.h"
 
@@ -19,8 +20,9 @@ static void split(occ_node *node) {
     occ_value *x = occ_input(node, 0), *given = attribute_or_input(node, "split", 1);
     int axis = occ_axis(node, "axis", occ_attr_int_or(node, "axis", 0), occ_rank(x)),
         count = occ_output_count(node);
-    if (given && occ_has_attr(node, "num_outputs"))
-        occ_refuse(node, "only one of split and num_outputs may be given");
+    if (occ_opset(node) >= 18 && !given != occ_has_attr(node, "num_outputs"))
+        occ_refuse(node, "exactly one of split and num_outputs must be given");
+    check_rank(node, "split", given, 1);
     if (given && occ_length(node, given) != count)
         occ_refuse(node, "split has %s, but the node has %s",
                    occ_plural(node, occ_length(node, given), "value", "values"),

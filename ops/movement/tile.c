@@ -5,10 +5,10 @@
 
 /* Before opset 6, one axis was repeated. */
 static occ_shape repeats_of(occ_node *node, int rank) {
-    occ_shape repeats = sizes_in(node, occ_input(node, 1));
     if (occ_opset(node) >= 6)
-        return repeats;
-    return spread_over_axes(node, occ_input(node, 2), repeats, "tiles",
+        return sizes_in(node, occ_input(node, 1));
+    occ_shape repeats = sizes_in(node, as_list(node, occ_input(node, 1)));
+    return spread_over_axes(node, as_list(node, occ_input(node, 2)), repeats, "tiles",
                             filled(rank, occ_size(node, 1)));
 }
 

@@ -4,7 +4,7 @@
 #include "schemas.h"
 
 static void unsqueeze(occ_node *node) {
-    occ_value *x = occ_input(node, 0), *given = attribute_or_input(node, "axes", 1);
+    occ_value *x = occ_input(node, 0), *given = as_list(node, attribute_or_input(node, "axes", 1));
     occ_shape from = occ_shape_of(x), shape = {0};
     axis_set axes = axes_in(node, given, from.rank + sizes_in(node, given).rank);
     occ_expr *taken = occ_size(node, 0), *one = occ_size(node, 1);

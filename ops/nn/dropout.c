@@ -1,5 +1,6 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/convert.h"
 #include "schemas.h"
 
@@ -20,9 +21,10 @@ static occ_value *keep_mask(occ_node *node, occ_expr *ratio) {
 
 static void dropout(occ_node *node) {
     occ_value *x = occ_input(node, 0), *given = occ_input(node, 1), *training = occ_input(node, 2);
-    occ_expr *ratio =
-        given ? occ_cast(occ_scalar(node, given), OCC_FLOAT) : occ_real(node, OCC_FLOAT, 0.5);
-    ratio = training ? occ_select(occ_scalar(node, training), ratio, occ_like(ratio, 0))
+    occ_expr *ratio = given ? occ_cast(scalar_operand(node, "ratio", given), OCC_FLOAT)
+                            : occ_real(node, OCC_FLOAT, 0.5);
+    ratio = training ? occ_select(scalar_operand(node, "training_mode", training), ratio,
+                                  occ_like(ratio, 0))
                      : occ_like(ratio, 0);
     occ_require(node, occ_within(ratio, occ_like(ratio, 1)),
                 "ratio is %s, but must be from 0 to below 1", occ_show(ratio));

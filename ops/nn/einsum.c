@@ -21,7 +21,7 @@ typedef struct {
     const char *text; /* what is still to be read */
     occ_expr *sizes[LABELS];
     int uses[LABELS]; /* by the result and by the operands that have not been joined yet */
-    int unnamed;      /* the most axes that an ellipsis stands for */
+    int unnamed;      /* the axes that an ellipsis stands for, if for any */
 } equation;
 
 static OCC_NORETURN void refuse_equation(const equation *self, const char *fault) {
@@ -61,6 +61,10 @@ static term read_term(equation *self, occ_value *x) {
         refuse_equation(self, occ_format(self->node, "gives %s to %s",
                                          occ_plural(self->node, letters, "axis", "axes"),
                                          occ_describe(x)));
+    if (unnamed > 0 && self->unnamed > 0 && unnamed != self->unnamed)
+        refuse_equation(self, occ_format(self->node,
+                                         "has ellipses for %d and for %d axes, but they must agree",
+                                         self->unnamed, unnamed));
     self->unnamed = unnamed > self->unnamed ? unnamed : self->unnamed;
     for (int i = unnamed - 1; i >= 0; i--)
         add_label(self, &front, LAST_UNNAMED - i);

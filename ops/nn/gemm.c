@@ -1,5 +1,6 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/convert.h"
 #include "schemas.h"
 
@@ -13,6 +14,7 @@ static occ_value *matrix(occ_node *node, int position, const char *flag) {
 /* From opset 29, A may have any rank. Its leading axes are the rows of one product. */
 static void gemm_of_rows(occ_node *node) {
     occ_value *a = occ_input(node, 0), *b = matrix(node, 1, "transB"), *c = occ_input(node, 2);
+    check_least_rank(node, "A", a, 1);
     int rank = occ_rank(a), order[OCC_MAX_RANK];
     for (int axis = 0; axis < rank; axis++)
         order[axis] = occ_attr_int(node, "transA") && rank > 1 && axis >= rank - 2

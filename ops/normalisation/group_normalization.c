@@ -1,10 +1,12 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/convert.h"
 #include "common/normalise.h"
 #include "schemas.h"
 
 static void group_normalization(occ_node *node) {
+    check_precision(node, "stash_type");
     occ_value *x = widened(node, occ_input(node, 0));
     occ_shape shape = occ_shape_of(x);
     occ_expr *groups = occ_size(node, occ_attr_int(node, "num_groups")), *channels = occ_dim(x, 1);
@@ -23,10 +25,10 @@ static void group_normalization(occ_node *node) {
     for (int i = 0; i < 2; i++) {
         occ_value *given = occ_input(node, 1 + i);
         if (occ_opset(node) < 21) { /* there was one for each group */
+            check_shape(node, i ? "bias" : "scale", given, OCC_AXES(groups));
             occ_index at = occ_index_over(node, OCC_AXES(channels));
-            occ_value *by_group = occ_reshaped(node, given, OCC_AXES(groups));
             given =
-                occ_formula(node, at, occ_load(by_group, OCC_AXES(occ_div(at.at[0], split.at[2]))));
+                occ_formula(node, at, occ_load(given, OCC_AXES(occ_div(at.at[0], split.at[2]))));
         }
         parameters[i] = channel_parameter(node, given, OCC_AXES(channels), x);
     }

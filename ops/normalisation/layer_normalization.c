@@ -1,10 +1,12 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/convert.h"
 #include "common/normalise.h"
 #include "schemas.h"
 
 static void layer_normalization(occ_node *node) {
+    check_precision(node, "stash_type");
     occ_value *x = widened(node, occ_input(node, 0));
     moments found = moments_of(node, x, trailing_axes(node, x));
     set_normalised(node, standardised(node, x, found), occ_input(node, 1), occ_input(node, 2));

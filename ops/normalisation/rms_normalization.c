@@ -1,10 +1,12 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/convert.h"
 #include "common/normalise.h"
 #include "schemas.h"
 
 static void rms_normalization(occ_node *node) {
+    check_precision(node, "stash_type");
     occ_value *x = widened(node, occ_input(node, 0)), *scale = occ_input(node, 1);
     moments about_zero = {NULL, variance_about(node, x, NULL, trailing_axes(node, x))};
     occ_value *y = scaled_and_shifted(node, standardised(node, x, about_zero), scale, NULL);

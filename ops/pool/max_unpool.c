@@ -15,7 +15,13 @@ static occ_shape unpooled_shape(occ_node *node, const occ_value *x) {
     if (!stated)
         return occ_join(occ_part(occ_shape_of(x), 0, 2), transposed_window(node, x, kernel).output);
     check_shape(node, "output_shape", stated, OCC_AXES(occ_size(node, occ_rank(x))));
-    return sizes_in(node, stated);
+    (void)spatial_attribute(node, x, "strides", 1, 0, 1);
+    occ_shape shape = sizes_in(node, stated);
+    for (int axis = 0; axis < 2; axis++)
+        occ_require(node, occ_equal(shape.at[axis], occ_dim(x, axis)),
+                    "output_shape %s must keep the batch and channels of input %s",
+                    occ_show_shape(node, shape), occ_describe(x));
+    return shape;
 }
 
 static void max_unpool(occ_node *node) {

@@ -1,5 +1,6 @@
 #include <onnxcc/plugin.h>
 
+#include "common/convert.h"
 #include "common/quantise.h"
 #include "schemas.h"
 
@@ -9,6 +10,9 @@ static void dequantize_linear(occ_node *node) {
     occ_type type = type_attribute_or(node, "output_dtype", occ_type_of(scale));
     if (type == OCC_FLOAT8E8M0)
         occ_refuse(node, "the scale is %s, so output_dtype must be given", occ_describe(scale));
+    if (working_type(type) != OCC_FLOAT || occ_type_bits(type) < 16)
+        occ_refuse(node, "output_dtype is %s, but must be float, float16 or bfloat16",
+                   occ_type_name(type));
     check_zero_point(node, zero_point, scale);
 
     occ_index at = occ_index_over(node, occ_shape_of(x));

@@ -354,6 +354,10 @@ static const format *format_of(occ_node *node) {
 
 static void dequantize_packed(occ_node *node) {
     const format *chosen = format_of(node);
+    occ_type type = occ_attr_type(node, "output_dtype");
+    if (!occ_is_float(type) || occ_type_bits(type) < 16)
+        occ_refuse(node, "output_dtype is %s, but must be a float of 16 bits or more",
+                   occ_type_name(type));
     occ_shape shape = shape_attribute(node, "shape");
     if (shape.rank == 0)
         occ_refuse(node, "shape must have at least one axis");
@@ -365,8 +369,7 @@ static void dequantize_packed(occ_node *node) {
 
     occ_index at = occ_index_over(node, OCC_AXES(blocks, elements));
     block each = {node, occ_input(node, 0), occ_times(at.at[0], chosen->bytes), at.at[1]};
-    occ_value *y = occ_formula(
-        node, at, occ_cast(chosen->element(&each), occ_attr_type(node, "output_dtype")));
+    occ_value *y = occ_formula(node, at, occ_cast(chosen->element(&each), type));
     occ_set_output(node, 0, occ_reshaped(node, y, shape));
 }
 

@@ -1,9 +1,18 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/quantise.h"
 #include "schemas.h"
 
+static bool is_quantised_type(occ_type type) {
+    if (occ_is_integer(type))
+        return occ_type_bits(type) <= 16;
+    return occ_is_float(type) && occ_type_bits(type) <= 8 && type != OCC_FLOAT8E8M0;
+}
+
 static occ_type division_type(occ_node *node, occ_type of_scale) {
+    if (occ_attr_int_or(node, "precision", 0))
+        check_precision(node, "precision");
     occ_type type = type_attribute_or(node, "precision", of_scale);
     if (!occ_is_float(type))
         return OCC_DOUBLE; /* a quotient that is yet to be rounded is not an integer */
@@ -18,6 +27,11 @@ static void quantize_linear(occ_node *node) {
     if (zero_point && occ_type_of(zero_point) != type)
         occ_refuse(node, "output_dtype is %s, but the zero point is %s", occ_type_name(type),
                    occ_describe(zero_point));
+    if (!is_quantised_type(type))
+        occ_refuse(node,
+                   "output_dtype is %s, but must be an integer of at most 16 bits, or a signed "
+                   "float of at most 8",
+                   occ_type_name(type));
     check_zero_point(node, zero_point, scale);
 
     occ_index at = occ_index_over(node, occ_shape_of(x));

@@ -9,6 +9,9 @@
 static void multinomial(occ_node *node) {
     occ_value *logits = occ_input(node, 0);
     check_rank(node, "input", logits, 2);
+    occ_type type = stated_type(node);
+    if (type != OCC_INT32 && type != OCC_INT64)
+        occ_refuse(node, "dtype is %s, but must be int32 or int64", occ_type_name(type));
     occ_expr *last = occ_plus(occ_dim(logits, 1), -1);
     occ_require(node, occ_less_equal(occ_size(node, 0), last), "input %s has no class to draw",
                 occ_describe(logits));
@@ -22,8 +25,7 @@ static void multinomial(occ_node *node) {
         occ_mul(uniform_number(random_seed(node), occ_ravel(node, at, shape), OCC_DOUBLE),
                 occ_load(totals, occ_with(at, 1, last)));
     occ_expr *passes = occ_less_equal(occ_load(totals, occ_with(at, 1, over.at[0])), drawn);
-    occ_set_output(node, 0,
-                   occ_formula(node, at, occ_sum(over, occ_cast(passes, stated_type(node)))));
+    occ_set_output(node, 0, occ_formula(node, at, occ_sum(over, occ_cast(passes, type))));
 }
 
 OCC_PLUGIN({.schema = &onnx_Multinomial, .since = 7, .define = multinomial})

@@ -26,7 +26,7 @@ static occ_expr *conjugate_if(occ_expr *condition, occ_expr *part, occ_expr *x) 
 
 static occ_expr *read_axis(occ_node *node, int rank) {
     occ_value *operand = occ_input(node, 2);
-    occ_expr *given = operand ? occ_scalar(node, operand)
+    occ_expr *given = operand ? scalar_operand(node, "axis", operand)
                               : occ_integer(node, OCC_INT64, occ_attr_int_or(node, "axis", -2));
     occ_expr *axis = occ_from_end(given, occ_size(node, rank));
     occ_require(node, occ_within(axis, occ_size(node, rank - 1)),

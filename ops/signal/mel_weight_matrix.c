@@ -46,8 +46,7 @@ static void mel_weight_matrix(occ_node *node) {
     occ_expr *slope = occ_div(occ_sub(bin, foot), occ_sub(peak, foot));
     occ_expr *weight = occ_select(occ_equal(foot, peak), occ_cast(occ_equal(bin, peak), OCC_DOUBLE),
                                   occ_max(slope, occ_like(bin, 0)));
-    occ_set_output(node, 0,
-                   occ_formula(node, at, occ_cast(weight, occ_attr_type(node, "output_datatype"))));
+    occ_set_output(node, 0, occ_formula(node, at, occ_cast(weight, output_datatype(node))));
 }
 
 OCC_PLUGIN({.schema = &onnx_MelWeightMatrix, .since = 17, .define = mel_weight_matrix})

@@ -14,11 +14,12 @@ static occ_type wanted_type(occ_node *node) {
 }
 
 /* To a power of two, by looking at the bits of the magnitude. */
-static occ_expr *to_exponent(occ_node *node, occ_expr *x, bool saturates) {
+static occ_expr *to_exponent(occ_expr *x, int rounding, bool saturates) {
     static const int64_t carries[] = {0x7FFFFF, 0, 0x400000};
-    int64_t carry = carries[occ_attr_choice(node, "round_mode", "up|down|nearest")];
+
     occ_expr *size = occ_abs(occ_cast(x, OCC_FLOAT)), *bits = occ_bitcast(size, OCC_UINT32);
-    occ_expr *exponent = occ_binary(OCC_SHIFT_RIGHT, occ_plus(bits, carry), occ_like(bits, 23));
+    occ_expr *exponent =
+        occ_binary(OCC_SHIFT_RIGHT, occ_plus(bits, carries[rounding]), occ_like(bits, 23));
     occ_expr *least = occ_like(size, 0x1p-127), *nan = occ_like(bits, 0xFF);
     exponent = occ_select(occ_less_equal(size, least), occ_like(bits, 0), exponent);
     if (saturates)
@@ -41,6 +42,7 @@ static occ_expr *zero_out_of_range(occ_node *node, occ_expr *x, occ_type type) {
 static void cast(occ_node *node) {
     occ_value *x = occ_input(node, 0);
     occ_type type = wanted_type(node);
+    int rounding = occ_attr_choice(node, "round_mode", "up|down|nearest");
     if (type == occ_type_of(x)) {
         occ_set_output(node, 0, x);
         return;
@@ -57,7 +59,7 @@ static void cast(occ_node *node) {
     if (occ_is_float(occ_type_of(x)) && occ_is_integer(type) && occ_type_bits(type) < 8)
         element = zero_out_of_range(node, occ_cast(element, working_type(occ_type_of(x))), type);
     if (type == OCC_FLOAT8E8M0)
-        element = to_exponent(node, element, saturates);
+        element = to_exponent(element, rounding, saturates);
     occ_set_output(
         node, 0,
         occ_formula(node, at, saturates ? saturated(element, type) : occ_cast(element, type)));

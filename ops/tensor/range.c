@@ -1,5 +1,6 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/convert.h"
 #include "schemas.h"
 
@@ -17,12 +18,13 @@ static occ_expr *length_of(occ_expr *start, occ_expr *limit, occ_expr *delta) {
 }
 
 static void range(occ_node *node) {
+    check_precision(node, "stash_type");
     occ_type type = occ_type_of(occ_input(node, 0));
-    occ_expr *start = occ_scalar(node, occ_input(node, 0)),
-             *delta = occ_scalar(node, occ_input(node, 2));
+    occ_expr *start = scalar_operand(node, "start", occ_input(node, 0)),
+             *delta = scalar_operand(node, "delta", occ_input(node, 2));
     occ_require(node, occ_not(occ_equals(delta, 0)), "delta must not be 0");
     occ_index at = occ_index_over(
-        node, OCC_AXES(length_of(start, occ_scalar(node, occ_input(node, 1)), delta)));
+        node, OCC_AXES(length_of(start, scalar_operand(node, "limit", occ_input(node, 1)), delta)));
     occ_type working = working_type(type);
     occ_expr *gone = occ_mul(occ_cast(at.at[0], working), occ_cast(delta, working));
     occ_set_output(node, 0,

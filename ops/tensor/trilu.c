@@ -1,12 +1,12 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "schemas.h"
 
 static void trilu(occ_node *node) {
     occ_value *x = occ_input(node, 0), *k = occ_input(node, 1);
-    if (occ_rank(x) < 2)
-        occ_refuse(node, "input %s needs at least two axes", occ_describe(x));
-    occ_expr *edge = k ? occ_cast(occ_scalar(node, k), OCC_SIZE) : occ_size(node, 0);
+    check_least_rank(node, "input", x, 2);
+    occ_expr *edge = k ? occ_cast(scalar_operand(node, "k", k), OCC_SIZE) : occ_size(node, 0);
     occ_index at = occ_index_over(node, occ_shape_of(x));
     occ_expr *diagonal = occ_sub(at.at[at.rank - 1], at.at[at.rank - 2]),
              *element = occ_load(x, at);

@@ -63,12 +63,17 @@ static occ_value *column_weights(occ_node *node, occ_expr *count) {
 
 static occ_value *weighted(occ_node *node, occ_value *counts) {
     enum { TF, IDF, TFIDF };
+    int weights = occ_attr_floats(node, "weights").count,
+        grams = occ_attr_ints(node, "ngram_indexes").count;
+    if (weights > 0 && weights != grams)
+        occ_refuse(node, "weights has %s, but ngram_indexes has %d",
+                   occ_plural(node, weights, "value", "values"), grams);
     int mode = occ_attr_choice(node, "mode", "TF|IDF|TFIDF");
     occ_index at = occ_index_over(node, occ_shape_of(counts));
     occ_expr *count = occ_load(counts, at);
     if (mode == IDF)
         count = occ_min(count, occ_like(count, 1));
-    if (mode != TF && occ_attr_floats(node, "weights").count > 0)
+    if (mode != TF && weights > 0)
         count = occ_mul(count, occ_load_broadcast(column_weights(node, occ_dim(counts, 1)), at));
     return occ_formula(node, at, count);
 }
