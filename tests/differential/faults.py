@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from onnx import TensorProto
 
+from support.models import Array
+
 from .case import Case
 from .draft import Draft
 
@@ -20,9 +22,47 @@ class Fault:
     applies: Callable[[Draft], object] = lambda n: True
 
 
-def has_short_window(n: Draft) -> bool:
-    steps = zip(n["strides"] or [], n["kernel_shape"], strict=False)
-    return "SAME" in n["auto_pad"] and any(stride > size for stride, size in steps)
+def per_axis(n: Draft, name: str, default: int) -> Array:
+    return np.array(n[name] or [default] * len(n["kernel_shape"]))
+
+
+def slack(n: Draft) -> Array:
+    """By how much each padded axis is longer than the window."""
+    spans = (per_axis(n, "kernel_shape", 1) - 1) * per_axis(n, "dilations", 1) + 1
+    pads = np.reshape(n["pads"], (2, -1)).sum(0) if n["pads"] else 0
+    return np.asarray(n.arrays[0].shape[2:] - spans + pads)
+
+
+def overhang(n: Draft) -> int:
+    """The farthest that `ceil_mode` could take a last window beyond the pads."""
+    return int(max(-slack(n) % per_axis(n, "strides", 1))) if n["ceil_mode"] else 0
+
+
+def needs_a_negative_pad(n: Draft) -> bool:
+    if "SAME" not in n["auto_pad"]:
+        return False
+    kernel, strides = per_axis(n, "kernel_shape", 1), per_axis(n, "strides", 1)
+    if n.op == "ConvTranspose":
+        return any(strides > kernel + per_axis(n, "output_padding", 0))
+    return any(np.subtract(n.arrays[0].shape[2:], 1) % strides >= kernel)
+
+
+def takes_single_steps(n: Draft) -> bool:
+    return all(per_axis(n, "strides", 1) * per_axis(n, "dilations", 1) == 1)
+
+
+def omits_a_bound(n: Draft) -> bool:
+    return any(n[name] is None and i not in n.arrays for i, name in [(1, "min"), (2, "max")])
+
+
+def pads_strings(n: Draft) -> bool:
+    has_filler = n.op == "Pad" and (n["mode"] != "constant" or 2 in n.arrays)
+    return n.dtype().kind == "O" and not has_filler and n["padding_mode"] in (None, "zeros")
+
+
+def widens_the_scale(n: Draft) -> bool:
+    is_exact = n.dtype(0).itemsize == 2 and n.dtype(1) == np.float32
+    return n.dtype(0) != n.dtype(1) and not is_exact
 
 
 def ends_backwards_at_the_top(n: Draft) -> bool:
@@ -61,44 +101,66 @@ FAULTS = [
         [EVALUATOR],
         "Unsqueeze",
         "before opset 13, axes are inserted one by one in the order given",
-        lambda n: n["axes"] and len(n["axes"]) > 1,
+        lambda n: len(axes := n["axes"] or []) > 1 and axes != sorted(map(abs, axes)),
     ),
     Fault(
         [RUNTIME],
         "Attention",
         "a lone query after a past is not masked by `is_causal`",
-        lambda n: n["is_causal"] and 4 in n.arrays and n.arrays[0].shape[-2] == 1,
+        lambda n: (
+            n["is_causal"] and 4 in n.arrays and n.arrays[0].shape[-2] == 1 < n.arrays[1].shape[-2]
+        ),
     ),
-    Fault(BOTH, "NonZero", "a scalar gives the shape `[1,N]`", lambda n: n.arrays[0].ndim == 0),
+    Fault(
+        [EVALUATOR],
+        "Attention",
+        "the raw scores of `qk_matmul_output_mode = 0` come after `softcap`",
+        lambda n: n["softcap"] and n.output_count == 4 and not n["qk_matmul_output_mode"],
+    ),
+    Fault(
+        [RUNTIME],
+        "BatchNormalization",
+        "in training, a lone sample does not quite cancel its own mean",
+        lambda n: n["training_mode"] and n.arrays[0].size == n.arrays[1].size,
+    ),
+    Fault(
+        [RUNTIME], "NonZero", "a scalar gives the shape `[1,N]`", lambda n: n.arrays[0].ndim == 0
+    ),
     Fault(
         [RUNTIME],
         "Clip",
-        "float16 gets float's default bounds",
-        lambda n: n.has_edges and n.dtype() == np.float16,
+        "at opsets 1 and 11, float16 gets float's default bounds",
+        lambda n: n.dtype() == np.float16 and n.version in (1, 11) and omits_a_bound(n),
     ),
     Fault(
         BOTH,
         f"{POOLS} ConvTranspose",
         "`SAME` with a stride above the window's size gives a negative pad or a short output",
-        has_short_window,
+        needs_a_negative_pad,
     ),
     Fault(
         [RUNTIME],
         POOLS,
         "`ceil_mode` rounds up with `VALID`",
-        lambda n: n["ceil_mode"] and n["auto_pad"] == "VALID",
+        lambda n: n["auto_pad"] == "VALID" and overhang(n),
     ),
     Fault(
         [RUNTIME],
         "AveragePool",
         "with `ceil_mode`, a dilated window is counted otherwise than in ONNX's own cases",
-        lambda n: n["ceil_mode"] and n["count_include_pad"] and n["dilations"],
+        lambda n: n["count_include_pad"] and max(per_axis(n, "dilations", 1)) > 1 and overhang(n),
     ),
     Fault(
-        [RUNTIME],
-        "Resize",
-        "`antialias` gives other values with `tf_crop_and_resize`",
-        lambda n: n["antialias"] and "crop" in n["coordinate_transformation_mode"],
+        [EVALUATOR],
+        "AveragePool LpPool",
+        "half of the room that `ceil_mode` adds goes before the input, and shifts the windows",
+        lambda n: overhang(n) > 1,
+    ),
+    Fault(
+        [EVALUATOR],
+        "MaxPool",
+        "the indices are wrong where every stride and dilation is 1",
+        lambda n: len(n.case.outputs) > 1 and takes_single_steps(n),
     ),
     Fault(
         [RUNTIME],
@@ -108,17 +170,15 @@ FAULTS = [
     ),
     Fault(
         [RUNTIME],
-        "Resize",
-        "`roi` is read as float, whatever its type",
-        lambda n: (
-            1 in n.arrays and n.arrays[1].size and n.dtype(1) != np.float32 and n.version > 10
-        ),
+        "ReduceMean",
+        "the mean of no floats, which the spec leaves undefined, is 0",
+        lambda n: n.arrays[0].size == 0 and "float" in n.dtype().name,
     ),
     Fault(
-        BOTH,
+        [EVALUATOR],
         "ReduceMean",
-        "the mean of nothing, which the spec leaves undefined, is 0 or an arbitrary integer",
-        lambda n: n.arrays[0].size == 0,
+        "the mean of no integers, which the spec leaves undefined, is arbitrary",
+        lambda n: n.arrays[0].size == 0 and "int" in n.dtype().name,
     ),
     Fault(
         [RUNTIME],
@@ -130,13 +190,13 @@ FAULTS = [
         [RUNTIME],
         "StringSplit",
         "an empty string has no pieces, even with a delimiter",
-        lambda n: "" in n.arrays[0],
+        lambda n: n["delimiter"] and "" in n.arrays[0],
     ),
     Fault(
         [EVALUATOR],
         "Add And Div Equal Greater Less Mul Or Pow Sub Xor",
         "`axis` is ignored before opset 7",
-        lambda n: n["axis"] is not None,
+        lambda n: n["axis"] not in (None, n.arrays[0].ndim - n.arrays[1].ndim),
     ),
     Fault(
         [EVALUATOR],
@@ -148,13 +208,13 @@ FAULTS = [
         [EVALUATOR],
         "Clip",
         "an omitted bound lets an infinity through",
-        lambda n: n.has_edges and "float" in n.dtype().name,
+        lambda n: n.has_edges and "float" in n.dtype().name and omits_a_bound(n),
     ),
     Fault(
         [EVALUATOR],
         "CenterCropPad GridSample Pad Trilu",
         'strings are padded with "0"',
-        lambda n: n.dtype().kind == "O",
+        pads_strings,
     ),
     Fault(
         [EVALUATOR],
@@ -168,12 +228,18 @@ FAULTS = [
         "the result takes an integer input's type",
         lambda n: n.dtype().kind == "i",
     ),
+    Fault(
+        [EVALUATOR],
+        "Selu",
+        "opset 1 gets the more precise defaults of opset 6",
+        lambda n: n.version == 1 and not {"alpha", "gamma"} <= n.attributes.keys(),
+    ),
     Fault([EVALUATOR], "Optional OptionalGetElement", "the element comes out in a list"),
     Fault(
         [EVALUATOR],
         "QuantizeLinear",
         "the division is not in the scale's type",
-        lambda n: n.dtype(0) != n.dtype(1),
+        widens_the_scale,
     ),
     Fault(
         [EVALUATOR], "Resize Upsample", "imaginary parts are lost", lambda n: n.dtype().kind == "c"
