@@ -4,17 +4,20 @@
 
 #include "plan/plan.h"
 
-typedef struct buffer {
+typedef struct buffer buffer;
+typedef LIST(buffer *) buffer_list;
+
+struct buffer {
     occ_value *value;
     size_t first, last; /* the steps between which it holds something */
     occ_expr *bytes;
-    LIST(struct buffer *) conflicts;
-    bool is_private; /* it shares its place with nothing, and has no list of conflicts */
-    bool is_placed;
+    buffer_list conflicts;
+    buffer_list supports; /* the conflicts whose ends decide its start */
+    bool is_private;      /* it shares its place with nothing, and has no list of conflicts */
+    bool is_placed, is_covered;
     double likely_start, likely_end;
     size_t number; /* in a search */
-} buffer;
-typedef LIST(buffer *) buffer_list;
+};
 
 /* order.c */
 void order_steps(program *owner);

@@ -69,20 +69,39 @@ static occ_expr *end_of(const buffer *each) {
                     occ_is(each->bytes, 0) ? WIDEST_ALIGNMENT : 0);
 }
 
+static bool is_below_any(const buffer *each, buffer_list others) {
+    EACH (other, others)
+        if ((*other)->first <= each->last && each->first <= (*other)->last)
+            return true;
+    return false;
+}
+
+/* The conflicts that it may rest on: those below it that no higher one already lies above. */
+static buffer_list supports_of(context *ctx, const buffer *each) {
+    buffer_list supports = {0};
+    if (each->conflicts.count > 0)
+        qsort(each->conflicts.at, each->conflicts.count, sizeof(buffer *), lowest_first);
+    for (size_t i = each->conflicts.count; i-- > 0;) {
+        buffer *other = each->conflicts.at[i];
+        if (lowest_first(&other, &each) < 0 && !is_below_any(other, supports))
+            PUSH(ctx, supports, other);
+    }
+    return supports;
+}
+
 /* Gives each its position, lowest first, and returns the highest end. */
 static occ_expr *stack_buffers(program *owner, buffer_list buffers, map *maxima) {
-    EACH (each, buffers)
-        (*each)->value->position = NULL;
     EACH (each, buffers) {
         occ_expr *start = size_expr(owner, 0);
-        for (size_t i = (*each)->conflicts.count; i-- > 0;)
-            if ((*each)->conflicts.at[i]->value->position)
-                start = higher(maxima, start, end_of((*each)->conflicts.at[i]));
+        EACH (support, (*each)->supports) {
+            start = higher(maxima, start, end_of(*support));
+            (*support)->is_covered = true;
+        }
         (*each)->value->position = start;
     }
     occ_expr *top = size_expr(owner, 0);
     for (size_t i = buffers.count; i-- > 0;)
-        if (!buffers.at[i]->is_private)
+        if (!buffers.at[i]->is_private && !buffers.at[i]->is_covered)
             top = higher(maxima, top, end_of(buffers.at[i]));
     return top;
 }
@@ -95,6 +114,8 @@ occ_expr *place_buffers(program *owner, buffer_list buffers) {
         if (!(*each)->is_private)
             place_in_first_gap(*each);
     qsort(buffers.at, buffers.count, sizeof(buffer *), lowest_first);
+    EACH (each, buffers)
+        (*each)->supports = supports_of(owner->ctx, *each);
 
     /* Past the limit, a termwise maximum adds up the earlier maxima, so none at all may be better.
      */
