@@ -64,6 +64,8 @@ static range quotient_range(const occ_expr *x, range a, range b) {
             a.low == INT64_MIN ? a.low : scalar_binary(OCC_DIV, OCC_SIZE, low, under_low).integer,
             scalar_binary(OCC_DIV, OCC_SIZE, high, under_high).integer};
     }
+    if (b.low > 0 && a.low > INT64_MIN) /* towards zero */
+        return (range){a.low / b.low, greater(a.high, 0) / b.low};
     int64_t most = greater(a.high, product_of(a.low, -1));
     return (range){a.low >= 0 && b.low >= 0 ? 0 : -most, most};
 }

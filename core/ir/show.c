@@ -8,6 +8,8 @@ enum { DEEPEST_SHOWN = 5 };
 static void show(text *out, occ_expr *x, int depth);
 
 static void show_operand(text *out, occ_expr *x, int depth) {
+    while (x->kind == EXPR_CAST)
+        x = x->operands[0];
     bool bracket = x->kind == EXPR_SUM || x->kind == EXPR_SELECT ||
                    (x->kind == EXPR_BINARY && facts_of_op(x->op)->symbol);
     text_add(out, bracket ? "(" : "");

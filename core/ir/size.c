@@ -152,6 +152,9 @@ static occ_expr *atom_equals(occ_expr *atom, occ_expr *number) {
 }
 
 static occ_expr *equal(occ_expr *a, occ_expr *b) {
+    /* Reshape and exported code ask of every size whether it is the -1 that stands for another. */
+    if ((a->is_length && b->high < 0) || (b->is_length && a->high < 0))
+        return bool_expr(a->program, false);
     occ_expr *difference = occ_sub(a, b);
     if (difference->kind == EXPR_CONSTANT)
         return bool_expr(a->program, occ_is(difference, 0));
@@ -176,11 +179,17 @@ static occ_expr *equal(occ_expr *a, occ_expr *b) {
     return simpler ? simpler : balanced(OCC_EQUAL, difference);
 }
 
+static occ_expr *multiply(occ_expr *a, occ_expr *b) {
+    occ_expr *product = size_multiply(a, b);
+    product->is_length |= (a->is_length || a->low >= 0) && (b->is_length || b->low >= 0);
+    return product;
+}
+
 occ_expr *size_binary(occ_op op, occ_expr *a, occ_expr *b) {
     switch (op) {
     case OCC_ADD: return size_add_scaled(a, b, 1);
     case OCC_SUB: return size_add_scaled(a, b, -1);
-    case OCC_MUL: return size_multiply(a, b);
+    case OCC_MUL: return multiply(a, b);
     case OCC_DIV:
     case OCC_MOD: return divide(op, a, b);
     case OCC_MIN:

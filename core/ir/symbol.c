@@ -104,6 +104,12 @@ static void choose_default_capacities(occ_shape shape) {
     }
 }
 
+static void require_length(occ_node *node, occ_expr *size) {
+    program *owner = node->program;
+    size->is_length |= occ_can_hold(node, occ_less_equal(occ_like(size, 0), size)) &&
+                       is_static(size) && owner->current_region == &owner->top;
+}
+
 occ_shape settle_shape(occ_node *node, occ_shape shape) {
     for (int axis = 0; axis < shape.rank; axis++) {
         occ_expr *size = shape.at[axis] = occ_cast(shape.at[axis], OCC_SIZE);
@@ -114,7 +120,7 @@ occ_shape settle_shape(occ_node *node, occ_shape shape) {
         if (occ_reads_data(size) || !can_be_bounded(size))
             shape.at[axis] = bind_size(node, size, NULL);
         else if (size->low < 0)
-            (void)occ_can_hold(node, occ_less_equal(occ_like(size, 0), size));
+            require_length(node, size);
     }
     choose_default_capacities(shape);
     return shape;

@@ -54,7 +54,7 @@ void compare_with_declared(occ_value *x, const source_tensor *tensor) {
                        size->symbol->name ? NULL
                                           : format(x->program->ctx, "%s_%d", tensor->name, axis));
         else if (is_static(size) && fixed_dim(dim) >= 0)
-            is_stale |= !occ_is(size, fixed_dim(dim));
+            is_stale |= size->estimate != (double)fixed_dim(dim); /* min(n, 1) is as good as 1 */
     }
     resolver *state = x->program->resolver;
     if (is_stale && state->stale_count++ == 0)
