@@ -62,12 +62,39 @@ static void occ_fft_pass(double *y, const double *x, const double *roots, ptrdif
     }
 }
 
+/* The same for a radix of 4, whose roots need no multiplying. */
+static void occ_fft_pass_of_4(double *restrict y, const double *restrict x, const double *roots,
+                              ptrdiff_t n, ptrdiff_t stride) {
+    const ptrdiff_t apart = n / 4;
+    for (ptrdiff_t first = 0; first < apart; first += stride) {
+        for (ptrdiff_t k = 0; k < stride; k++) {
+            const double *a = x + 2 * (first + k), *b = a + 2 * apart, *c = b + 2 * apart,
+                         *d = c + 2 * apart;
+            const double even[] = {a[0] + c[0], a[1] + c[1]}, odd[] = {b[0] + d[0], b[1] + d[1]};
+            const double gap[] = {a[0] - c[0], a[1] - c[1]}, turned[] = {b[1] - d[1], d[0] - b[0]};
+            const double sums[][2] = {{gap[0] + turned[0], gap[1] + turned[1]},
+                                      {even[0] - odd[0], even[1] - odd[1]},
+                                      {gap[0] - turned[0], gap[1] - turned[1]}};
+            double *to = y + 2 * (4 * first + k);
+            to[0] = even[0] + odd[0];
+            to[1] = even[1] + odd[1];
+            occ_complex_multiply(to + 2 * stride, sums[0], roots + 2 * first);
+            occ_complex_multiply(to + 4 * stride, sums[1], roots + 4 * first);
+            occ_complex_multiply(to + 6 * stride, sums[2], roots + 6 * first);
+        }
+    }
+}
+
 static void occ_fft_in_place(double *x, double *spare, const double *roots, ptrdiff_t n) {
     double *from = x, *to = spare;
-    for (ptrdiff_t stride = 1, radix = 2; stride < n; stride *= radix) {
+    for (ptrdiff_t stride = 1, radix; stride < n; stride *= radix) {
+        radix = n / stride % 4 == 0 ? 4 : 2;
         while (n / stride % radix != 0)
             radix++;
-        occ_fft_pass(to, from, roots, n, stride, radix);
+        if (radix == 4)
+            occ_fft_pass_of_4(to, from, roots, n, stride);
+        else
+            occ_fft_pass(to, from, roots, n, stride, radix);
         to = from;
         from = from == x ? spare : x;
     }

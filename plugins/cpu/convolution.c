@@ -14,7 +14,7 @@ bool is_pointwise(const convolution *c) {
     return stays_inside(&c->down, occ_dim(c->x, 1)) && stays_inside(&c->across, occ_dim(c->x, 2));
 }
 
-static bool read_axis(const window *shape, int axis, conv_axis *found) {
+bool read_axis(const window *shape, int axis, conv_axis *found) {
     found->pad = shape->pads_begin.at[axis];
     found->outputs = shape->output.at[axis];
     return occ_known_int(shape->kernel.at[axis], &found->kernel) &&
@@ -34,27 +34,33 @@ static occ_value *with_two_spatial_axes(occ_node *node, occ_value *x) {
                         OCC_AXES(occ_dim(x, 0), occ_dim(x, 1), occ_size(node, 1), occ_dim(x, 2)));
 }
 
-bool read_axes(occ_node *node, occ_value *x, window shape, occ_value *y, convolution *c) {
+bool read_last_axes(occ_node *node, occ_value *x, window shape, occ_value *y, convolution *c) {
     *c = (convolution){.groups = 1,
                        .down = {1, 1, 1, occ_size(node, 0), occ_size(node, 1)},
                        .bounds = no_clamp(y)};
-    if (shape.rank > 2 || !read_axis(&shape, shape.rank - 1, &c->across) ||
-        (shape.rank == 2 && !read_axis(&shape, 0, &c->down)) ||
-        !occ_known_int(occ_dim(x, 1), &c->channels) || !occ_known_int(occ_dim(y, 1), &c->filters) ||
-        occ_is(occ_count(x), 0) ||
-        reach_of(&c->down) * reach_of(&c->across) * (double)larger_size(c->channels, 1024) >
-            LARGEST_WINDOW)
+    return read_axis(&shape, shape.rank - 1, &c->across) &&
+           (shape.rank == 1 || read_axis(&shape, shape.rank - 2, &c->down)) &&
+           occ_known_int(occ_dim(x, 1), &c->channels) &&
+           occ_known_int(occ_dim(y, 1), &c->filters) && !occ_is(occ_count(x), 0) &&
+           reach_of(&c->down) * reach_of(&c->across) * (double)larger_size(c->channels, 1024) <=
+               LARGEST_WINDOW;
+}
+
+bool read_axes(occ_node *node, occ_value *x, window shape, occ_value *y, convolution *c) {
+    if (shape.rank > 2 || !read_last_axes(node, x, shape, y, c))
         return false;
     c->x = occ_transposed(node, with_two_spatial_axes(node, x), (const int[]){0, 2, 3, 1});
     return true;
 }
 
+window window_of(occ_node *source, occ_value *w) {
+    return (occ_is_op(source, "ConvTranspose") ? conv_transpose_window : conv_window)(
+        source, occ_input(source, 0), w, NULL);
+}
+
 bool read_window(occ_node *node, occ_node *source, occ_value *w, convolution *c) {
-    occ_value *x = occ_input(source, 0);
-    window shape = (occ_is_op(source, "ConvTranspose") ? conv_transpose_window
-                                                       : conv_window)(source, x, w, NULL);
     if (!occ_known_int(occ_count(w), NULL) || occ_is(occ_count(w), 0) ||
-        !read_axes(node, x, shape, occ_output(source, 0), c))
+        !read_axes(node, occ_input(source, 0), window_of(source, w), occ_output(source, 0), c))
         return false;
     c->groups = occ_attr_int_or(source, "group", 1);
     c->w = with_two_spatial_axes(node, w);

@@ -41,6 +41,12 @@ static inline double conv_work(const convolution *c, const occ_value *y) {
 /* Whether each output reads one pixel, which is inside the image. */
 bool is_pointwise(const convolution *c);
 
+/* Of a node that has Conv's attributes. */
+window window_of(occ_node *source, occ_value *w);
+/* False unless the axis has a fixed kernel. */
+bool read_axis(const window *shape, int axis, conv_axis *found);
+/* As read_axes, but it ignores any axes before the last two, and leaves out `c->x`. */
+bool read_last_axes(occ_node *node, occ_value *x, window shape, occ_value *y, convolution *c);
 /* For any window from `x` to `y`, such as a pool's: one group, and no weights. */
 bool read_axes(occ_node *node, occ_value *x, window shape, occ_value *y, convolution *c);
 /* Reads a node that has Conv's attributes, with no bias or clamp; new values belong to `node`.

@@ -2,6 +2,7 @@
 #include "convolution.h"
 #include "fusions.h"
 #include "products.h"
+#include "volume.h"
 
 occ_value *convolve(occ_node *node, const convolution *c) {
     if (is_depthwise(c))
@@ -53,4 +54,20 @@ void fuse_conv(occ_node *node) {
         replace_with_result(node, c.bounds.result, as_dense_layer(node, &c));
     else if (!fuse_with_depthwise(node, &c))
         replace_with_image(node, c.bounds.result, convolve(node, &c));
+}
+
+void fuse_volume_conv(occ_node *node) {
+    convolution c;
+    conv_axis deep;
+    if (!read_volume(node, &c, &deep))
+        return;
+    stack_planes(node, &c, &deep);
+    occ_shape w = occ_shape_of(c.w), y = occ_shape_of(occ_output(node, 0));
+    c.w = occ_reshaped(node, occ_transposed(node, c.w, (const int[]){0, 2, 1, 3, 4}),
+                       OCC_AXES(w.at[0], occ_mul(w.at[1], w.at[2]), w.at[3], w.at[4]));
+    c.bounds = clamp_after(occ_output(node, 0));
+    occ_value *planes = occ_reshaped(node, convolve(node, &c),
+                                     OCC_AXES(y.at[0], y.at[2], y.at[3], y.at[4], y.at[1]));
+    replace_with_result(node, c.bounds.result,
+                        occ_transposed(node, planes, (const int[]){0, 4, 1, 2, 3}));
 }

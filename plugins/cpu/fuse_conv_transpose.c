@@ -2,6 +2,7 @@
  * results are then interleaved. */
 #include "convolution.h"
 #include "fusions.h"
+#include "volume.h"
 
 /* How one axis of the result lies in that of the plain convolution. */
 typedef struct {
@@ -22,6 +23,10 @@ static phased_axis split_into_phases(occ_node *node, const conv_axis *axis) {
 /* Strides and dilations that pass over most places fill the weights with zeros. */
 static double growth_of(const phased_axis *phased, const conv_axis *axis) {
     return (double)(phased->plain.kernel * phased->phases) / (double)axis->kernel;
+}
+
+static bool is_too_much(const occ_node *node, double growth) {
+    return growth > (is_frugal(node) ? 2 : 9);
 }
 
 /* The node's own tap behind a phase's `tap`. Adds to `exists` the condition that there is one. */
@@ -57,11 +62,13 @@ static occ_value *phased_weights(occ_node *node, const convolution *c, const pha
     return occ_reshaped(node, w, occ_join(OCC_AXES(occ_product(node, filters)), window));
 }
 
-static occ_value *phased_bias(occ_node *node, const convolution *c) {
-    occ_shape filters = filter_axes(node, c);
+/* `filters` has the groups first and a group's filters last. Each phase between gets a copy. */
+static occ_value *phased_bias(occ_node *node, occ_value *bias, occ_shape filters) {
     occ_index at = occ_index_over(node, filters);
-    occ_expr *filter = occ_add(occ_mul(at.at[0], filters.at[3]), at.at[3]);
-    return occ_formula(node, at, occ_load(c->bias, OCC_AXES(filter)));
+    int last = filters.rank - 1;
+    occ_expr *filter = occ_add(occ_mul(at.at[0], filters.at[last]), at.at[last]);
+    return occ_reshaped(node, occ_formula(node, at, occ_load(bias, OCC_AXES(filter))),
+                        OCC_AXES(occ_product(node, filters)));
 }
 
 static occ_value *interleaved(occ_node *node, const convolution *c, occ_value *phased,
@@ -77,23 +84,73 @@ static occ_value *interleaved(occ_node *node, const convolution *c, occ_value *p
     return occ_formula(node, at, occ_load(phased, from));
 }
 
+/* NULL if the weights would grow too much, counting the `growth` that they have had. */
+static occ_value *convolve_in_phases(occ_node *node, const convolution *c, double growth) {
+    phased_axis down = split_into_phases(node, &c->down),
+                across = split_into_phases(node, &c->across);
+    growth *= growth_of(&down, &c->down) * growth_of(&across, &c->across);
+    if (is_too_much(node, growth))
+        return NULL;
+    convolution plain = *c;
+    plain.w = phased_weights(node, c, &down, &across);
+    plain.filters *= down.phases * across.phases;
+    plain.bias = c->bias ? phased_bias(node, c->bias, filter_axes(node, c)) : NULL;
+    plain.down = down.plain;
+    plain.across = across.plain;
+    return interleaved(node, c, convolve(node, &plain), &down, &across);
+}
+
 void fuse_conv_transpose(occ_node *node) {
     convolution c;
     if (!read_convolution(node, node, &c))
         return;
-    phased_axis down = split_into_phases(node, &c.down),
-                across = split_into_phases(node, &c.across);
-    if (growth_of(&down, &c.down) * growth_of(&across, &c.across) > (is_frugal(node) ? 2 : 9))
+    c.bounds = clamp_after(occ_output(node, 0));
+    occ_value *y = convolve_in_phases(node, &c, 1);
+    if (y)
+        replace_with_image(node, c.bounds.result, y);
+}
+
+/* For stacked planes: [group, tap, channel] by [phase, filter], and then the other two axes. */
+static occ_value *plane_weights(occ_node *node, const convolution *c, const phased_axis *deep) {
+    occ_shape w = occ_shape_of(c->w), image = occ_part(w, 3, 5);
+    occ_shape channels = OCC_AXES(occ_size(node, c->groups), occ_size(node, deep->plain.kernel),
+                                  occ_size(node, c->channels / c->groups));
+    occ_shape filters = OCC_AXES(occ_size(node, deep->phases), w.at[1]);
+    occ_index at = occ_index_over(node, occ_join(occ_join(channels, filters), image));
+    occ_expr *exists = occ_integer(node, OCC_BOOL, 1);
+    occ_expr *tap = original_tap(node, deep, at.at[3], at.at[1], w.at[2], &exists);
+    occ_expr *channel = occ_add(occ_mul(at.at[0], channels.at[2]), at.at[2]);
+    occ_expr *weight = occ_load(c->w, OCC_AXES(channel, at.at[4], tap, at.at[5], at.at[6]));
+    return occ_reshaped(
+        node, occ_formula(node, at, occ_select(exists, weight, occ_like(weight, 0))),
+        occ_join(OCC_AXES(occ_product(node, channels), occ_product(node, filters)), image));
+}
+
+/* The first axis is split into phases as the others are, but over stacked planes. */
+void fuse_volume_conv_transpose(occ_node *node) {
+    convolution c;
+    conv_axis first;
+    if (!read_volume(node, &c, &first))
         return;
-    convolution plain = c;
-    plain.w = phased_weights(node, &c, &down, &across);
-    plain.bias = c.bias ? phased_bias(node, &c) : NULL;
-    plain.filters *= down.phases * across.phases;
-    plain.down = down.plain;
-    plain.across = across.plain;
-    plain.bounds = clamp_after(occ_output(node, 0));
-    if (plain.bias)
-        plain.bias = occ_reshaped(node, plain.bias, OCC_AXES(occ_size(node, plain.filters)));
-    occ_value *y = interleaved(node, &c, convolve(node, &plain), &down, &across);
-    replace_with_image(node, plain.bounds.result, y);
+    phased_axis deep = split_into_phases(node, &first);
+    if (is_too_much(node, growth_of(&deep, &first)))
+        return;
+    occ_shape filters = OCC_AXES(occ_size(node, c.groups), occ_size(node, deep.phases),
+                                 occ_size(node, c.filters / c.groups));
+    c.w = plane_weights(node, &c, &deep);
+    c.bias = c.bias ? phased_bias(node, c.bias, filters) : NULL;
+    c.filters *= deep.phases;
+    c.bounds = clamp_after(occ_output(node, 0));
+    stack_planes(node, &c, &deep.plain);
+    occ_value *planes = convolve_in_phases(node, &c, growth_of(&deep, &first));
+    if (!planes)
+        return;
+
+    occ_index at = occ_index_over(node, occ_shape_of(occ_output(node, 0)));
+    occ_expr *depth = occ_add(at.at[2], deep.skipped);
+    occ_expr *plane = occ_add(occ_mul(at.at[0], deep.plain.outputs), occ_div(depth, filters.at[1]));
+    occ_index filter = OCC_AXES(occ_div(at.at[1], filters.at[2]), occ_mod(depth, filters.at[1]),
+                                occ_mod(at.at[1], filters.at[2]));
+    occ_index from = OCC_AXES(plane, at.at[3], at.at[4], occ_ravel(node, filter, filters));
+    replace_with_result(node, c.bounds.result, occ_formula(node, at, occ_load(planes, from)));
 }

@@ -8,6 +8,8 @@ void fuse_attention(occ_node *node);
 void fuse_conv(occ_node *node);
 void fuse_conv_integer(occ_node *node);
 void fuse_conv_transpose(occ_node *node);
+void fuse_volume_conv(occ_node *node);
+void fuse_volume_conv_transpose(occ_node *node);
 void fuse_gemm(occ_node *node);
 void fuse_integer_conv(occ_node *node);
 void fuse_matmul(occ_node *node);

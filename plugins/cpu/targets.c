@@ -114,8 +114,10 @@ static const occ_target targets[] = {
     {0}};
 
 static const occ_fusion fusions[] = {{"Conv", OCC_TARGET, fuse_conv},
+                                     {"Conv", OCC_TARGET, fuse_volume_conv},
                                      {"ConvInteger", OCC_TARGET, fuse_conv_integer},
                                      {"ConvTranspose", OCC_TARGET, fuse_conv_transpose},
+                                     {"ConvTranspose", OCC_TARGET, fuse_volume_conv_transpose},
                                      {"Gemm", OCC_TARGET, fuse_gemm},
                                      {"MatMul", OCC_TARGET, fuse_attention},
                                      {"MatMul", OCC_TARGET, fuse_matmul},

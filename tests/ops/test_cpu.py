@@ -8,8 +8,8 @@ from support.nets import Net, functions_of
 from support.targets import emulated_arm, on_all_targets, on_vector_targets  # noqa: F401
 
 
-def add_random_conv(net: Net, dice: np.random.Generator, op: str) -> None:
-    rank, groups = int(dice.choice([1, 2, 2])), int(dice.choice([1, 1, 3]))
+def add_random_conv(net: Net, dice: np.random.Generator, op: str, rank: int) -> None:
+    groups = int(dice.choice([1, 1, 3]))
     channels, filters = (int(dice.choice([1, 3, 8, 17, 67])) for _ in range(2))
     if dice.integers(4) == 0:
         groups, channels, filters = int(dice.choice([5, 16, 70])), 1, 1
@@ -24,7 +24,8 @@ def add_random_conv(net: Net, dice: np.random.Generator, op: str) -> None:
     if op == "ConvTranspose":
         shape = [groups * channels, filters]
         attributes["output_padding"] = [int(dice.integers(stride)) for stride in strides]
-    x = net.input(*some(1, 2, count=1), groups * channels, *some(9, 12, 13, 16, 23))
+    sizes = some(9, 12, 13, 16, 23) if rank < 3 else some(9, 10, 11)
+    x = net.input(*some(1, 2, count=1), groups * channels, *sizes)
     w = net.weights(*shape, *kernel, depth=channels * int(np.prod(kernel)))
     y = net.op(op, x, w, net.weights(groups * filters) if dice.integers(2) else "", **attributes)
     net.outputs.append(net.op(str(dice.choice(["Identity", "Relu", "Tanh"])), y))
@@ -35,7 +36,16 @@ def add_random_conv(net: Net, dice: np.random.Generator, op: str) -> None:
 def test_convolutions_of_any_geometry(target: str, op: str) -> None:
     net, dice = Net(), np.random.default_rng(list(f"{target} {op}".encode()))
     for _ in range(40):
-        add_random_conv(net, dice, op)
+        add_random_conv(net, dice, op, int(dice.choice([1, 2, 2])))
+    assert "conv" in net.check(target)
+
+
+@on_all_targets
+@pytest.mark.parametrize("op", ["Conv", "ConvTranspose"])
+def test_convolutions_of_volumes(target: str, op: str) -> None:
+    net, dice = Net(), np.random.default_rng(list(f"{target} {op}".encode()))
+    for _ in range(8):
+        add_random_conv(net, dice, op, 3)
     assert "conv" in net.check(target)
 
 
