@@ -82,11 +82,12 @@ static code plain_operator(printer *self, occ_expr *x) {
     return infix(self, x, facts_of_op(x->op)->symbol, binds, binds, binds + 1);
 }
 
-/* A NaN in `a` fails the comparison and stays; one in `b` has to be looked for. */
+/* A NaN in `a` fails the comparison and stays; one in `b` has to be looked for. Doing that first
+ * leaves a choice that compilers make without a branch. */
 static const char *extreme(printer *self, occ_op op, const char *a, const char *b,
                            bool b_may_be_nan) {
     const char *beats = format(self->ctx, "%s %c %s", a, op == OCC_MIN ? '>' : '<', b);
-    return b_may_be_nan ? format(self->ctx, "%s || isnan(%s) ? %s : %s", beats, b, b, a)
+    return b_may_be_nan ? format(self->ctx, "isnan(%s) ? %s : %s ? %s : %s", b, b, beats, b, a)
                         : format(self->ctx, "%s ? %s : %s", beats, b, a);
 }
 

@@ -1,4 +1,4 @@
-/* Samples the input under every tap of every window, and multiplies the weights by those columns.
+/* Samples the input under every tap of every window, and multiplies those rows by the weights.
  */
 #include <onnxcc/plugin.h>
 
@@ -10,8 +10,9 @@
 
 enum { X, WEIGHTS, OFFSETS, BIAS, MASK };
 
-/* [batch * offset groups, channels in a group, taps, outputs...] */
-static occ_value *sampled_columns(occ_node *node, const window *shape) {
+/* [batch, outputs..., taps, offset groups, channels in one], so that a position is worked out once
+ * for all those channels. */
+static occ_value *sampled_rows(occ_node *node, const window *shape) {
     occ_value *x = occ_input(node, X), *offsets = working_input(node, OFFSETS),
               *mask = working_input(node, MASK);
     occ_expr *groups = size_attribute(node, "offset_group", 1),
@@ -25,15 +26,15 @@ static occ_value *sampled_columns(occ_node *node, const window *shape) {
                 occ_join(OCC_AXES(batch, occ_mul(groups, taps)), shape->output));
 
     occ_index at = occ_index_over(
-        node, occ_join(OCC_AXES(occ_mul(batch, groups), channels, taps), shape->output));
-    occ_expr *image = occ_div(at.at[0], groups), *group = occ_mod(at.at[0], groups);
-    occ_index entry = occ_join(OCC_AXES(image, occ_add(occ_mul(group, taps), at.at[2])),
-                               occ_part(at, 3, at.rank));
-    occ_index from = OCC_AXES(image, occ_add(occ_mul(group, channels), at.at[1])),
-              tap = occ_unravel(at.at[2], shape->kernel);
+        node, occ_join(occ_join(OCC_AXES(batch), shape->output), OCC_AXES(taps, groups, channels)));
+    occ_index pixel = occ_part(at, 1, at.rank - 3), inner = occ_part(at, at.rank - 3, at.rank);
+    occ_index entry =
+        occ_join(OCC_AXES(at.at[0], occ_add(occ_mul(inner.at[1], taps), inner.at[0])), pixel);
+    occ_index from = OCC_AXES(at.at[0], occ_add(occ_mul(inner.at[1], channels), inner.at[2])),
+              tap = occ_unravel(inner.at[0], shape->kernel);
     for (int axis = 0; axis < shape->rank; axis++) {
         occ_expr *origin =
-            occ_sub(occ_mul(at.at[3 + axis], shape->strides.at[axis]), shape->pads_begin.at[axis]);
+            occ_sub(occ_mul(pixel.at[axis], shape->strides.at[axis]), shape->pads_begin.at[axis]);
         occ_expr *regular = occ_add(origin, occ_mul(tap.at[axis], shape->dilations.at[axis]));
         occ_expr *offset = occ_load(
             offsets, occ_with(entry, 1, occ_plus(occ_times(entry.at[1], shape->rank), axis)));
@@ -41,8 +42,7 @@ static occ_value *sampled_columns(occ_node *node, const window *shape) {
     }
     occ_expr *sample =
         sampled(node, &(sampler){.image = x, .mode = SAMPLE_LINEAR, .outside = OUTSIDE_ZERO}, from);
-    return formula_across_channels(node, at,
-                                   mask ? occ_mul(sample, occ_load(mask, entry)) : sample);
+    return occ_formula(node, at, mask ? occ_mul(sample, occ_load(mask, entry)) : sample);
 }
 
 static void deform_conv(occ_node *node) {
@@ -50,14 +50,20 @@ static void deform_conv(occ_node *node) {
               *bias = working_input(node, BIAS);
     window shape = conv_window(node, x, occ_input(node, WEIGHTS), occ_input(node, BIAS));
     occ_expr *groups = size_attribute(node, "group", 1), *filters = occ_dim(weights, 0);
-    occ_expr *depth = occ_mul(occ_dim(weights, 1), occ_product(node, shape.kernel));
-    occ_value *columns =
-        occ_reshaped(node, sampled_columns(node, &shape),
-                     OCC_AXES(occ_dim(x, 0), groups, depth, occ_product(node, shape.output)));
-    occ_value *y = occ_build(
-        node, "MatMul", 13,
-        occ_reshaped(node, weights, OCC_AXES(groups, occ_div(filters, groups), depth)), columns);
-    y = occ_reshaped(node, y, occ_join(OCC_AXES(occ_dim(x, 0), filters), shape.output));
+    occ_expr *batch = occ_dim(x, 0), *pixels = occ_product(node, shape.output);
+    occ_expr *taps = occ_product(node, shape.kernel), *channels = occ_dim(weights, 1);
+    occ_expr *depth = occ_mul(taps, channels), *each = occ_div(filters, groups);
+
+    occ_value *rows = occ_reshaped(node, sampled_rows(node, &shape),
+                                   OCC_AXES(batch, pixels, taps, groups, channels));
+    rows = occ_reshaped(node, occ_transposed(node, rows, (const int[]){0, 3, 1, 2, 4}),
+                        OCC_AXES(batch, groups, pixels, depth));
+    weights = occ_reshaped(node, weights, OCC_AXES(groups, each, channels, taps));
+    weights = occ_reshaped(node, occ_transposed(node, weights, (const int[]){0, 3, 2, 1}),
+                           OCC_AXES(groups, depth, each));
+    occ_value *y = occ_build(node, "MatMul", 13, rows, weights);
+    y = occ_reshaped(node, occ_transposed(node, y, (const int[]){0, 1, 3, 2}),
+                     occ_join(OCC_AXES(batch, filters), shape.output));
     occ_index at = occ_index_over(node, occ_shape_of(y));
     set_rounded_output(
         node, 0,

@@ -75,7 +75,8 @@ occ_value *convolve_directly(occ_node *node, const convolution *c);
  */
 occ_value *convolve_depthwise(occ_node *node, const convolution *c, const convolution *expansion,
                               bool silu);
-/* NULL where that would be no faster. */
+/* These give NULL where they would be no faster. */
+occ_value *convolve_thin_groups(occ_node *node, const convolution *c);
 occ_value *convolve_by_winograd(occ_node *node, const convolution *c);
 
 #endif

@@ -50,6 +50,16 @@ def test_convolutions_of_volumes(target: str, op: str) -> None:
 
 
 @on_vector_targets
+def test_groups_with_few_filters_run_as_depthwise(target: str) -> None:
+    net = Net()
+    for channels, filters in [(1, 2), (3, 1), (2, 2)]:
+        x = net.input(2, 19 * channels, 9, 11)
+        y = net.conv(x, 19 * filters, channels, 3, 2, group=19, pads=[1, 0, 2, 1])
+        net.outputs.append(net.relu6(y))
+    assert "conv" not in net.check(target)
+
+
+@on_vector_targets
 def test_winograd_with_residuals(target: str) -> None:
     net = Net()
     for channels, height, width in [(33, 29, 31), (16, 64, 47), (130, 6, 6), (72, 2, 90)]:

@@ -97,6 +97,47 @@ static inline vf vf_log1p(vf x) {
     return vf_copy_sign(vf_add(vf_log(sum), vf_select(vf_equal(lost, lost), lost, one)), x);
 }
 
+/* sin(x - n pi) times (-1)^whole, for n = whole or whole - 1/2, below 2^12. The first four parts of
+ * pi are short enough for their products to be exact. */
+static inline vf vf_sin_near(vf x, vf n, vf whole) {
+    vf r = vf_fma(n, vf_splat(-0x1.fb4p-11f), vf_fma(n, vf_splat(-0x1.92p+1f), x));
+    r = vf_fma(n, vf_splat(-0x1.68cp-38f), vf_fma(n, vf_splat(-0x1.444p-23f), r));
+    r = vf_fma(n, vf_splat(-0x1.1a6264p-53f), r);
+    const vf square = vf_mul(r, r), half = vf_mul(whole, vf_splat(0.5f));
+    vf p = vf_horner(vf_splat(2.60564648e-06f), square, -0.000198095455f);
+    p = vf_horner(vf_horner(p, square, 0.00833306551f), square, -0.166666595f);
+    const vf y = vf_clamp(vf_fma(vf_mul(p, square), r, r), -1.0f, 1.0f);
+    return vf_select(vf_equal(half, vf_nearest(half)), y, vf_neg(y));
+}
+
+static inline int vf_has_far_angle(vf size) {
+    return !(vf_largest(size) < 12000.0f);
+}
+
+static inline vf vf_by_lanes(float (*function)(float), vf x) {
+    float each[VF_LANES];
+    vf_store(each, x);
+    for (int i = 0; i < VF_LANES; i++)
+        each[i] = function(each[i]);
+    return vf_load(each);
+}
+
+static inline vf vf_sin(vf x) {
+    const vf size = vf_abs(x);
+    if (vf_has_far_angle(size))
+        return vf_by_lanes(sinf, x);
+    const vf n = vf_nearest(vf_mul(size, vf_splat(0.318309873f)));
+    return vf_mul(vf_sin_near(size, n, n), vf_copy_sign(vf_splat(1.0f), x));
+}
+
+static inline vf vf_cos(vf x) {
+    const vf size = vf_abs(x);
+    if (vf_has_far_angle(size))
+        return vf_by_lanes(cosf, x);
+    const vf whole = vf_nearest(vf_fma(size, vf_splat(0.318309873f), vf_splat(0.5f)));
+    return vf_sin_near(size, vf_sub(whole, vf_splat(0.5f)), whole);
+}
+
 /* A whole number as a cast to an integer type leaves it: NaN and -0 become 0. */
 static inline vf vf_as_integer(vf x) {
     return vf_select(vf_equal(x, x), vf_add(x, vf_splat(0)), vf_splat(0));

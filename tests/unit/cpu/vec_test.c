@@ -13,11 +13,13 @@ static const struct {
     vf (*vector)(vf);
     double (*exact)(double);
     double ulps;
-} unary[] = {
-    {"exp", vf_exp, exp, 4},           {"expm1", vf_expm1, expm1, 4}, {"log", vf_log, log, 4},
-    {"log1p", vf_log1p, log1p, 4},     {"tanh", vf_tanh, tanh, 4},    {"erf", vf_erf, erf, 4},
-    {"sqrt", vf_sqrt, sqrt, 0},        {"floor", vf_floor, floor, 0}, {"ceil", vf_ceil, ceil, 0},
-    {"round", vf_round, nearbyint, 0}, {"abs", vf_abs, fabs, 0}};
+} unary[] = {{"exp", vf_exp, exp, 4},    {"expm1", vf_expm1, expm1, 4},
+             {"log", vf_log, log, 4},    {"log1p", vf_log1p, log1p, 4},
+             {"tanh", vf_tanh, tanh, 4}, {"erf", vf_erf, erf, 4},
+             {"sqrt", vf_sqrt, sqrt, 0}, {"floor", vf_floor, floor, 0},
+             {"ceil", vf_ceil, ceil, 0}, {"round", vf_round, nearbyint, 0},
+             {"abs", vf_abs, fabs, 0},   {"sin", vf_sin, sin, 4},
+             {"cos", vf_cos, cos, 4}};
 
 static float first_lane(vf x) {
     float lane;
