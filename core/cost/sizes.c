@@ -30,10 +30,23 @@ static occ_expr *chosen_size(rewriter *self, occ_expr *x) {
                             : size_expr(x->program, x->symbol->likely);
 }
 
+/* A range can be far too wide, as for the inputs that reach an output of a ConvTranspose. */
+static int64_t least_upper_bound(occ_expr *size) {
+    int64_t low = size->low > 0 ? size->low : 0, high = size->high;
+    while (low < high) {
+        int64_t middle = low + (high - low) / 2;
+        if (proves_at_most(size, size_expr(size->program, middle)))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return high;
+}
+
 double size_at(const sizing *sizes, occ_expr *size) {
     size = rewrite(&(rewriter){chosen_size, HAS_SYMBOL, (void *)sizes, 0}, size);
     /* A window that the edges cut short counts as a whole one. */
-    return size->low == size->high || size->high < LARGEST_DIM ? (double)size->high
+    return size->low == size->high || size->high < LARGEST_DIM ? (double)least_upper_bound(size)
                                                                : size->estimate;
 }
 

@@ -1,5 +1,5 @@
-/* Reshapes each assignment's loops without changing the order of its turns: a loop whose variable
- * is divided becomes two, and two that only ever act as one become one. */
+/* Reshapes each assignment's loops: one whose variable is divided becomes two, and two that only
+ * ever act as one become one. Only a formula's turns may change their order. */
 #include "optimise/passes.h"
 
 typedef struct {
@@ -103,6 +103,8 @@ static void reshape(step *assignment) {
             loops = occ_join(occ_part(occ_with(loops, i, both), 0, i + 1),
                              occ_part(loops, i + 2, loops.rank));
     }
+    if (rectangular && is_formula(assignment) && assignment->node->program->target->is_large)
+        loops = tiled_loops(assignment, loops);
     set_loops(assignment, loops);
     assignment->expr =
         rewrite(&(rewriter){merge_reductions, HAS_REDUCE, NULL, 0}, assignment->expr);

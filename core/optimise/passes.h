@@ -35,6 +35,8 @@ static inline bool is_formula(const step *each) {
 
 /* Notes that `into` now does the work of `merged`. */
 void absorb_step(step *into, step *merged);
+/* tiles.c: for a formula's rectangular loops, others that suit the cache; it rewrites the step. */
+occ_index tiled_loops(step *assignment, occ_index loops);
 /* layout.c: of an element, in a value that has its strides. */
 occ_expr *offset_of(const occ_value *x, occ_expr *const index[]);
 

@@ -107,3 +107,11 @@ def test_a_chain_of_windows_is_never_fused_whatever_its_likely_sizes():
         graph, w=random(2, 2, 3), start=np.array([500]), end=np.array([9999]), axis=np.array([2])
     )
     assert len(steps(check(model, {"x": random(1, 2, 520)}))) >= 3
+
+
+@pytest.mark.parametrize("rows", [128, 151, "n"])
+def test_a_long_transpose_goes_in_blocks(rows):
+    graph = f"g (float[2,{rows},3,19] x) => (y) {{ t = Transpose<perm = [0,3,1,2]>(x) y = Exp(t) }}"
+    sets = [{"x": random(2, n, 3, 19)} for n in ([rows] if rows != "n" else [0, 1, 11, 75])]
+    compiled = check(parse_model(graph), *sets, options=["--target", "native"])
+    assert re.search(r"\b[ijk] \* 32\b", compiled.source)

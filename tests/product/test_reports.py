@@ -26,6 +26,12 @@ def test_kernels_and_formulas_count_the_same_work(options):
     assert [step["macs"] for step in steps if step["macs"]] == MACS
 
 
+def test_a_transposed_convolution_counts_only_the_inputs_that_reach_an_output():
+    operands = random(1, 3, 200), random(3, 5, 4)
+    model, _ = op_model("ConvTranspose", *operands, constant=[1], strides=[2], pads=[1, 1])
+    assert sum(step["macs"] for step in report("inspect", model)["steps"]) == 200 * 3 * 5 * 4
+
+
 def test_bench_times_each_step_at_the_inputs_sizes():
     model, inputs = small_network("n")
     options = ["--seconds", 0, "--inputs", save_inputs(inputs), "--weights", "external"]
