@@ -52,7 +52,8 @@ struct occ_expr {
     uint16_t flags;
     uint16_t depth;
     bool is_exact; /* an integer that cannot have wrapped; a narrow float that needs no rounding */
-    bool is_length; /* a size that the run's first checks keep from being negative, whatever `low` */
+    bool
+        is_length; /* a size that the run's first checks keep from being negative, whatever `low` */
 
     /* These are its identity. */
     expr_kind kind : 8;

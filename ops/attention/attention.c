@@ -57,7 +57,7 @@ static occ_expr *is_visible(occ_node *node, occ_index at, occ_expr *queries) {
     }
     occ_expr *left = window_side(node, "left_window_size"),
              *right = window_side(node, "right_window_size");
-    if (occ_attr_int(node, "is_causal"))
+    if (flag_attribute(node, "is_causal"))
         right = occ_size(node, 0);
     if (left)
         visible = occ_and(visible, occ_less_equal(occ_sub(position, left), key));

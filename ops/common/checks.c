@@ -28,6 +28,10 @@ int64_t ranged_attribute(occ_node *node, const char *name, int64_t least, int64_
     return value;
 }
 
+bool flag_attribute(occ_node *node, const char *name) {
+    return occ_attr_int_or(node, name, 0) && ranged_attribute(node, name, 0, 1);
+}
+
 occ_expr *size_attribute(occ_node *node, const char *name, int64_t least) {
     return occ_size(node, ranged_attribute(node, name, least, INT32_MAX));
 }

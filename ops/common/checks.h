@@ -11,6 +11,8 @@ void check_shape(occ_node *node, const char *name, const occ_value *x, occ_shape
 
 /* An int attribute that must be from `least` to `most`. */
 int64_t ranged_attribute(occ_node *node, const char *name, int64_t least, int64_t most);
+/* 0 or 1; false at an opset that lacks it. */
+bool flag_attribute(occ_node *node, const char *name);
 /* The same as a size, and a list of ints as a shape. */
 occ_expr *size_attribute(occ_node *node, const char *name, int64_t least);
 occ_shape shape_attribute(occ_node *node, const char *name);

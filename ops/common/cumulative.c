@@ -30,8 +30,7 @@ void define_cumulative(occ_node *node, occ_expr *(*combine)(occ_expr *, occ_expr
     occ_expr *given = scalar_operand(node, "axis", occ_input(node, 1)),
              *rank = occ_size(node, occ_rank(x));
     running_total how = {occ_from_end(given, rank), combine, identity,
-                         ranged_attribute(node, "exclusive", 0, 1),
-                         ranged_attribute(node, "reverse", 0, 1)};
+                         flag_attribute(node, "exclusive"), flag_attribute(node, "reverse")};
     occ_require(node, occ_within(how.axis, rank), "axis is %s, but must be from %d to %d",
                 occ_show(given), -occ_rank(x), occ_rank(x) - 1);
     set_rounded_output(node, 0, running_totals(node, x, how));

@@ -1,5 +1,7 @@
 #include "common/pool.h"
 
+#include "common/checks.h"
+
 pool pool_over(occ_node *node) {
     occ_value *x = occ_input(node, 0);
     pool each = {.shape = pool_window(node, x)};
@@ -25,8 +27,8 @@ static occ_expr *count_with_pads(occ_node *node, pool each) {
 }
 
 occ_expr *count_to_average(occ_node *node, pool each) {
-    return occ_attr_int_or(node, "count_include_pad", 0) ? count_with_pads(node, each)
-                                                         : each.taps.count;
+    return flag_attribute(node, "count_include_pad") ? count_with_pads(node, each)
+                                                     : each.taps.count;
 }
 
 reduction whole_image(occ_node *node) {

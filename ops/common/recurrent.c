@@ -42,13 +42,13 @@ static network read_network(occ_node *node, const recurrent_cell *cell) {
     occ_value *x = working_input(node, INPUT_X), *r = occ_input(node, INPUT_R);
     check_rank(node, "X", occ_input(node, INPUT_X), 3);
     check_rank(node, "R", r, 3);
-    network net = {
-        .cell = cell,
-        .direction = read_direction(node),
-        .batch_first = occ_has_attr(node, "layout") && ranged_attribute(node, "layout", 0, 1),
-        .hidden = occ_has_attr(node, "hidden_size") ? size_attribute(node, "hidden_size", 1)
-                                                    : occ_dim(r, 2),
-        .lengths = occ_input(node, INPUT_LENGTHS)};
+    network net = {.cell = cell,
+                   .direction = read_direction(node),
+                   .batch_first = occ_has_attr(node, "layout") && flag_attribute(node, "layout"),
+                   .hidden = occ_has_attr(node, "hidden_size")
+                                 ? size_attribute(node, "hidden_size", 1)
+                                 : occ_dim(r, 2),
+                   .lengths = occ_input(node, INPUT_LENGTHS)};
     net.directions = net.direction == BIDIRECTIONAL ? 2 : 1;
     net.x = net.batch_first ? occ_transposed(node, x, (const int[]){1, 0, 2}) : x;
     net.steps = occ_dim(net.x, 0);

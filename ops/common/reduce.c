@@ -1,5 +1,7 @@
 #include "common/reduce.h"
 
+#include "common/checks.h"
+
 #include "common/convert.h"
 
 reduction reduction_of(occ_node *node, occ_value *x, axis_set axes) {
@@ -62,7 +64,7 @@ occ_value *position_of(occ_node *node, occ_value *x, occ_value *extreme, axis_se
 }
 
 static void set_result(occ_node *node, occ_value *y, axis_set axes) {
-    if (!occ_attr_int(node, "keepdims"))
+    if (!flag_attribute(node, "keepdims"))
         y = occ_reshaped(node, y, without_axes(node, occ_shape_of(occ_input(node, 0)), axes));
     occ_set_output(node, 0, y);
 }
@@ -70,7 +72,7 @@ static void set_result(occ_node *node, occ_value *y, axis_set axes) {
 axis_set axes_to_reduce(occ_node *node) {
     int rank = occ_rank(occ_input(node, 0));
     axis_set axes = axes_in(node, attribute_or_input(node, "axes", 1), rank);
-    bool means_all = axes.count == 0 && !occ_attr_int_or(node, "noop_with_empty_axes", 0);
+    bool means_all = axes.count == 0 && !flag_attribute(node, "noop_with_empty_axes");
     return means_all ? axis_range(node, 0, rank, rank) : axes;
 }
 
@@ -89,6 +91,6 @@ void define_position_of_extreme(occ_node *node, occ_op extreme) {
     occ_require(node, occ_less(occ_size(node, 0), occ_dim(x, axis)), "axis %d of input %s is empty",
                 axis, occ_describe(x));
     axis_set axes = axis_range(node, axis, axis + 1, occ_rank(x));
-    occ_op which = occ_attr_int_or(node, "select_last_index", 0) ? OCC_MAX : OCC_MIN;
+    occ_op which = flag_attribute(node, "select_last_index") ? OCC_MAX : OCC_MIN;
     set_result(node, position_of(node, x, reduced(node, extreme, x, axes), axes, which), axes);
 }

@@ -48,8 +48,7 @@ void define_cosine_window(occ_node *node, double a, double b, double c) {
     const double turn = 6.283185307179586;
     occ_expr *size = size_operand(node, "size", occ_input(node, 0), 0);
     occ_index at = occ_index_over(node, OCC_AXES(size));
-    occ_expr *period =
-        occ_cast(occ_plus(size, ranged_attribute(node, "periodic", 0, 1) - 1), OCC_DOUBLE);
+    occ_expr *period = occ_cast(occ_plus(size, flag_attribute(node, "periodic") - 1), OCC_DOUBLE);
     occ_expr *phase =
         occ_div(occ_mul(occ_cast(at.at[0], OCC_DOUBLE), occ_like(period, turn)), period);
     occ_expr *y = occ_mul(occ_unary(OCC_COS, phase), occ_like(phase, -b));

@@ -1,5 +1,7 @@
 #include "common/window.h"
 
+#include "common/checks.h"
+
 typedef enum { PAD_NOTSET, PAD_SAME_UPPER, PAD_SAME_LOWER, PAD_VALID } auto_pad;
 
 occ_shape spatial_shape(occ_node *node, const occ_value *x) {
@@ -88,7 +90,7 @@ window window_over(occ_node *node, const occ_value *x, occ_shape kernel) {
             pad_to_same(&shape, axis, mode == PAD_SAME_UPPER);
         else
             fit_output(node, x, &shape, axis,
-                       mode == PAD_NOTSET && occ_attr_int_or(node, "ceil_mode", 0));
+                       mode == PAD_NOTSET && flag_attribute(node, "ceil_mode"));
     }
     return shape;
 }

@@ -7,7 +7,7 @@
 
 /* The centre of a pixel, from -1 to 1. */
 static occ_expr *normalised(occ_node *node, occ_expr *pixel, occ_expr *length, occ_type type) {
-    bool aligned = occ_attr_int(node, "align_corners");
+    bool aligned = flag_attribute(node, "align_corners");
     occ_expr *twice = occ_cast(occ_plus(occ_times(pixel, 2), !aligned), type);
     occ_expr *span = aligned ? occ_max(occ_plus(length, -1), occ_like(length, 1)) : length;
     return occ_plus(occ_div(twice, occ_cast(span, type)), -1);

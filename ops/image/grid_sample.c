@@ -12,7 +12,7 @@ static sampler sampler_for(occ_node *node, occ_value *x) {
         .image = x,
         .mode = (sample_mode)occ_attr_choice(node, "mode", modes),
         .outside = (outside_rule)occ_attr_choice(node, "padding_mode", "zeros|border|reflection")};
-    if (how.outside == OUTSIDE_MIRROR_AT_EDGE && occ_attr_int(node, "align_corners"))
+    if (how.outside == OUTSIDE_MIRROR_AT_EDGE && flag_attribute(node, "align_corners"))
         how.outside = OUTSIDE_MIRROR_AT_CENTRE;
     return how;
 }
@@ -20,7 +20,7 @@ static sampler sampler_for(occ_node *node, occ_value *x) {
 /* From -1..1 to pixels. */
 static occ_expr *in_pixels(occ_node *node, occ_expr *normalised, occ_expr *length) {
     occ_expr *half = occ_like(normalised, 0.5), *size = occ_cast(length, occ_expr_type(half));
-    if (occ_attr_int(node, "align_corners"))
+    if (flag_attribute(node, "align_corners"))
         return occ_mul(occ_mul(occ_plus(normalised, 1), half), occ_plus(size, -1));
     return occ_mul(occ_plus(occ_mul(occ_plus(normalised, 1), size), -1), half);
 }

@@ -4,7 +4,7 @@
 #include "schemas.h"
 
 static occ_expr *mod_element(occ_node *node, occ_expr *const in[]) {
-    bool truncates = ranged_attribute(node, "fmod", 0, 1);
+    bool truncates = flag_attribute(node, "fmod");
     if (!truncates && occ_is_float(occ_expr_type(in[0])) && occ_opset(node) < 28)
         occ_refuse(node, "before opset 28, fmod must be 1 for %s",
                    occ_describe(occ_input(node, 0)));

@@ -1,5 +1,6 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/operands.h"
 #include "schemas.h"
 
@@ -29,7 +30,7 @@ static void reshape(occ_node *node) {
         occ_expr *is_inferred = occ_equals(asked.at[axis], -1);
         occ_require(node, occ_less_equal(occ_size(node, -1), asked.at[axis]),
                     "the shape %s has a size below -1", occ_show_shape(node, asked));
-        if (!occ_attr_int_or(node, "allowzero", 0))
+        if (!flag_attribute(node, "allowzero"))
             shape.at[axis] = copy_zero(node, x, axis, asked.at[axis]);
         known.at[axis] = occ_select(is_inferred, occ_size(node, 1), shape.at[axis]);
         inferred = occ_add(inferred, occ_cast(is_inferred, OCC_SIZE));
@@ -37,7 +38,7 @@ static void reshape(occ_node *node) {
     occ_require(node, occ_less_equal(inferred, occ_size(node, 1)),
                 "the shape %s has more than one -1", occ_show_shape(node, asked));
     occ_expr *stated = occ_checked_product(node, known), *rest = occ_div(occ_count(x), stated);
-    if (occ_attr_int_or(node, "allowzero", 0) && occ_is(inferred, 1) && occ_is(stated, 0))
+    if (flag_attribute(node, "allowzero") && occ_is(inferred, 1) && occ_is(stated, 0))
         occ_refuse(node, "with allowzero, the shape %s cannot have both a 0 and a -1",
                    occ_show_shape(node, asked));
     for (int axis = 0; axis < shape.rank; axis++)

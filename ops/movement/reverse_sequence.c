@@ -6,8 +6,8 @@
 static void reverse_sequence(occ_node *node) {
     occ_value *x = occ_input(node, 0), *lengths = occ_input(node, 1);
     check_least_rank(node, "input", x, 2);
-    int time = (int)ranged_attribute(node, "time_axis", 0, 1),
-        batch = (int)ranged_attribute(node, "batch_axis", 0, 1);
+    int time = (int)flag_attribute(node, "time_axis"),
+        batch = (int)flag_attribute(node, "batch_axis");
     if (time == batch)
         occ_refuse(node, "time_axis and batch_axis are both %d, but must differ", time);
     check_shape(node, "sequence_lens", lengths, OCC_AXES(occ_dim(x, batch)));

@@ -14,7 +14,7 @@ static occ_value *positions_of(occ_node *node, occ_value *largest) {
     occ_expr *first = occ_reduce(
         OCC_MIN, each.taps.over,
         occ_select(is_largest, occ_ravel(node, source, shape), occ_product(node, shape)));
-    if (!ranged_attribute(node, "storage_order", 0, 1))
+    if (!flag_attribute(node, "storage_order"))
         return occ_formula(node, each.at, first);
     occ_index found = occ_unravel(first, shape);
     occ_expr *position = occ_ravel(node, occ_part(found, 0, 2), occ_part(shape, 0, 2));

@@ -12,7 +12,7 @@ static occ_value *corners_of(occ_node *node, occ_value *boxes) {
     occ_expr *a = occ_load(boxes, occ_with(at, 2, axis)),
              *b = occ_load(boxes, occ_with(at, 2, occ_plus(axis, 2)));
     occ_expr *low = occ_min(a, b), *high = occ_max(a, b);
-    if (ranged_attribute(node, "center_point_box", 0, 1)) {
+    if (flag_attribute(node, "center_point_box")) {
         occ_expr *half = occ_div(b, occ_like(b, 2));
         low = occ_sub(a, half);
         high = occ_add(a, half);

@@ -38,7 +38,7 @@ static occ_value *run_starts(occ_node *node, occ_value *keys, occ_value *order) 
 /* The runs in the order of the output. */
 static occ_value *order_of_runs(occ_node *node, occ_value *order, occ_value *starts) {
     occ_expr *count = occ_dim(starts, 0), *run = variable_over(node, count);
-    if (ranged_attribute(node, "sorted", 0, 1))
+    if (flag_attribute(node, "sorted"))
         return occ_formula(node, OCC_AXES(run), run);
     occ_index each = OCC_AXES(run, variable_over(node, occ_size(node, 1)));
     return least_positions(node, occ_formula(node, each, entry(order, entry(starts, run))), count);

@@ -1,5 +1,6 @@
 #include <onnxcc/draft/compound.h>
 
+#include "common/checks.h"
 #include "common/items.h"
 #include "schemas.h"
 
@@ -30,7 +31,7 @@ static void add_part(occ_node *node, occ_expr *position, occ_value *values[]) {
                 "its parts pass the end of axis %d of input %s", axis, occ_describe(x));
     occ_index at = occ_index_over(node, occ_with(occ_shape_of(x), axis, size));
     occ_expr *element = occ_load(x, occ_with(at, axis, occ_add(start, at.at[axis])));
-    if (!split && !occ_attr_int(node, "keepdims"))
+    if (!split && !flag_attribute(node, "keepdims"))
         at = occ_join(occ_part(at, 0, axis), occ_part(at, axis + 1, at.rank));
     values[0] = appended(node, values[0], occ_formula(node, at, element));
     values[1] = occ_fill(node, (occ_shape){0}, occ_add(start, size));

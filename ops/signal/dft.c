@@ -38,8 +38,8 @@ static occ_expr *read_axis(occ_node *node, int rank) {
 static transform read_transform(occ_node *node, occ_value *x) {
     check_least_rank(node, "input", x, 2);
     transform self = {.axis = read_axis(node, occ_rank(x)),
-                      .inverse = ranged_attribute(node, "inverse", 0, 1),
-                      .one_sided = ranged_attribute(node, "onesided", 0, 1)};
+                      .inverse = flag_attribute(node, "inverse"),
+                      .one_sided = flag_attribute(node, "onesided")};
     occ_expr *is_complex = is_complex_signal(node, x);
     if (self.one_sided)
         occ_require(node, self.inverse ? is_complex : occ_not(is_complex),

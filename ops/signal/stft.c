@@ -22,7 +22,7 @@ static void stft(occ_node *node) {
     if (occ_rank(x) == 2) /* a real signal, as PyTorch exports it and ONNX Runtime accepts it */
         x = occ_reshaped(node, x, occ_join(occ_shape_of(x), OCC_AXES(occ_size(node, 1))));
     check_rank(node, "signal", x, 3);
-    bool one_sided = ranged_attribute(node, "onesided", 0, 1);
+    bool one_sided = flag_attribute(node, "onesided");
     occ_expr *is_complex = is_complex_signal(node, x);
     if (one_sided)
         occ_require(node, occ_not(is_complex), "the signal %s is complex, so onesided must be 0",

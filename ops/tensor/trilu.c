@@ -10,8 +10,8 @@ static void trilu(occ_node *node) {
     occ_index at = occ_index_over(node, occ_shape_of(x));
     occ_expr *diagonal = occ_sub(at.at[at.rank - 1], at.at[at.rank - 2]),
              *element = occ_load(x, at);
-    occ_expr *is_kept = occ_attr_int(node, "upper") ? occ_less_equal(edge, diagonal)
-                                                    : occ_less_equal(diagonal, edge);
+    occ_expr *is_kept = flag_attribute(node, "upper") ? occ_less_equal(edge, diagonal)
+                                                      : occ_less_equal(diagonal, edge);
     occ_set_output(node, 0,
                    occ_formula(node, at, occ_select(is_kept, element, occ_like(element, 0))));
 }

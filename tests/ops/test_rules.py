@@ -74,6 +74,8 @@ SHAPES = [
     rule("must not overlap", "Col2Im", WORDS, ints(1, 3), ints(1, 2)),
 ]
 ATTRIBUTES = [
+    rule("keepdims is 2", "ReduceSum", MATRIX, keepdims=2),
+    rule("ceil_mode is -1", "MaxPool", IMAGE, kernel_shape=[2, 2], ceil_mode=-1),
     rule("pads must not be given", "Conv", IMAGE, FILTERS, pads=[1] * 4, auto_pad="VALID"),
     rule("pads must not be given", "ConvTranspose", IMAGE, FILTERS, pads=[1] * 4,
          auto_pad="SAME_UPPER"),
