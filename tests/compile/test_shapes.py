@@ -140,7 +140,8 @@ def test_a_convolutions_size_is_not_taken_for_the_minus_one_of_a_reshape():
     graph = """g (float[1,2,h,w] x) => (y) {
         small = Conv<strides = [2, 2]>(x, k)
         rows = Shape<start = 2, end = 3>(small)  columns = Shape<start = 3>(small)
-        area = Mul(rows, columns)  shape = Concat<axis = 0>(rest, area)  y = Reshape(small, shape) }"""
+        area = Mul(rows, columns)  shape = Concat<axis = 0>(rest, area)
+        y = Reshape(small, shape) }"""
     model = parse_model(graph, k=random(4, 2, 7, 7), rest=np.array([-1]))
     compiled = check(model, {"x": random(1, 2, 12, 9)})
     assert "y: float[4," in compiled.summary and "?" not in compiled.summary
