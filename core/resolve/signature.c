@@ -1,4 +1,5 @@
 /* Checks a node against its operator's signature, so that plugins need not. */
+#include <limits.h>
 #include <string.h>
 
 #include "ir/compound.h"
@@ -106,11 +107,25 @@ void check_against(occ_node *node, const signature *rules) {
     check_input_types(node, &rules->inputs);
 }
 
+/* Exporters use result types before the opset that allows them, such as integer constants. */
+static bool newest_opset_accepts(const occ_node *node, int position) {
+    const implementation *newest =
+        find_operator(node->program->plugins, node->domain, node->op_type, INT_MAX);
+    const operand_rule *rule = newest ? rule_at(&newest->signature->outputs, position) : NULL;
+    return rule && accepts(rule->types, node->outputs[position]);
+}
+
 void check_outputs(occ_node *node, const signature *rules) {
     for (int i = 0; i < node->output_count; i++) {
+        if (!occ_wants_output(node, i))
+            continue;
         const operand_rule *rule = rule_at(&rules->outputs, i);
-        if (occ_wants_output(node, i) && !node->outputs[i])
+        const occ_value *y = node->outputs[i];
+        if (!y)
             occ_refuse(node, "output %d, '%s', is not available with these attributes", i,
                        rule->name);
+        if (!node->parent && !accepts(rule->types, y) && !newest_opset_accepts(node, i))
+            occ_refuse(node, "the output '%s' would be of type %s, but must be %s", rule->name,
+                       occ_type_name(y->type), rule->types->spelling);
     }
 }

@@ -32,7 +32,7 @@ static occ_value *rotated(occ_node *node, occ_value *x) {
                 "it would rotate %s elements of each head, but that must be even and at most %s",
                 occ_show(turned), occ_show(width));
     occ_expr *pairs = occ_div(turned, two);
-    bool interleaved = occ_attr_int(node, "interleaved");
+    bool interleaved = flag_attribute(node, "interleaved");
 
     occ_index at = occ_index_over(node, occ_shape_of(x));
     occ_expr *i = at.at[3], *distance = interleaved ? occ_size(node, 1) : pairs;

@@ -28,8 +28,12 @@ int64_t ranged_attribute(occ_node *node, const char *name, int64_t least, int64_
     return value;
 }
 
+bool flag_attribute_or(occ_node *node, const char *name, bool otherwise) {
+    return occ_has_attr(node, name) ? ranged_attribute(node, name, 0, 1) : otherwise;
+}
+
 bool flag_attribute(occ_node *node, const char *name) {
-    return occ_attr_int_or(node, name, 0) && ranged_attribute(node, name, 0, 1);
+    return flag_attribute_or(node, name, false);
 }
 
 occ_expr *size_attribute(occ_node *node, const char *name, int64_t least) {

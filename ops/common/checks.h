@@ -11,8 +11,9 @@ void check_shape(occ_node *node, const char *name, const occ_value *x, occ_shape
 
 /* An int attribute that must be from `least` to `most`. */
 int64_t ranged_attribute(occ_node *node, const char *name, int64_t least, int64_t most);
-/* 0 or 1; false at an opset that lacks it. */
+/* 0 or 1. At an opset that lacks it, it is false or `otherwise`. */
 bool flag_attribute(occ_node *node, const char *name);
+bool flag_attribute_or(occ_node *node, const char *name, bool otherwise);
 /* The same as a size, and a list of ints as a shape. */
 occ_expr *size_attribute(occ_node *node, const char *name, int64_t least);
 occ_shape shape_attribute(occ_node *node, const char *name);

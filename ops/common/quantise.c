@@ -70,7 +70,7 @@ occ_expr *quantised(occ_node *node, occ_expr *scaled, occ_expr *zero_point, occ_
     y = occ_is_float(type) ? y : occ_unary(OCC_ROUND, y);
     y = zero_point ? occ_add(y, occ_cast(zero_point, wide)) : y;
     if (occ_is_float(type))
-        return occ_attr_int_or(node, "saturate", 1) ? saturated(y, type) : occ_cast(y, type);
+        return flag_attribute_or(node, "saturate", true) ? saturated(y, type) : occ_cast(y, type);
     return occ_cast(occ_clamp(y, occ_cast(occ_lowest(node, type), wide),
                               occ_cast(occ_highest(node, type), wide)),
                     type);

@@ -99,8 +99,8 @@ static void resize(occ_node *node) {
             "half_pixel_symmetric|tf_half_pixel_for_nn"),
         .nearest = (nearest_rule)occ_attr_choice(node, "nearest_mode",
                                                  "round_prefer_floor|round_prefer_ceil|floor|ceil"),
-        .antialias = occ_attr_int_or(node, "antialias", 0),
-        .exclude_outside = occ_attr_int(node, "exclude_outside"),
+        .antialias = flag_attribute(node, "antialias"),
+        .exclude_outside = flag_attribute(node, "exclude_outside"),
         .cubic_coefficient = occ_attr_float(node, "cubic_coeff_a"),
         .extrapolation = occ_attr_float(node, "extrapolation_value")};
     axis_list axes = resized_axes(node, occ_rank(x));

@@ -2,13 +2,14 @@
 
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "schemas.h"
 
 static occ_expr *is_inf_element(occ_node *node, occ_expr *const in[]) {
     occ_expr *found = occ_integer(node, OCC_BOOL, false);
-    if (occ_attr_int(node, "detect_positive"))
+    if (flag_attribute(node, "detect_positive"))
         found = occ_or(found, occ_equal(in[0], occ_like(in[0], INFINITY)));
-    if (occ_attr_int(node, "detect_negative"))
+    if (flag_attribute(node, "detect_negative"))
         found = occ_or(found, occ_equal(in[0], occ_like(in[0], -INFINITY)));
     return found;
 }

@@ -1,5 +1,6 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/lookup.h"
 #include "schemas.h"
 
@@ -11,8 +12,8 @@ static void one_hot_encoder(occ_node *node) {
     occ_index at = occ_index_over(node, occ_shape_of(x)),
               category = occ_index_over(node, occ_shape_of(categories));
     occ_expr *position = occ_load(positions_in(node, categories, x), at);
-    position = occ_attr_int(node, "zeros") ? occ_cast(position, OCC_SIZE)
-                                           : occ_checked(position, occ_count(categories));
+    position = flag_attribute(node, "zeros") ? occ_cast(position, OCC_SIZE)
+                                             : occ_checked(position, occ_count(categories));
     occ_set_output(node, 0,
                    occ_formula(node, occ_join(at, category),
                                occ_cast(occ_equal(position, category.at[0]), OCC_FLOAT)));

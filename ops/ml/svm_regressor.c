@@ -12,7 +12,7 @@ static void svm_regressor(occ_node *node) {
     occ_value *scores = decision_values(node, x, occ_size(node, 1));
     occ_index at = occ_index_over(node, occ_shape_of(scores));
     occ_expr *score = occ_load(scores, at);
-    if (occ_attr_int(node, "one_class"))
+    if (flag_attribute(node, "one_class"))
         score = occ_select(occ_less(occ_like(score, 0), score), occ_like(score, 1),
                            occ_like(score, -1));
     occ_set_output(node, 0, transformed(node, occ_formula(node, at, score), named_transform(node)));

@@ -1,5 +1,6 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/convert.h"
 #include "common/normalise.h"
 #include "schemas.h"
@@ -34,14 +35,14 @@ static moments batch_moments(occ_node *node, occ_value *x, int parameter_rank) {
 static void batch_normalization(occ_node *node) {
     occ_value *x = widened(node, occ_input(node, 0));
     /* Before opset 9, spatial = 0 gave each position its own parameters. */
-    int end = occ_attr_int_or(node, "spatial", 1) || occ_rank(x) < 2 ? 2 : occ_rank(x);
+    int end = flag_attribute_or(node, "spatial", true) || occ_rank(x) < 2 ? 2 : occ_rank(x);
     occ_shape each =
         occ_rank(x) == 1 ? OCC_AXES(occ_size(node, 1)) : occ_part(occ_shape_of(x), 1, end);
     occ_value *parameters[4];
     for (int i = 0; i < 4; i++)
         parameters[i] = channel_parameter(node, occ_input(node, 1 + i), each, x);
     moments used = {parameters[2], parameters[3]};
-    if (occ_attr_int_or(node, "training_mode", occ_wants_output(node, 1)))
+    if (flag_attribute_or(node, "training_mode", occ_wants_output(node, 1)))
         used = batch_moments(node, x, each.rank);
     set_normalised(node, standardised(node, x, used), parameters[0], parameters[1]);
 }

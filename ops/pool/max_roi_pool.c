@@ -25,7 +25,7 @@ static void max_roi_pool(occ_node *node) {
     check_rank(node, "rois", regions, 2);
     check_shape(node, "rois", occ_input(node, 1), OCC_AXES(occ_dim(regions, 0), occ_size(node, 5)));
     occ_shape bins = shape_attribute(node, "pooled_shape"), counts = bins;
-    if (bins.rank != 2)
+    if (bins.rank != 2 || occ_is(bins.at[0], 0) || occ_is(bins.at[1], 0))
         occ_refuse(node, "pooled_shape is %s, but must be a height and a width",
                    occ_show_shape(node, bins));
 

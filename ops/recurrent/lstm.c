@@ -20,7 +20,7 @@ static void lstm_step(const recurrence *layer, occ_value *input, occ_value *cons
                       occ_value *after[]) {
     occ_value *sums = combine(layer, OCC_ADD, input, recur(layer, before[0], 0, GATES));
     occ_value *admit = gate_of(layer, sums, INPUT, before[1]);
-    occ_value *keep = occ_attr_int(layer->node, "input_forget")
+    occ_value *keep = flag_attribute(layer->node, "input_forget")
                           ? one_minus(layer, admit)
                           : gate_of(layer, sums, FORGET, before[1]);
     occ_value *candidate = activate_gate(layer, 1, gate_columns(layer, sums, CANDIDATE, 1));

@@ -14,7 +14,7 @@ static occ_value *keys_along(occ_node *node, occ_value *x, int axis) {
     occ_expr *key = sort_key(occ_load(x, at));
     occ_index loops = occ_join(without_axis(at, axis), OCC_AXES(at.at[axis]));
     return occ_formula(node, occ_join(loops, occ_index_over(node, OCC_AXES(occ_size(node, 1)))),
-                       occ_attr_int_or(node, "largest", 1) ? occ_not(key) : key);
+                       flag_attribute_or(node, "largest", true) ? occ_not(key) : key);
 }
 
 static void top_k(occ_node *node) {

@@ -1,11 +1,12 @@
 #include <onnxcc/draft/compound.h>
 
+#include "common/checks.h"
 #include "common/items.h"
 #include "schemas.h"
 
 static occ_value *piece_at(occ_node *node, occ_expr *position) {
     occ_value *item = occ_sequence_item(node, occ_input(node, 0), position);
-    if (!occ_attr_int(node, "new_axis"))
+    if (!flag_attribute(node, "new_axis"))
         return item;
     return occ_build(
         node, "Unsqueeze", 13, item,

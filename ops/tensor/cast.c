@@ -1,5 +1,6 @@
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/convert.h"
 #include "common/text.h"
 #include "schemas.h"
@@ -53,7 +54,7 @@ static void cast(occ_node *node) {
     }
     if (occ_type_of(x) == OCC_STRING)
         x = text_as_numbers(node, x, type);
-    bool saturates = occ_attr_int_or(node, "saturate", 1);
+    bool saturates = flag_attribute_or(node, "saturate", true);
     occ_index at = occ_index_over(node, occ_shape_of(x));
     occ_expr *element = occ_load(x, at);
     if (occ_is_float(occ_type_of(x)) && occ_is_integer(type) && occ_type_bits(type) < 8)

@@ -3,6 +3,7 @@
 
 #include <onnxcc/plugin.h>
 
+#include "common/checks.h"
 #include "common/lookup.h"
 #include "common/search.h"
 #include "common/text.h"
@@ -45,7 +46,7 @@ static occ_value *in_case(occ_node *node, occ_value *x, letter_case wanted) {
 }
 
 static occ_value *kept_positions(occ_node *node, occ_value *words) {
-    letter_case compared = occ_attr_int(node, "is_case_sensitive") ? UNCHANGED : LOWER;
+    letter_case compared = flag_attribute(node, "is_case_sensitive") ? UNCHANGED : LOWER;
     occ_value *stopwords = in_case(node, occ_attr_constant(node, "stopwords"), compared);
     occ_index at = occ_index_over(node, occ_shape_of(words));
     occ_expr *position =

@@ -75,6 +75,10 @@ SHAPES = [
 ]
 ATTRIBUTES = [
     rule("keepdims is 2", "ReduceSum", MATRIX, keepdims=2),
+    rule("largest is 2", "TopK", MATRIX, ints(1), largest=2, outputs=2),
+    rule("detect_negative is 2", "IsInf", MATRIX, detect_negative=2),
+    rule("training_mode is 2", "BatchNormalization", IMAGE, *[random(2)] * 4, training_mode=2),
+    rule("pooled_shape is [0,3]", "MaxRoiPool", IMAGE, random(1, 5), pooled_shape=[0, 3]),
     rule("ceil_mode is -1", "MaxPool", IMAGE, kernel_shape=[2, 2], ceil_mode=-1),
     rule("pads must not be given", "Conv", IMAGE, FILTERS, pads=[1] * 4, auto_pad="VALID"),
     rule("pads must not be given", "ConvTranspose", IMAGE, FILTERS, pads=[1] * 4,
@@ -98,6 +102,7 @@ ATTRIBUTES = [
     rule("weights has 1 value", "TfIdfVectorizer", ints(1), weights=[1.0], **GRAMS),
 ]
 TYPES = [
+    rule("would be of type int4", "EyeLike", MATRIX, dtype=TensorProto.INT4),
     rule("dtype is float", "Multinomial", MATRIX, dtype=TensorProto.FLOAT),
     rule("output_datatype is bool", "HannWindow", np.int64(4), output_datatype=TensorProto.BOOL),
     rule("output_datatype is int4", "MelWeightMatrix", *ints(4, 16, 8000), ONE, ONE,
