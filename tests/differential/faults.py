@@ -70,6 +70,28 @@ def ends_backwards_at_the_top(n: Draft) -> bool:
     return ends is not None and steps is not None and any((ends >= 2**31 - 1) & (steps < 0))
 
 
+def starts_backwards_below_zero(n: Draft) -> bool:
+    if 4 not in n.arrays:
+        return False
+    starts, steps = n.arrays[1], n.arrays[4]
+    lengths = np.take(n.arrays[0].shape, n.arrays.get(3, range(len(starts))))
+    return any((starts < -lengths) & (steps < 0))
+
+
+def rounds_past_a_tie(n: Draft) -> bool:
+    """Whether float moves a position that is exactly on a pixel, or half-way between two."""
+    if n["mode"] != "nearest" or 3 not in n.arrays:
+        return False
+    shape, shift = n.arrays[0].shape, 0.5 * ("half_pixel" in n["coordinate_transformation_mode"])
+    for axis, size in zip(n["axes"] or range(len(shape)), n.arrays[3], strict=True):
+        at = np.arange(size) + shift
+        exact = at * shape[axis] / size
+        rounded = at.astype(np.float32) / np.float32(size / shape[axis])
+        if any((exact % 0.5 == 0) & (rounded != exact)):
+            return True
+    return False
+
+
 def is_tuned(n: Draft) -> bool:
     settings = [n.attributes.get(name) for name in ("activations", "clip", "input_forget")]
     return any(settings) or 4 in n.arrays
@@ -96,6 +118,24 @@ FAULTS = [
         "Resize",
         "`roi` is ignored on an axis that keeps its size",
         crops_to_the_same_size,
+    ),
+    Fault(
+        [RUNTIME],
+        "Resize",
+        "a position that is exactly on a pixel can be rounded to its neighbour",
+        rounds_past_a_tie,
+    ),
+    Fault(
+        [RUNTIME],
+        "Sign",
+        "a float16 NaN gives 0, where a float one stays NaN",
+        lambda n: n.dtype().name.endswith("float16") and np.isnan(n.arrays[0]).any(),
+    ),
+    Fault(
+        [EVALUATOR],
+        "Slice",
+        "with a negative step, a start before the first element is not clamped to it",
+        starts_backwards_below_zero,
     ),
     Fault(
         [EVALUATOR],

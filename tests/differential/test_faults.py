@@ -68,6 +68,12 @@ EXAMPLES = [
     example("keeps its size", "Resize",
             [image(0, 4, 8), floats(0, 0, 0, 0, 1, 1, 1, 0.5), None, ints(1, 1, 1, 3)],
             image(0, 2, 4), **CROP),
+    # The first position is (0 + 0.5) * 65 / 5 - 0.5 = 6.
+    example("exactly on a pixel", "Resize", [floats(*range(65)), None, None, ints(5)],
+            floats(6, 19, 32, 45, 58), nearest_mode="floor"),
+    example("float16 NaN", "Sign", [np.float16([np.nan])], np.float16([np.nan])),
+    example("before the first element", "Slice",
+            [floats(1, 2), ints(-9), ints(-9), ints(0), ints(-1)], floats(1)),
     example("one by one", "Unsqueeze", [floats(1, 2)], floats(1, 2).reshape(1, 1, 2),
             axes=[1, 0], opset=11),
     # The query is at position 1, so it takes the mean of the first two values.
