@@ -20,6 +20,7 @@ static occ_value *keys_along(occ_node *node, occ_value *x, int axis) {
 static void top_k(occ_node *node) {
     occ_value *x = occ_input(node, 0);
     int axis = occ_axis(node, "axis", occ_attr_int(node, "axis"), occ_rank(x));
+    flag_attribute(node, "sorted"); /* a sorted result serves for either value */
     occ_expr *k = occ_has_attr(node, "k") ? size_attribute(node, "k", 0)
                                           : size_operand(node, "K", occ_input(node, 1), 0);
     occ_require(node, occ_less_equal(k, occ_dim(x, axis)),

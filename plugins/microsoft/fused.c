@@ -52,12 +52,14 @@ void fused_conv(occ_node *node) {
 }
 
 static occ_value *after_gemm(occ_node *node, occ_value *y) {
-    static const char *const parameters[] = {"alpha", "beta", "gamma", NULL};
-    occ_attr_choice(node, "activation",
-                    "Elu|HardSigmoid|LeakyRelu|Relu|Selu|Sigmoid|Softplus|Softsign|Tanh|"
-                    "ThresholdedRelu");
+    /* In the order of the choice. The activations past these take none. */
+    static const char *const parameters[10][3] = {
+        {"alpha", "beta"}, {"alpha", "gamma"}, {"alpha"}, {"alpha"}, {"alpha"}};
+    int kind = occ_attr_choice(node, "activation",
+                               "HardSigmoid|Selu|Elu|LeakyRelu|ThresholdedRelu|"
+                               "Relu|Sigmoid|Softplus|Softsign|Tanh");
     const char *settings = "";
-    for (const char *const *name = parameters; *name; name++) {
+    for (const char *const *name = parameters[kind]; *name; name++) {
         const char *own = occ_format(node, "activation_%s", *name);
         if (occ_has_attr(node, own))
             settings = occ_format(node, "%s%s%s = %.9g", settings, *settings ? ", " : "<", *name,

@@ -320,6 +320,9 @@ def test_fused_layers():
     net.add(
         "FusedGemm", x, x, transA=1, activation="Selu", activation_alpha=1.5, activation_gamma=2.0
     )
+    net.add(
+        "FusedGemm", x, x, transA=1, activation="Elu", activation_alpha=0.5, activation_beta=3.0
+    )
     net.add("FusedMatMul", random(2, 5, 3), random(4, 5), transA=1, transB=1, alpha=0.25)
     net.add(
         "FusedMatMul",
