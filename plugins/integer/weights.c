@@ -38,13 +38,15 @@ occ_value *convolved(occ_node *node, coded x, const layer_weights *w, request as
     bool is_symmetric = true, is_real = w->bias && occ_is_float(occ_type_of(w->bias));
     for (int i = 0; i < filters; i++) {
         double unit = x.coding.scale * scales[i] * w->gain;
-        double start = is_real ? round(biases[i] * w->bias_gain / unit) : biases[i];
+        double bias = is_real ? biases[i] * w->bias_gain / unit : biases[i], start = round(bias);
         offsets[i] = (int8_t)(zeros[i] - (type == OCC_UINT8 ? 128 : 0));
         factors[i] = (float)(unit / asked.coding.scale);
         double largest_term = 255.0 * (128 + abs(offsets[i]));
         if (!(factors[i] > 0 && factors[i] < 256) ||
             !(fabs(start) + largest_term * (double)weights / (double)filters <= INT32_MAX))
             stay_in_float(asked, node, "its scales or its sums do not fit 32 bits");
+        if (fabs(bias - start) * factors[i] > 0.5) /* steps of the result */
+            stay_in_float(asked, node, "its bias is finer than its sums, and so is its result");
         starts[i] = (int32_t)start;
         is_symmetric &= offsets[i] == 0;
     }

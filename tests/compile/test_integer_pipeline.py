@@ -101,6 +101,23 @@ def test_a_bias_too_large_for_32_bits_stays_in_float():
     assert "do not fit 32 bits" in net.check_steps().summary
 
 
+def test_a_bias_is_not_rounded_to_sums_that_are_coarser_than_the_result():
+    graph = """g (int8[3,2] x) => (y) {
+        a = DequantizeLinear(x, one)  b = DequantizeLinear(w, one)
+        c = Gemm(a, b, bias)  y = QuantizeLinear(c, fine, zero) }"""
+    model = parse_model(
+        graph,
+        one=np.float32(1),
+        w=np.eye(2, dtype=np.int8),
+        bias=np.float32([0.25, -0.375]),
+        fine=np.float32(1 / 32),
+        zero=np.int8(0),
+    )
+    x = np.int8([[0, 1], [2, -1], [-3, 0]])
+    compiled = check(model, {"x": x}, expected=[x * 32 + np.int8([8, -12])])
+    assert "its bias is finer" in compiled.summary
+
+
 def classifier():
     net = QuantisedNet()
     x = net.op("Identity", net.input(1, 3, 10, 8))
