@@ -49,6 +49,11 @@ static code comparison_code(printer *self, occ_expr *x, const char *symbol) {
                          function_call(self, x, "strcmp", "").text, symbol);
     if (a == x->operands[1] && x->op == OCC_EQUAL && occ_is_float(a->type))
         return make_code(self, BINDS_COMPARISON, "isnan(%s) %s 0", scalar_text(self, a), symbol);
+    /* C compilers warn where casts, masks or wrapping let them tell a comparison's result. They do
+     * not look into a variable. */
+    for (int i = 0; i < 2 && occ_is_integer(a->type) && a->type != OCC_SIZE; i++)
+        if (x->operands[i]->kind != EXPR_ELEMENT)
+            simple_text(self, x->operands[i]);
     precedence needed = a->type == OCC_BOOL ? BINDS_TIGHTEST : BINDS_SUM;
     return infix(self, x, symbol, BINDS_COMPARISON, needed, needed);
 }
@@ -57,9 +62,9 @@ code unary_code(printer *self, occ_expr *x) {
     occ_expr *inner = x->operands[0];
     if (x->op == OCC_NEG)
         return make_code(self, BINDS_UNARY, "-%s", side(self, x, 0, BINDS_TIGHTEST));
-    if (x->op == OCC_NOT && x->type != OCC_BOOL)
+    if (x->op == OCC_NOT && x->type != OCC_BOOL) /* named, for ~(int)(a < b) is warned of */
         return wrapped_code(self, x->type,
-                            make_code(self, BINDS_UNARY, "~%s", side(self, x, 0, BINDS_UNARY)));
+                            make_code(self, BINDS_UNARY, "~%s", simple_text(self, inner)));
     if (x->op == OCC_NOT && is_op(inner, OCC_EQUAL) && !is_shared(self, inner) &&
         !variable_for(self, inner, false))
         return comparison_code(self, inner, "!=");

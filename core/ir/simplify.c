@@ -84,14 +84,24 @@ occ_expr *occ_unary(occ_op op, occ_expr *x) {
     return op == OCC_ABS && occ_is_signed(x->type) ? occ_max(x, occ_neg(x)) : x;
 }
 
+static bool are_opposites(occ_expr *a, occ_expr *b) {
+    if (is_op(a, OCC_LESS) || is_op(a, OCC_LESS_EQUAL))
+        return occ_not(a) == b;
+    return (is_op(a, OCC_NOT) && a->operands[0] == b) || (is_op(b, OCC_NOT) && b->operands[0] == a);
+}
+
 static occ_expr *simplify_logic(occ_op op, occ_expr *a, occ_expr *b) {
     if (op == OCC_MIN || op == OCC_MAX)
         return occ_binary(op == OCC_MIN ? OCC_AND : OCC_OR, a, b);
+    if (a == b && (op == OCC_XOR || is_comparison(op)))
+        return bool_expr(a->program, op == OCC_EQUAL || op == OCC_LESS_EQUAL);
+    if (is_constant(b) && (op == OCC_XOR || op == OCC_EQUAL))
+        return occ_is(b, op == OCC_EQUAL) ? a : occ_not(a);
     if (op != OCC_AND && op != OCC_OR)
         return NULL;
     if (is_constant(b))
         return occ_is(b, op == OCC_AND) ? a : b;
-    if ((is_op(a, OCC_NOT) && a->operands[0] == b) || (is_op(b, OCC_NOT) && b->operands[0] == a))
+    if (are_opposites(a, b))
         return bool_expr(a->program, op == OCC_OR);
     return a == b ? a : NULL;
 }
