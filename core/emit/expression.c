@@ -73,8 +73,10 @@ code lazy_choice(printer *self, occ_expr *x, const char *c_type,
 static code check_code(printer *self, occ_expr *x) {
     const char *index = simple_text(self, x->operands[0]);
     const char *extent = operand(self->ctx, scalar_code(self, x->operands[1]), BINDS_SUM);
-    line(self, "if (%s < 0 || %s >= %s)", index, index, extent);
-    line(self, "    return %s_BAD_INDEX;", self->file->macro_prefix);
+    bool may_pass = x->operands[0] != x->operands[1]; /* or C compilers warn of n >= n */
+    if (may_pass)
+        line(self, "if (%s < 0 || %s >= %s)", index, index, extent);
+    line(self, "%sreturn %s_BAD_INDEX;", may_pass ? "    " : "", self->file->macro_prefix);
     self->can_fail = true;
     return declare(self, x, false, NULL, (code){index, BINDS_TIGHTEST});
 }

@@ -21,12 +21,15 @@ int64_t most_of(occ_expr *size) {
     return most->kind == EXPR_CONSTANT && most->low <= MOST_WORKSPACE_BYTES ? most->low : -1;
 }
 
-/* The same arithmetic in floats, with no dimension below 1, so that a zero hides nothing. */
+/* The same arithmetic in floats, with no dimension or divisor below 1, so that a zero hides
+ * nothing. */
 static occ_expr *as_float(rewriter *self, occ_expr *x) {
     if (x->kind == EXPR_SYMBOL)
         return occ_cast(occ_max(x, occ_like(x, 1)), OCC_FLOAT);
-    if (x->kind == EXPR_BINARY && (x->op == OCC_DIV || x->op == OCC_MIN || x->op == OCC_MAX))
-        return occ_binary(x->op, rewrite(self, x->operands[0]), rewrite(self, x->operands[1]));
+    if (is_op(x, OCC_DIV) || is_op(x, OCC_MIN) || is_op(x, OCC_MAX)) {
+        occ_expr *a = rewrite(self, x->operands[0]), *b = rewrite(self, x->operands[1]);
+        return occ_binary(x->op, a, x->op == OCC_DIV ? occ_max(b, occ_like(b, 1)) : b);
+    }
     if (x->kind != EXPR_SUM && x->kind != EXPR_PRODUCT)
         return occ_cast(x, OCC_FLOAT);
     occ_expr *result = NULL;
@@ -35,7 +38,7 @@ static occ_expr *as_float(rewriter *self, occ_expr *x) {
         part = x->kind == EXPR_SUM ? occ_times(part, x->factors[i]) : part;
         result = result ? occ_binary(x->kind == EXPR_SUM ? OCC_ADD : OCC_MUL, result, part) : part;
     }
-    return result;
+    return x->kind == EXPR_SUM && constant_term(x) ? occ_plus(result, constant_term(x)) : result;
 }
 
 static void size_ports(program *owner, plan *result) {

@@ -146,3 +146,18 @@ def test_a_convolutions_size_is_not_taken_for_the_minus_one_of_a_reshape():
     compiled = check(model, {"x": random(1, 2, 12, 9)})
     assert "y: float[4," in compiled.summary and "?" not in compiled.summary
     assert "dimensions" in compiled.run_error({"x": random(1, 2, 3, 7)})
+
+
+def test_a_size_that_is_divided_by_a_difference_is_not_taken_for_huge():
+    graph = """g (float[h,w] x) => (y) {
+        rows = Shape<end = 1>(x)  gap = Sub(two, rows)  lack = Max(gap, zero)
+        width = Add(lack, two)  shape = Concat<axis = 0>(rest, width)  y = Reshape(x, shape) }"""
+    model = parse_model(graph, zero=np.array([0]), two=np.array([2]), rest=np.array([-1]))
+    check(model, {"x": random(4, 4)}, {"x": random(1, 6)})
+
+
+def test_an_index_past_the_end_is_harmless_in_an_empty_range():
+    graph = """g (float[n,m] x) => (y) {
+        rows = Shape<end = 1>(x)  first = Squeeze(rows)
+        picks = Range(first, one, two)  y = Gather(x, picks) }"""
+    check(parse_model(graph, one=np.int64(1), two=np.int64(2)), {"x": random(3, 2)})
