@@ -49,8 +49,10 @@ static void print_copies(const emitter *file, size_t first, size_t end, text *ou
 void define_copying_run(const emitter *file, text *out) {
     if (!file->owner->options->io_in_workspace)
         return;
-    text_printf(out, "\n%s    unsigned char *const memory = (unsigned char *)workspace;\n",
+    text_printf(out, "\n%s",
                 wrap_line(file->ctx, format(file->ctx, "%s {", run_signature(file)), 0));
+    if (port_count(file->owner) > 0)
+        text_add(out, "    unsigned char *const memory = (unsigned char *)workspace;\n");
     print_copies(file, 0, file->owner->inputs.count, out);
     text_printf(out, "    const int status = %s(%s);\n    if (status)\n        return status;\n",
                 steps_name(file), leading_arguments(file));

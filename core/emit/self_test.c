@@ -185,6 +185,9 @@ void define_self_test(emitter *file, text *out) {
     const char *folder = owner->options->self_test;
     if (!folder)
         return;
+    if (owner->outputs.count == 0)
+        fail(ctx,
+             "--self-test needs an output to compare, but the model has none; add one with --keep");
     interface model = interface_of(file);
     input_files given = read_inputs(ctx, folder);
     given.adapted_by = owner->options;

@@ -76,7 +76,8 @@ static double add_cost(occ_value *x, step *writer) {
             x->work += (*source)->data ? 0 : (*source)->work;
         }
     }
-    double own = writer->kernel ? kernel_work(x, writer) : estimate_work(writer);
+    double own =
+        writer->kernel ? kernel_work(x, writer) : estimate_work(writer, WORK_ON_WORST_DATA);
     x->work += own;
     return own;
 }

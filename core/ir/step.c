@@ -148,16 +148,6 @@ step_list all_steps(program *owner) {
     return found;
 }
 
-static bool see_reduction(visitor *self, occ_expr *x) {
-    if (x->kind != EXPR_REDUCE)
-        return x->flags & HAS_REDUCE;
-    double *total = self->state, inner = 1;
-    visitor nested = {see_reduction, &inner, self->walk};
-    visit(&nested, x->operands[1]);
-    *total += inner * extent_of(x->operands[0])->estimate;
-    return false;
-}
-
 bool has_no_turns(const step *each) {
     for (int i = 0; i < each->loop_count; i++)
         if (extent_of(each->loops[i])->high <= 0)
@@ -165,10 +155,31 @@ bool has_no_turns(const step *each) {
     return false;
 }
 
-double estimate_work(step *each) {
-    double work = 1;
+typedef struct {
+    work_guess guess;
+    double turns;
+} tally;
+
+static double turns_of(occ_expr *index, work_guess guess) {
+    const occ_expr *extent = extent_of(index);
+    return guess == WORK_ON_WORST_DATA && occ_reads_data(extent) ? (double)extent->high
+                                                                 : extent->estimate;
+}
+
+static bool see_reduction(visitor *self, occ_expr *x) {
+    if (x->kind != EXPR_REDUCE)
+        return x->flags & HAS_REDUCE;
+    tally *total = self->state, inner = {total->guess, 1};
+    visitor nested = {see_reduction, &inner, self->walk};
+    visit(&nested, x->operands[1]);
+    total->turns += inner.turns * turns_of(x->operands[0], total->guess);
+    return false;
+}
+
+double estimate_work(step *each, work_guess guess) {
+    tally work = {guess, 1};
     visit_step(&(visitor){see_reduction, &work, 0}, each);
     for (int i = 0; i < each->loop_count; i++)
-        work *= extent_of(each->loops[i])->estimate;
-    return work;
+        work.turns *= turns_of(each->loops[i], guess);
+    return work.turns;
 }

@@ -69,6 +69,10 @@ def test_a_self_test_of_another_shape_is_refused():
     assert "is float[1,6], but" in refusal(model, "--self-test", folder)
 
 
+def test_a_self_test_needs_an_output():
+    assert "needs an output" in refusal(parse_model("g () => () {}"), "--self-test", ".")
+
+
 @pytest.mark.parametrize("weights", ["source", "embed"])
 def test_a_macro_sets_the_weights_section(weights):
     onnxcc(save_model(small_network()[0]), "-o", "m.c", "--weights", weights)
