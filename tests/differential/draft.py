@@ -136,7 +136,8 @@ class Draft:
         else:
             x = self.case.floats(*shape)
             x = np.round(x * 2) / 2 + 0 if self.case.chance(0.2) else x  # for ties
-            x = x + 1j * self.case.floats(*shape) if dtype.kind == "c" else x
+            if dtype.kind == "c":  # compared exactly, so a sum must not depend on its order
+                x = np.round((x + 1j * self.case.floats(*shape)) * 1024) / 1024
         x = np.asarray(x).astype(dtype)
         if self.has_edges:
             chosen = random.random(shape) < 0.3
