@@ -12,6 +12,7 @@ typedef struct {
     map functions;                     /* by function_key */
     LIST(function *) called;
     int errors;
+    size_t repeated_initializers;
 } importer;
 
 static occ_graph *import_graph(importer *self, const Onnx__GraphProto *proto, occ_graph *parent);
@@ -50,18 +51,15 @@ static void import_opsets(importer *self, map *opsets, size_t count,
     }
 }
 
-static int opset_of(importer *self, const source_node *node) {
+static int opset_of(importer *self, source_node *node) {
     const int64_t *version = map_get(&self->function_opsets, node->domain);
     const char *domain = *node->domain ? printable(self->ctx, node->domain) : "ai.onnx";
     if (!version && !(version = map_get(&self->model_opsets, node->domain)))
-        complain(self,
-                 "%s is in the domain '%s', for which the model imports no opset\n"
-                 "hint: add the domain to the model's opset_import",
-                 source_label(self->ctx, node), domain);
+        node->lacks_opset = true;
     else if (*version < 0 || *version > NEWEST_IMAGINABLE_OPSET)
         fail(self->ctx, "the model imports opset %lld of the domain '%s', which is no version",
              (long long)*version, domain);
-    return version ? (int)*version : 0;
+    return version ? (int)*version : 1;
 }
 
 static const char *function_key(context *ctx, ProtobufCBinaryData domain, ProtobufCBinaryData name,
@@ -172,15 +170,27 @@ static source_tensor *add_output(importer *self, occ_graph *graph, ProtobufCBina
     return tensor;
 }
 
+/* Where several have one name, the last counts, as in ONNX Runtime. */
+static source_tensor *define_initializer(importer *self, occ_graph *graph, const char *name) {
+    source_tensor *tensor = map_get(&graph->tensors, name);
+    if (!tensor)
+        return add_tensor(self, graph, name);
+    if (self->repeated_initializers++ == 0)
+        warn(self->ctx, "the initializer '%s' is listed twice; the last one counts",
+             printable(self->ctx, name));
+    tensor->initializer = NULL;
+    return tensor;
+}
+
 static void import_initializers(importer *self, occ_graph *graph, const Onnx__GraphProto *proto) {
     for (size_t i = 0; i < proto->n_initializer; i++) {
         const char *name = import_string(self->ctx, proto->initializer[i]->name);
-        define_tensor(self, graph, name, NULL, "another")->initializer = proto->initializer[i];
+        define_initializer(self, graph, name)->initializer = proto->initializer[i];
     }
     for (size_t i = 0; i < proto->n_sparse_initializer; i++) {
         const Onnx__SparseTensorProto *sparse = proto->sparse_initializer[i];
         const char *name = sparse->values ? import_string(self->ctx, sparse->values->name) : "";
-        define_tensor(self, graph, name, NULL, "a sparse one")->sparse_initializer = sparse;
+        define_initializer(self, graph, name)->sparse_initializer = sparse;
     }
 }
 

@@ -26,6 +26,7 @@ struct source_node {
     const char *name; /* NULL if it has none */
     const char *domain, *op_type;
     int opset;
+    bool lacks_opset; /* its domain is not imported, so the survey chooses `opset` */
     attribute_list attributes;
     tensor_list inputs, outputs; /* NULL for one omitted */
     const char **output_names;

@@ -92,6 +92,19 @@ bool claim_applies(const known_operator *op, const claim *candidate, int64_t ops
     return true;
 }
 
+int newest_opset_of(const registry *plugins, const char *domain, const char *op_type) {
+    const known_operator *op = operator_named(plugins, domain, op_type);
+    int newest = 0;
+    for (size_t i = 0; op && i < op->claims.count; i++) {
+        const occ_operator *entry = op->claims.at[i].entry;
+        int last = entry->since > 1 ? entry->since : 1;
+        for (const occ_version *v = entry->schema->versions; v && v->since; v++)
+            last = v->signature && v->since > last ? v->since : last;
+        newest = last > newest ? last : newest;
+    }
+    return newest;
+}
+
 static const signature *signature_at(registry *plugins, const known_operator *op,
                                      const claim *chosen, int64_t opset) {
     context *ctx = plugins->ctx;

@@ -45,6 +45,8 @@ const char *library_folder(context *ctx);
 /* Best first, or NULL. The default domain is "". Repeating a question costs one look-up. */
 const implementation *find_operator(registry *plugins, const char *domain, const char *op_type,
                                     int64_t opset);
+/* The newest opset at which a plugin provides the operator, or 0 if none does. */
+int newest_opset_of(const registry *plugins, const char *domain, const char *op_type);
 /* For an operator that find_operator lacks: "provided from opset 20", or NULL if none has it. */
 const char *other_opsets(registry *plugins, const char *domain, const char *op_type, int64_t opset);
 /* What `onnxcc ops` prints. `domain` may be NULL and `opset` 0, for all. */

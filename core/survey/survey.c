@@ -74,6 +74,20 @@ static const char *extern_function_for(surveyor *self, const source_node *node) 
     return NULL;
 }
 
+/* ONNX Runtime takes a domain that it knows, and that is not imported, at its newest opset. */
+static void choose_opset(surveyor *self, source_node *node) {
+    int newest = newest_opset_of(self->plugins, node->domain, node->op_type);
+    if (newest)
+        node->opset = newest;
+    else if (!node->callee && !node->extern_function)
+        fail(self->ctx,
+             "%s is in the domain '%s', for which the model imports no opset, and no plugin "
+             "provides it\n"
+             "hint: add the domain to the model's opset_import, and plugins with --plugin-dir DIR",
+             source_label(self->ctx, node),
+             *node->domain ? printable(self->ctx, node->domain) : "ai.onnx");
+}
+
 /* Gives the number of nodes once functions are expanded. */
 static double survey_graph(surveyor *self, const occ_graph *graph) {
     if (++self->depth > DEEPEST_NESTING)
@@ -82,12 +96,14 @@ static double survey_graph(surveyor *self, const occ_graph *graph) {
     double count = 0;
     EACH (each, graph->nodes) {
         source_node *node = *each;
+        node->extern_function = extern_function_for(self, node);
+        if (node->lacks_opset)
+            choose_opset(self, node);
         bool is_internal =
             !strcmp(node->domain, "onnxcc"); /* they trust the fusions that build them */
         const implementation *found =
             is_internal ? NULL
                         : find_operator(self->plugins, node->domain, node->op_type, node->opset);
-        node->extern_function = extern_function_for(self, node);
         if (node->extern_function) {
             node->callee = NULL;
         } else if (found) {
