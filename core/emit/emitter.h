@@ -35,8 +35,9 @@ typedef struct {
     size_t weight_bytes, blob_bytes;
     uint64_t blob_identity;
     output_file *blob_file;
-    const char *blob_name; /* in C */
-    map kernel_weights;    /* those that cannot be in program memory */
+    const char *blob_extension; /* of that file: "bin", unless that name is taken */
+    const char *blob_name;      /* in C */
+    map kernel_weights;         /* those that cannot be in program memory */
 
     text weight_definitions, functions;
     map function_names; /* by text */
@@ -104,6 +105,8 @@ void print_better_variants(emitter *file, text *out);
 
 /* weights.c */
 void write_weights(emitter *file);
+/* "mnist.bin" */
+const char *blob_file_name(const emitter *file);
 /* Defines a constant that has its data. */
 void print_array(emitter *file, text *out, const occ_value *x, const char *name);
 /* A condition that holds unless `weights` is the block that was written. */
@@ -127,14 +130,15 @@ void find_states(emitter *file);
 /* What NAME_run passes for a port that is part of the state; NULL for any other. */
 const char *state_argument(const emitter *file, size_t position);
 void declare_state(const emitter *file, text *out);
-void define_state(const emitter *file, text *out);
+void define_state(emitter *file, text *out);
 
 /* self_test.c; the definition comes first. */
 void define_self_test(emitter *file, text *out);
 void declare_self_test(const emitter *file, text *out);
 
 /* header.c */
-void print_header(emitter *file, text *out);
+/* Gives the lines that stop NAME.c from building with any other header. */
+const char *print_header(emitter *file, text *out);
 /* All that the run function needs of it. */
 void print_declarations(const emitter *file, text *out);
 void print_workspace_type(const emitter *file, text *out, const char *type, const char *macro,

@@ -1,4 +1,5 @@
 /* --state: outputs that are the next call's inputs live in NAME_state, and not in the arguments. */
+#include <math.h>
 #include <string.h>
 
 #include "base/nearest.h"
@@ -18,6 +19,17 @@ static size_t port_named(const emitter *file, const char *name, bool is_input) {
          suggestion(file->ctx, match.best));
 }
 
+/* Whether the output must be converted, for the two sides store their numbers differently. */
+static bool needs_conversion(const emitter *file, const state_pair *pair) {
+    const port *input = port_at(file->owner, pair->input),
+               *output = port_at(file->owner, pair->output);
+    occ_coding to = input->coding, from = output->coding;
+    if (to.type && from.type)
+        return to.type != from.type || to.scale != from.scale || to.zero_point != from.zero_point;
+    return (to.type || from.type) && input->real->type == OCC_FLOAT &&
+           output->real->type == OCC_FLOAT;
+}
+
 static void check_pair(const emitter *file, state_pair pair) {
     const port *input = port_at(file->owner, pair.input),
                *output = port_at(file->owner, pair.output);
@@ -29,9 +41,17 @@ static void check_pair(const emitter *file, state_pair pair) {
         fail(file->ctx,
              "--state needs fixed shapes, but %s\nhint: fix them with --dim or --input-shape",
              both);
-    if (input->type != output->type || count != fixed_count(output->value) || count == 0 ||
-        input->type == OCC_STRING || is_complex(input->type))
+    if ((input->type != output->type && !needs_conversion(file, &pair)) ||
+        count != fixed_count(output->value) || count == 0 || input->type == OCC_STRING ||
+        is_complex(input->type))
         fail(file->ctx, "--state needs real numbers of one type and count, but %s", both);
+    EACH (name, file->owner->options->channels_last)
+        if (!strcmp(*name, input->name))
+            fail(file->ctx,
+                 "--channels-last names '%s', which --state fills from an output with its channels "
+                 "first\n"
+                 "hint: leave that --channels-last out, for the caller does not pass a state",
+                 printable(file->ctx, input->name));
     EACH (earlier, file->states)
         if (earlier->output == pair.output)
             fail(file->ctx, "--state names the output '%s' twice",
@@ -70,10 +90,10 @@ static const char *stateful_signature(const emitter *file) {
     return text_finish(&out);
 }
 
-static void print_members(const emitter *file, text *out, const char *indent) {
+static void print_members(const emitter *file, text *out, bool are_next) {
     EACH (pair, file->states) {
-        const occ_value *x = port_at(file->owner, pair->input)->value;
-        text_printf(out, "%s%s %s[%lld];\n", indent, facts_of(x->type)->stored,
+        const occ_value *x = port_at(file->owner, are_next ? pair->output : pair->input)->value;
+        text_printf(out, "%*s%s %s[%lld];\n", are_next ? 8 : 4, "", facts_of(x->type)->stored,
                     member_of(file, pair), (long long)fixed_count(x));
     }
 }
@@ -83,18 +103,92 @@ void declare_state(const emitter *file, text *out) {
         return;
     text_add(out, "\n/* What one run leaves for the next. A run that fails leaves it as it was. "
                   "*/\ntypedef struct {\n");
-    print_members(file, out, "    ");
+    print_members(file, out, false);
     text_add(out, "    struct {\n");
-    print_members(file, out, "        ");
+    print_members(file, out, true);
     text_printf(out,
                 "    } next_; /* only used during a run */\n} %1$s_state;\n\n"
-                "/* Sets it to zeros, as at the start of a stream. */\n"
+                "/* Starts a stream: sets it to zeros, or to the codes that stand for zero. */\n"
                 "void %1$s_reset(%1$s_state *state);\n%2$s",
                 file->prefix,
                 wrap_line(file->ctx, format(file->ctx, "%s;", stateful_signature(file)), 0));
 }
 
-void define_state(const emitter *file, text *out) {
+static void define_reset(const emitter *file, text *out) {
+    text_printf(out,
+                "\nvoid %1$s_reset(%1$s_state *state) {\n    memset(state, 0, sizeof *state);\n",
+                file->prefix);
+    EACH (pair, file->states) {
+        const port *input = port_at(file->owner, pair->input);
+        /* Where codes are copied as they are, what is known of either side holds for both. */
+        occ_coding coding = input->coding.type || needs_conversion(file, pair)
+                                ? input->coding
+                                : port_at(file->owner, pair->output)->coding;
+        if (coding.zero_point)
+            text_printf(out, "    memset(state->%1$s, %2$d, sizeof state->%1$s);\n",
+                        member_of(file, pair), coding.zero_point);
+    }
+    text_add(out, "}\n");
+}
+
+static const char *scale_of(const emitter *file, occ_coding coding) {
+    return literal(file->ctx, OCC_FLOAT, (scalar){.real = coding.scale});
+}
+
+/* A table gives what DequantizeLinear and then QuantizeLinear would, with no floats at run time. */
+static void print_requantising(occ_coding to, occ_coding from, text *out) {
+    enum { CODES = 256, CODES_IN_LINE = 16 };
+    text_printf(out, "    static const %s codes[%d] = {", facts_of(to.type)->stored, CODES);
+    for (int i = 0; i < CODES; i++) {
+        float real = (float)(least_of(from.type) + i - from.zero_point) * from.scale;
+        double code = (double)rintf(real / to.scale) + to.zero_point;
+        text_printf(out, "%s %d,", i % CODES_IN_LINE ? "" : "\n       ",
+                    (int)fmin(fmax(code, (double)least_of(to.type)), (double)greatest_of(to.type)));
+    }
+    text_printf(out, "\n    };\n    return codes[%s];\n", least_of(from.type) ? "x + 128" : "x");
+}
+
+/* Defines a function from one element of the output to one of the input, and gives its name. */
+static const char *define_conversion(emitter *file, const state_pair *pair, text *out) {
+    const port *input = port_at(file->owner, pair->input),
+               *output = port_at(file->owner, pair->output);
+    occ_coding to = input->coding, from = output->coding;
+    const char *name = claim_name(file, format(file->ctx, "next_%s", member_of(file, pair)));
+    const char *type = facts_of(input->type)->stored;
+    text_printf(out,
+                "\n/* The state is read with another scale than it is written with. */\nstatic %s "
+                "%s(%s x) {\n",
+                type, name, facts_of(output->type)->stored);
+    if (to.type && from.type)
+        print_requantising(to, from, out);
+    else if (from.type)
+        text_printf(out, "    return (float)(x - (%d)) * %s;\n", from.zero_point,
+                    scale_of(file, from));
+    else
+        text_printf(out,
+                    "    const float code = rintf(x / %1$s) + (%2$d);\n"
+                    "    return (%3$s)(code > %5$d ? %5$d : code > %4$d ? code : %4$d);\n",
+                    scale_of(file, to), to.zero_point, type, (int)least_of(to.type),
+                    (int)greatest_of(to.type));
+    text_add(out, "}\n");
+    return name;
+}
+
+/* Adds the statement that makes a run's output the next one's input. */
+static void add_carrying(emitter *file, const state_pair *pair, text *functions, text *statements) {
+    context *ctx = file->ctx;
+    const char *to = state_argument(file, pair->input), *from = state_argument(file, pair->output);
+    if (!needs_conversion(file, pair)) {
+        text_add(statements,
+                 wrap_line(ctx, format(ctx, "memcpy(%1$s, %2$s, sizeof %1$s);", to, from), 4));
+        return;
+    }
+    text_printf(statements, "    for (size_t i = 0; i < %lld; i++)\n        %s[i] = %s(%s[i]);\n",
+                (long long)fixed_count(port_at(file->owner, pair->input)->value), to,
+                define_conversion(file, pair, functions), from);
+}
+
+void define_state(emitter *file, text *out) {
     context *ctx = file->ctx;
     if (file->states.count == 0)
         return;
@@ -105,16 +199,11 @@ void define_state(const emitter *file, text *out) {
                     state_argument(file, i) ? state_argument(file, i)
                                             : name_of(file, port_at(file->owner, i)));
     text_add(&call, ");");
-    text_printf(out,
-                "\nvoid %1$s_reset(%1$s_state *state) {\n    memset(state, 0, sizeof *state);\n}\n"
-                "\n%2$s%3$s    if (status)\n        return status;\n",
-                file->prefix, wrap_line(ctx, format(ctx, "%s {", stateful_signature(file)), 0),
-                wrap_line(ctx, text_string(&call), 4));
+    define_reset(file, out);
+    text carrying = {.ctx = ctx};
     EACH (pair, file->states)
-        text_add(out, wrap_line(ctx,
-                                format(ctx, "memcpy(%1$s, %2$s, sizeof %1$s);",
-                                       state_argument(file, pair->input),
-                                       state_argument(file, pair->output)),
-                                4));
-    text_printf(out, "    return %s_OK;\n}\n", file->macro_prefix);
+        add_carrying(file, pair, out, &carrying);
+    text_printf(out, "\n%s%s    if (status)\n        return status;\n%s    return %s_OK;\n}\n",
+                wrap_line(ctx, format(ctx, "%s {", stateful_signature(file)), 0),
+                wrap_line(ctx, text_string(&call), 4), text_string(&carrying), file->macro_prefix);
 }

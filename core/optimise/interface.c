@@ -13,9 +13,18 @@ static bool holds_floats(const port *each) {
     return each->role == ROLE_TENSOR && occ_is_float(each->type);
 }
 
+/* Until the interface is chosen, this marks a port that the model reads with several codings. */
+static const occ_coding several = {.scale = -1};
+
+static bool is_same_coding(occ_coding a, occ_coding b) {
+    return a.type == b.type && a.scale == b.scale && a.zero_point == b.zero_point;
+}
+
 void occ_declare_coding(occ_value *x, occ_coding coding) {
-    EACH (each, x->ports)
-        (*each)->coding = coding;
+    EACH (each, x->ports) {
+        occ_coding *known = &(*each)->coding;
+        *known = known->scale == 0 || is_same_coding(*known, coding) ? coding : several;
+    }
 }
 
 bool occ_wants_codes(const occ_value *x) {
@@ -40,8 +49,7 @@ occ_value *occ_input_codes(occ_node *root, occ_value *x, occ_coding coding) {
             input->coding = coding;
             change_value(input, new_value(x->program, coding.type, input->shape));
         }
-        if (input->coding.type != coding.type || input->coding.scale != coding.scale ||
-            input->coding.zero_point != coding.zero_point)
+        if (!is_same_coding(input->coding, coding))
             occ_refuse(root, "--io quantized needs one scale and zero point for %s, but it has two",
                        occ_describe(x));
         return input->value;
@@ -123,6 +131,9 @@ void choose_interface(program *owner) {
             PUSH(owner->ctx, each->real->ports, each);
     }
     run_fusions(owner, OCC_INTERFACE);
+    for (size_t i = 0; i < port_count(owner); i++)
+        if (!port_at(owner, i)->coding.type)
+            port_at(owner, i)->coding = (occ_coding){0};
     if (owner->options->quantised_io)
         check_quantised_ends(owner);
     EACH (name, owner->options->channels_last)

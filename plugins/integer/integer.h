@@ -51,6 +51,12 @@ occ_expr *rescaled(request asked, occ_expr *sum, double factor);
 occ_value *clamped_codes(occ_node *node, occ_value *codes, request asked);
 
 /* moves.c: nodes that only choose among the elements of their first input. */
+// clang-format off
+#define EACH_PLAIN_MOVE(X)                                                                         \
+    X("DepthToSpace") X("Expand") X("Flatten") X("Gather") X("GatherElements") X("GatherND")       \
+    X("Identity") X("Reshape") X("Slice") X("SpaceToDepth") X("Split") X("Squeeze") X("Tile")      \
+    X("Transpose") X("Unsqueeze")
+// clang-format on
 bool is_move(occ_node *node);
 /* The output `y` of a move, for codes in place of that input. */
 occ_value *moved(occ_node *move, occ_value *y, coded x);
@@ -81,6 +87,8 @@ void fuse_quantise(occ_node *node);
 void note_float_tail(occ_node *node);
 void fuse_qlinear_conv(occ_node *node);
 void fuse_qlinear_matmul(occ_node *node);
+void describe_results(occ_node *node);
+void describe_qlinear_ends(occ_node *node);
 void offer_input(occ_node *node);
 void offer_output(occ_node *node);
 void integer_average_pool(occ_node *node);

@@ -5,10 +5,8 @@
 #include "integer.h"
 
 bool is_move(occ_node *node) {
-    static const char *const moves[] = {"DepthToSpace",   "Expand",       "Flatten",  "Gather",
-                                        "GatherElements", "GatherND",     "Identity", "Reshape",
-                                        "Slice",          "SpaceToDepth", "Split",    "Squeeze",
-                                        "Tile",           "Transpose",    "Unsqueeze"};
+#define NAME_OF(op) op,
+    static const char *const moves[] = {EACH_PLAIN_MOVE(NAME_OF)};
     for (size_t i = 0; i < sizeof moves / sizeof *moves; i++)
         if (occ_is_op(node, moves[i]))
             return true;

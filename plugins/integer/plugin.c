@@ -30,12 +30,22 @@ static const occ_operator operators[] = {
     {.schema = &add_schema, .since = 1, .elementwise = integer_add},
     {0}};
 
-static const occ_fusion fusions[] = {{"QuantizeLinear", OCC_INTERFACE, offer_input},
-                                     {"DequantizeLinear", OCC_INTERFACE, offer_output},
-                                     {"QuantizeLinear", OCC_QUANTISE, fuse_quantise},
-                                     {"QLinearConv", OCC_QUANTISE, fuse_qlinear_conv},
-                                     {"QLinearMatMul", OCC_QUANTISE, fuse_qlinear_matmul},
-                                     {"DequantizeLinear", OCC_TARGET, note_float_tail},
-                                     {0}};
+#define DESCRIBE_RESULTS(op) {op, OCC_INTERFACE, describe_results},
+
+// clang-format off
+static const occ_fusion fusions[] = {
+    {"QuantizeLinear", OCC_INTERFACE, offer_input},
+    {"DequantizeLinear", OCC_INTERFACE, offer_output},
+    {"QLinearConv", OCC_INTERFACE, describe_qlinear_ends},
+    {"QLinearMatMul", OCC_INTERFACE, describe_qlinear_ends},
+    EACH_PLAIN_MOVE(DESCRIBE_RESULTS)
+    DESCRIBE_RESULTS("Concat") DESCRIBE_RESULTS("MaxPool")
+    DESCRIBE_RESULTS("Pad") DESCRIBE_RESULTS("Resize")
+    {"QuantizeLinear", OCC_QUANTISE, fuse_quantise},
+    {"QLinearConv", OCC_QUANTISE, fuse_qlinear_conv},
+    {"QLinearMatMul", OCC_QUANTISE, fuse_qlinear_matmul},
+    {"DequantizeLinear", OCC_TARGET, note_float_tail},
+    {0}};
+// clang-format on
 
 OCC_MODULE(.operators = operators, .fusions = fusions)
