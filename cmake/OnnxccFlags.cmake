@@ -8,3 +8,9 @@ endfunction()
 
 copy_flags(CFLAGS flags)
 copy_flags(LIBS libs)
+
+# CMake and ninja read the depfile, and neither knows the escapes that only make needs.
+file(READ "${STEM}.d" rule)
+string(REPLACE "$(strip =)" "=" rule "${rule}")
+string(REGEX REPLACE "\\\\([%*?|[])" "\\1" rule "${rule}")
+file(WRITE "${STEM}.d" "${rule}")

@@ -51,17 +51,36 @@ function(onnxcc_add_model target model)
   # With -flto the assembler runs at link time, and only an absolute path finds the weights.
   string(TOUPPER ${name} macro)
   set_property(SOURCE "${stem}.c" APPEND PROPERTY COMPILE_DEFINITIONS
-               "${macro}_WEIGHTS_PATH=\"${stem}.bin\"")
+               "${macro}_WEIGHTS_PATH=\"${folder}/\" ${macro}_WEIGHTS_FILE")
+
+  set(language C)
+  if(CMAKE_CXX_COMPILER_LOADED AND NOT CMAKE_C_COMPILER_LOADED)
+    set(language CXX)
+    set_property(SOURCE "${stem}.c" PROPERTY LANGUAGE CXX)
+  endif()
+  set(is_like_gcc FALSE)
+  if(CMAKE_${language}_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+    set(is_like_gcc TRUE)
+  endif()
+  # With no build type CMake gives no -O, and the model crawls. An -O of the project's own wins.
+  if(is_like_gcc AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES
+     AND NOT CMAKE_${language}_FLAGS MATCHES "(^| )-O")
+    # A source's options may not refer to its target's, so the choice goes through a response file.
+    set(chosen "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,^-O>")
+    file(GENERATE OUTPUT "${stem}.level" CONTENT "$<$<NOT:$<BOOL:${chosen}>>:-O2>\n"
+         CONDITION $<COMPILE_LANGUAGE:${language}> TARGET ${target})
+    set_property(SOURCE "${stem}.c" APPEND PROPERTY COMPILE_OPTIONS "@${stem}.level")
+  endif()
   # A toolchain file knows its CPU better than the target does.
   if(arg_OPTIONS MATCHES "--target" AND NOT CMAKE_CROSSCOMPILING)
     set_property(SOURCE "${stem}.c" APPEND PROPERTY COMPILE_OPTIONS "@${stem}.flags")
   endif()
   if(arg_OPTIONS MATCHES "--threads[;=]([0-9]+)" AND CMAKE_MATCH_1 GREATER 1)
-    find_package(OpenMP REQUIRED COMPONENTS C)
-    onnxcc_link_privately(${target} OpenMP::OpenMP_C)
+    find_package(OpenMP REQUIRED COMPONENTS ${language})
+    onnxcc_link_privately(${target} OpenMP::OpenMP_${language})
   endif()
   # CMake passes an item on as it is only if it starts like a flag.
-  if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+  if(is_like_gcc)
     onnxcc_link_privately(${target} "$<BUILD_INTERFACE:-lm \"@${stem}.libs\">")
   endif()
   if(NOT MSVC)

@@ -1,4 +1,5 @@
 pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET GLOBAL libprotobuf-c)
+pkg_check_modules(LIBMD REQUIRED IMPORTED_TARGET GLOBAL libmd)
 find_program(PROTOC_C protoc-c REQUIRED)
 find_library(LTDL_LIBRARY ltdl REQUIRED)
 
@@ -14,7 +15,8 @@ add_custom_command(
 
 file(GLOB embed_sources CONFIGURE_DEPENDS embed/*.c)
 add_executable(onnxcc-embed ${embed_sources} base/context.c base/hash.c base/list.c base/map.c
-               base/output.c base/text.c ctext/names.c ctext/split.c ctext/tokens.c read/file.c)
+               base/mapping.c base/output.c base/paths.c base/text.c ctext/names.c ctext/split.c
+               ctext/tokens.c read/file.c)
 add_executable(onnxcc::embed ALIAS onnxcc-embed)
 set_target_properties(onnxcc-embed PROPERTIES EXPORT_NAME embed
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
@@ -31,7 +33,8 @@ target_compile_definitions(onnxcc_objects PUBLIC _GNU_SOURCE ONNXCC_VERSION="${P
 target_compile_options(onnxcc_objects PRIVATE -fexceptions) # a C++ plugin's pass through the core
 # The core calls its own API all the time, and need not go through the dynamic linker for that.
 target_compile_options(onnxcc_objects PRIVATE -fno-semantic-interposition)
-target_link_libraries(onnxcc_objects PUBLIC PkgConfig::PROTOBUF_C ${LTDL_LIBRARY} ${CMAKE_DL_LIBS} m)
+target_link_libraries(onnxcc_objects PUBLIC PkgConfig::PROTOBUF_C PkgConfig::LIBMD ${LTDL_LIBRARY}
+                      ${CMAKE_DL_LIBS} m)
 
 file(GLOB runtime_headers CONFIGURE_DEPENDS runtime/*.h)
 onnxcc_embed(onnxcc_objects LIST ${generated}/runtime_sources.c ${runtime_headers}

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/mapping.h"
 #include "bench/bench.h"
 #include "driver/compile.h"
 #include "driver/settings.h"
@@ -65,6 +66,15 @@ static void start_action(void *argument) {
     current->action(current);
 }
 
+/* Whatever an action made of a file that changed under it, that change is what went wrong. */
+static void check_files(void *argument) {
+    call *current = argument;
+    const char *result = current->report;
+    current->report = NULL;
+    require_unchanged_files(current->work);
+    current->report = result;
+}
+
 static void keep_results(void *argument) {
     const call *current = argument;
     context *ctx = current->job->chosen.ctx;
@@ -94,6 +104,7 @@ static onnxcc_status perform(call current) {
     if (current.work) {
         listen_for_progress(current.work, current.job->listener, current.job->listener_argument);
         succeeded = attempt(current.work, start_action, &current);
+        succeeded &= attempt(current.work, check_files, &current);
         note_progress(current.work, NULL, 1);
     }
     succeeded &= attempt(current.job->chosen.ctx, keep_results, &current);

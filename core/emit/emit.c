@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "avr_math_source.h"
+#include "base/hash.h"
 #include "ctext/runtime.h"
 #include "emit/emitter.h"
 
@@ -67,22 +68,26 @@ static void print_helpers(emitter *self, const text *tail, text *out) {
     prelude_print(self->helpers, out);
 }
 
-static output_file *write_source(emitter *self) {
-    text head = {.ctx = self->ctx}, tail = {.ctx = self->ctx};
+static output_file *write_source(emitter *self, text *header) {
+    text helpers = {.ctx = self->ctx}, tail = {.ctx = self->ctx};
     note_progress(self->ctx, "writing C", -1);
     print_size_functions(self, &tail);
     print_first_run(self, &tail);
     define_state(self, &tail);
     print_description(self, &tail);
     define_self_test(self, &tail);
-    text_printf(&head, "/* %s */\n#include \"%s.h\"\n\n#include <math.h>\n#include <string.h>\n",
-                banner(self, "c"), self->stem);
-    print_helpers(self, &tail, &head);
-    output_file *file = begin_output(self->ctx, sibling_path(self, "c"));
-    write_text(file, &head);
-    write_text(file, &self->weight_definitions);
-    write_text(file, &self->functions);
+    print_helpers(self, &tail, &helpers);
+    text functions = self->functions; /* those of the first variant */
     print_better_variants(self, &tail);
+    const char *header_check = print_header(self, header);
+    output_file *file = text_output(
+        self->ctx, sibling_path(self, "c"),
+        format(self->ctx,
+               "/* %s */\n#include \"%s.h\"\n%s\n#include <math.h>\n#include <string.h>\n",
+               banner(self, "c"), self->stem, header_check));
+    write_text(file, &helpers);
+    write_text(file, &self->weight_definitions);
+    write_text(file, &functions);
     write_text(file, &tail);
     return file;
 }
@@ -102,7 +107,7 @@ static const char *summarise(const emitter *self) {
     text out = {.ctx = ctx};
     text_printf(&out, "wrote %s, %s", sibling_path(self, "c"), sibling_path(self, "h"));
     if (self->blob_file)
-        text_printf(&out, ", %s", sibling_path(self, "bin"));
+        text_printf(&out, ", %s", sibling_path(self, self->blob_extension));
     text_printf(&out, " for target %s\n", self->owner->target->name);
     for (size_t i = 0, inputs = self->owner->inputs.count; i < port_count(self->owner); i++) {
         size_t rank = i < inputs ? i : i - inputs,
@@ -133,10 +138,8 @@ const char *emit_program(program *owner, const plan *layout) {
     emitter self = new_emitter(owner, layout);
     name_interface(&self);
     write_weights(&self);
-    output_file *source = write_source(&self);
-
     text declarations = {.ctx = self.ctx};
-    print_header(&self, &declarations);
+    output_file *source = write_source(&self, &declarations);
     output_file *header = begin_output(self.ctx, sibling_path(&self, "h"));
     write_text(header, &declarations);
     const char *summary = summarise(&self);
@@ -144,8 +147,22 @@ const char *emit_program(program *owner, const plan *layout) {
     return summary;
 }
 
+/* Weights in a file of their own are named after this, so those that were folded or packed under
+ * other options do not link. */
+static const char *checksum_with_options(const emitter *self) {
+    const compile_options *options = self->owner->options;
+    const char *words = format(self->ctx, "%s %s %d %d", self->checksum, self->owner->target->name,
+                               options->program_memory, options->unoptimised);
+    uint64_t hash = hash_bytes(0, words, strlen(words));
+    EACH (input, self->owner->inputs)
+        for (int axis = 0; axis < input->shape.rank; axis++)
+            hash = hash_word(hash, (uint64_t)input->shape.at[axis]->low);
+    return format(self->ctx, "%016llx", (unsigned long long)hash);
+}
+
 const char *emit_entry(program *owner, const plan *layout) {
     emitter self = new_emitter(owner, layout);
+    self.checksum = checksum_with_options(&self);
     text out = {.ctx = self.ctx}, tail = {.ctx = self.ctx};
     name_interface(&self);
     write_weights(&self);

@@ -1,6 +1,7 @@
 /* NAME.h, which is also the generated code's manual. */
 #include <string.h>
 
+#include "base/hash.h"
 #include "emit/emitter.h"
 
 static const char *proto_text(const emitter *file, ProtobufCBinaryData bytes) {
@@ -200,9 +201,13 @@ static void print_workspace(const emitter *file, text *out) {
                              (size_t)file->layout->most_bytes);
     if (file->weights == WEIGHTS_EXTERNAL)
         text_printf(out,
-                    "\n/* The weights are the bytes of %s.bin, aligned as malloc aligns, or better "
+                    "\n/* The weights are the bytes of %s, aligned as malloc aligns, or better "
                     "to 64. */\n#define %s_WEIGHTS_BYTES %zu\n",
-                    comment_text(file->ctx, file->stem), file->macro_prefix, file->blob_bytes);
+                    comment_text(file->ctx, blob_file_name(file)), file->macro_prefix,
+                    file->blob_bytes);
+    if (file->blob_file)
+        text_printf(out, "#define %s_WEIGHTS_FILE \"%s\"\n", file->macro_prefix,
+                    blob_file_name(file));
 }
 
 static void print_binding_api(const emitter *file, text *out) {
@@ -270,7 +275,21 @@ void print_declarations(const emitter *file, text *out) {
             wrap_line(file->ctx, (*function)->sources[0]->text, 0));
 }
 
-void print_header(emitter *file, text *out) {
+/* Prints a hash of the header so far, and gives the source's test of it. */
+static const char *print_identity(const emitter *file, text *out) {
+    const char *hash = format(file->ctx, "0x%016llxu",
+                              (unsigned long long)hash_bytes(0, text_string(out), out->length));
+    text_printf(
+        out, "\n/* The source builds only with this very header. */\n#define %s_HEADER_HASH %s\n",
+        file->macro_prefix, hash);
+    return format(
+        file->ctx,
+        "#if !defined(%1$s_HEADER_HASH) || %1$s_HEADER_HASH != %2$s\n"
+        "#error \"%3$s.h is stale: use the one that onnxcc wrote along with %3$s.c\"\n#endif\n",
+        file->macro_prefix, hash, file->stem);
+}
+
+const char *print_header(emitter *file, text *out) {
     const char *macro = file->macro_prefix, *flags = file->owner->target->compiler_flags;
     text_printf(out, "/* %s\n *\n", banner(file, "h"));
     print_origin(file, out);
@@ -293,5 +312,7 @@ void print_header(emitter *file, text *out) {
     declare_state(file, out);
     declare_self_test(file, out);
     print_binding_api(file, out);
+    const char *check = print_identity(file, out);
     text_add(out, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
+    return check;
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/paths.h"
 #include "emit/emitter.h"
 
 enum {
@@ -154,6 +155,24 @@ static void print_blob_as_strings(emitter *file, const text *blob) {
     text_add(out, "\"}};\n");
 }
 
+const char *blob_file_name(const emitter *file) {
+    return format(file->ctx, "%s.%s", file->stem, file->blob_extension);
+}
+
+/* The assembler looks in the current folder first, where it would find the model's own data. */
+static bool is_name_taken(const emitter *file) {
+    return holds_other_data(file->ctx, sibling_path(file, file->blob_extension), MAGIC) ||
+           (file->weights == WEIGHTS_EMBED && name_as_read(file->ctx, blob_file_name(file)));
+}
+
+/* NAME.bin is a usual name for other data too, such as a model's external weights. */
+static void begin_blob_file(emitter *file) {
+    file->blob_extension = "bin";
+    for (int i = 1; is_name_taken(file); i++)
+        file->blob_extension = i == 1 ? "weights.bin" : format(file->ctx, "weights%d.bin", i);
+    file->blob_file = begin_output(file->ctx, sibling_path(file, file->blob_extension));
+}
+
 static void finish_blob(writer *self) {
     emitter *file = self->file;
     blob_header header = {MAGIC, FORMAT_VERSION, BYTE_ORDER_MARK, file->blob_identity,
@@ -165,8 +184,12 @@ static void finish_blob(writer *self) {
         memcpy(self->in_source.bytes, &header, sizeof header);
         print_blob_as_strings(file, &self->in_source);
     }
-    if (file->weights == WEIGHTS_EMBED)
-        print_embedding(file, &file->weight_definitions);
+    if (file->weights == WEIGHTS_EMBED) {
+        emitter of_blob = *file; /* with the stem of the weights file */
+        const char *name = blob_file_name(file);
+        of_blob.stem = duplicate(file->ctx, name, strlen(name) - strlen(".bin"));
+        print_embedding(&of_blob, &file->weight_definitions);
+    }
     if (file->owner->options->entry && file->owner->options->entry->has_only_weights)
         return;
     text_add(
@@ -219,7 +242,7 @@ void write_weights(emitter *file) {
     }
     print_section_macro(file, &file->weight_definitions);
     if (file->weights != WEIGHTS_SOURCE)
-        file->blob_file = begin_output(file->ctx, sibling_path(file, "bin"));
+        begin_blob_file(file);
     if (file->has_blob)
         append(&self, &(blob_header){0}, sizeof(blob_header));
     EACH (x, file->layout->weights) {

@@ -1,20 +1,36 @@
 /* Weights in files beside the model. A model must not be able to copy other files into its output.
  */
 #include <errno.h>
-#include <libgen.h>
 #include <limits.h>
+#include <sha1.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "base/paths.h"
 #include "base/text.h"
 #include "read/model_bytes.h"
+
+enum { DIGEST_BLOCK_BYTES = 4 << 20 };
+
+static bool has_key(const Onnx__StringStringEntryProto *entry, const char *key) {
+    return entry->key.len == strlen(key) && !memcmp(entry->key.data, key, entry->key.len);
+}
+
+/* A location may have been written on Windows. */
+static char *with_slashes(char *location) {
+    for (char *c = location; (c = strchr(c, '\\'));)
+        *c = '/';
+    return location;
+}
 
 static char *entry_named(const tensor_place *place, const Onnx__TensorProto *tensor,
                          const char *key) {
     char *value = NULL;
     for (size_t i = 0; i < tensor->n_external_data; i++) {
         const Onnx__StringStringEntryProto *entry = tensor->external_data[i];
-        if (entry->key.len != strlen(key) || memcmp(entry->key.data, key, entry->key.len) != 0)
+        if (!has_key(entry, key))
             continue;
         value = duplicate(place->file->ctx, entry->value.data, entry->value.len);
         if (strlen(value) != entry->value.len)
@@ -49,10 +65,6 @@ static bool climbs_out(const char *location) {
     return *location == '/' || depth < 0;
 }
 
-static const char *folder_of(context *ctx, const char *path) {
-    return dirname(format(ctx, "%s", path));
-}
-
 static bool lies_in(const char *real_path, const char *folder) {
     char real_folder[PATH_MAX];
     if (!realpath(folder, real_folder))
@@ -61,11 +73,68 @@ static bool lies_in(const char *real_path, const char *folder) {
     return !strncmp(real_path, real_folder, length) && real_path[length] == '/';
 }
 
-/* In a Hugging Face cache the model and its data are both links, into one other folder. */
+/* In a Hugging Face cache, the model and its data are links into the repository's folder of blobs.
+ * Each blob may be a link in turn, into a store that the cache's repositories share. Only links
+ * lead to those folders, and a model's text cannot make one. */
 static bool lies_with_model(const model_file *file, const char *real_path) {
-    char real_model[PATH_MAX];
-    return lies_in(real_path, folder_of(file->ctx, file->path)) ||
-           (realpath(file->path, real_model) && lies_in(real_path, dirname(real_model)));
+    context *ctx = file->ctx;
+    path_list chain = link_chain(ctx, file->path);
+    EACH (each, chain) {
+        const char *folder = folder_of(ctx, *each), *store = format(ctx, "%s/../../blobs", folder);
+        if (lies_in(real_path, folder) ||
+            (!access(format(ctx, "%s/.huggingface-shared-blobs", store), F_OK) &&
+             lies_in(real_path, store)))
+            return true;
+    }
+    return false;
+}
+
+static const char *beside_model(const model_file *file, const char *location) {
+    return format(file->ctx, "%s/%s", folder_of(file->ctx, file->path), location);
+}
+
+static void note_location(model_file *file, map *seen, ProtobufCBinaryData bytes) {
+    const char *location = with_slashes(duplicate(file->ctx, bytes.data, bytes.len));
+    if (map_get(seen, location) || climbs_out(location))
+        return;
+    map_put(file->ctx, seen, location, location);
+    char real_path[PATH_MAX];
+    struct stat status;
+    if (realpath(beside_model(file, location), real_path) && !stat(real_path, &status) &&
+        S_ISREG(status.st_mode))
+        note_file_read(file->ctx, real_path);
+}
+
+static void note_locations(model_file *file, map *seen, const ProtobufCMessage *message) {
+    const ProtobufCMessageDescriptor *kind = message->descriptor;
+    if (kind == &onnx__tensor_proto__descriptor) {
+        const Onnx__TensorProto *tensor = (const Onnx__TensorProto *)message;
+        for (size_t i = 0; i < tensor->n_external_data; i++)
+            if (has_key(tensor->external_data[i], "location"))
+                note_location(file, seen, tensor->external_data[i]->value);
+        return;
+    }
+    for (const ProtobufCFieldDescriptor *field = kind->fields;
+         field < kind->fields + kind->n_fields; field++) {
+        /* No tensor lies within a oneof. */
+        if (field->type != PROTOBUF_C_TYPE_MESSAGE || field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF)
+            continue;
+        const void *member = (const char *)message + field->offset;
+        const ProtobufCMessage *const *items = member;
+        size_t count = *items != NULL;
+        if (field->label == PROTOBUF_C_LABEL_REPEATED) {
+            items = *(const ProtobufCMessage *const *const *)member;
+            count = *(const size_t *)((const char *)message + field->quantifier_offset);
+        }
+        for (size_t i = 0; i < count; i++)
+            note_locations(file, seen, items[i]);
+    }
+}
+
+void note_external_files(model_file *file, const ProtobufCMessage *message) {
+    map seen = {0};
+    note_locations(file, &seen, message);
+    map_free(file->ctx, &seen);
 }
 
 static file_contents load_external(const tensor_place *place, const char *location) {
@@ -76,7 +145,7 @@ static file_contents load_external(const tensor_place *place, const char *locati
 
     char real_path[PATH_MAX];
     struct stat status;
-    const char *path = format(ctx, "%s/%s", folder_of(ctx, place->file->path), location);
+    const char *path = beside_model(place->file, location);
     if (!realpath(path, real_path) || stat(real_path, &status))
         refuse_tensor(place,
                       "keeps its data in '%s', which cannot be opened: %s\n"
@@ -103,15 +172,41 @@ static byte_span external_file(const tensor_place *place, const char *location) 
     return contents->bytes;
 }
 
+static const char *sha1_of(model_file *file, byte_span bytes) {
+    SHA1_CTX state;
+    SHA1Init(&state);
+    while (bytes.size) {
+        size_t block = bytes.size < DIGEST_BLOCK_BYTES ? bytes.size : DIGEST_BLOCK_BYTES;
+        SHA1Update(&state, bytes.at, block);
+        release_mapped_bytes(file, bytes.at, block);
+        bytes = skip_bytes(bytes, block);
+    }
+    return SHA1End(&state, allocate(file->ctx, SHA1_DIGEST_STRING_LENGTH, 1));
+}
+
+/* ONNX defines the checksum as that of the whole file. One of the tensor alone proves as much. */
+static void check_digest(const tensor_place *place, const char *expected, const char *location,
+                         byte_span whole, byte_span elements) {
+    context *ctx = place->file->ctx;
+    map *digests = &place->file->bytes->digest_by_location;
+    const char *digest = map_get(digests, location);
+    if (!digest)
+        map_put(ctx, digests, location, digest = sha1_of(place->file, whole));
+    if (strcasecmp(expected, digest) != 0 &&
+        strcasecmp(expected, sha1_of(place->file, elements)) != 0)
+        refuse_tensor(place,
+                      "keeps its data in '%s', whose SHA-1 checksum is %s and not %s\n"
+                      "hint: that file is damaged or belongs to another model; fetch it again",
+                      printable(ctx, location), digest, printable(ctx, expected));
+}
+
 byte_span external_bytes(const tensor_place *place, const Onnx__TensorProto *tensor, size_t size) {
     context *ctx = place->file->ctx;
     char *location = entry_named(place, tensor, "location");
     if (!location || !*location)
         refuse_tensor(place, "has external data, but no location for it");
-    for (char *c = location; (c = strchr(c, '\\'));)
-        *c = '/'; /* as written on Windows */
 
-    byte_span file = external_file(place, location);
+    byte_span file = external_file(place, with_slashes(location));
     uint64_t offset = number_named(place, tensor, "offset", 0);
     uint64_t length = number_named(place, tensor, "length", size);
     if (length && length != size) /* 0 stands for "not given" */
@@ -123,5 +218,9 @@ byte_span external_bytes(const tensor_place *place, const Onnx__TensorProto *ten
     if (offset > file.size || size > file.size - offset)
         refuse_tensor(place, "needs %zu bytes from offset %llu of '%s', which is truncated at %zu",
                       size, (unsigned long long)offset, printable(ctx, location), file.size);
-    return (byte_span){file.at + offset, size};
+    byte_span elements = {file.at + offset, size};
+    const char *checksum = entry_named(place, tensor, "checksum");
+    if (checksum && *checksum)
+        check_digest(place, checksum, location, file, elements);
+    return elements;
 }

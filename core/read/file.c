@@ -6,33 +6,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/fence.h"
+#include "base/mapping.h"
 #include "base/text.h"
 #include "read/bounds.h"
 
-typedef struct {
-    int descriptor;
-    void *mapping;
-    size_t size;
-} open_file;
-
-static void close_descriptor(open_file *file) {
-    if (file->descriptor >= 0)
-        close(file->descriptor);
-    file->descriptor = -1;
-}
-
-static size_t rest_of_page(size_t size) {
-    return -size % (size_t)sysconf(_SC_PAGESIZE);
-}
-
-static void close_file(void *argument) {
-    open_file *file = argument;
-    close_descriptor(file);
-    if (!file->mapping)
-        return;
-    OPEN_UP((char *)file->mapping + file->size, rest_of_page(file->size));
-    munmap(file->mapping, file->size);
+static void close_descriptor(void *argument) {
+    int *descriptor = argument;
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
 }
 
 static byte_span read_stream(context *ctx, int descriptor, const char *shown) {
@@ -51,30 +33,27 @@ static byte_span read_stream(context *ctx, int descriptor, const char *shown) {
 
 file_contents load_file(context *ctx, const char *path) {
     const char *shown = printable(ctx, path);
-    open_file *file = NEW(ctx, open_file);
-    file->descriptor = -1;
-    defer(ctx, close_file, file);
+    int *descriptor = NEW(ctx, int);
+    *descriptor = -1;
+    defer(ctx, close_descriptor, descriptor);
 
     struct stat status;
-    file->descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (file->descriptor < 0 || fstat(file->descriptor, &status))
+    *descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (*descriptor < 0 || fstat(*descriptor, &status))
         fail(ctx, "cannot open %s: %s", shown, strerror(errno));
     if (S_ISDIR(status.st_mode))
         fail(ctx, "cannot open %s: it is a folder, not a file", shown);
 
     file_contents contents = {.is_mapped = S_ISREG(status.st_mode) && status.st_size > 0};
     if (contents.is_mapped) {
-        file->size = (size_t)status.st_size;
-        void *mapping = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE, file->descriptor, 0);
-        if (mapping == MAP_FAILED)
+        contents.bytes =
+            (byte_span){map_file(ctx, path, *descriptor, &status), (size_t)status.st_size};
+        if (!contents.bytes.at)
             fail(ctx, "cannot read %s: %s", shown, strerror(errno));
-        file->mapping = mapping;
-        FENCE_OFF((char *)mapping + file->size, rest_of_page(file->size));
-        contents.bytes = (byte_span){mapping, file->size};
     } else {
-        contents.bytes = read_stream(ctx, file->descriptor, shown);
+        contents.bytes = read_stream(ctx, *descriptor, shown);
     }
-    close_descriptor(file);
+    close_descriptor(descriptor);
     note_file_read(ctx, path);
     return contents;
 }

@@ -10,7 +10,7 @@
 struct model_bytes {
     file_contents own;
     LIST(file_contents *) external;
-    map external_by_location;
+    map external_by_location, digest_by_location;
     size_t dense_bytes; /* spent on sparse tensors so far */
 };
 
@@ -34,6 +34,8 @@ const char *as_c_string(const tensor_place *place, byte_span bytes, size_t posit
 /* C's bool must be 0 or 1, whatever the file holds. */
 const void *as_bools(context *ctx, const uint8_t *bytes, size_t count);
 tensor_data read_npy(model_file *file);
+/* Counts every file that a tensor names as read, even if nothing will use that tensor. */
+void note_external_files(model_file *file, const ProtobufCMessage *message);
 /* Exactly `size` bytes, from the file that the tensor's external_data names. */
 byte_span external_bytes(const tensor_place *place, const Onnx__TensorProto *tensor, size_t size);
 

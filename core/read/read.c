@@ -33,6 +33,7 @@ model_file *read_model(context *ctx, const char *path) {
         bytes = text_to_wire(ctx, shown, bytes);
     file->proto = unpack_checked(ctx, shown, bytes, &onnx__model_proto__descriptor);
     require_whole(ctx, shown, file->proto);
+    note_external_files(file, &file->proto->base);
     return file;
 }
 

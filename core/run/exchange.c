@@ -1,5 +1,7 @@
 #include "run/exchange.h"
 
+#include <stdio.h>
+
 #include "base/output.h"
 #include "base/types.h"
 #include "read/file.h"
@@ -77,6 +79,7 @@ static reply ask(const scratch *folder, const char *program, const char *request
     const char *path = scratch_path(folder, request ? "outputs" : "interface");
     const char *words[] = {program, path, request, weights};
     word_list command = {words, COUNT_OF(words), COUNT_OF(words)};
+    (void)remove(path); /* an earlier reply is still mapped, and must not change */
     execute(folder, command, "the model");
     return (reply){folder->ctx, load_file(folder->ctx, path).bytes};
 }

@@ -12,7 +12,7 @@
 
 /* What NAME.h says about building NAME.c. */
 typedef struct {
-    const char *prefix, *flags, *libraries;
+    const char *prefix, *flags, *libraries, *weights_file;
     bool needs_openmp;
 } build_facts;
 
@@ -60,6 +60,7 @@ static build_facts read_facts(context *ctx, const char *path, const char *header
              printable(ctx, path));
     facts.flags = find_string(ctx, header, facts.prefix, "CFLAGS");
     facts.libraries = find_string(ctx, header, facts.prefix, "LIBS");
+    facts.weights_file = find_string(ctx, header, facts.prefix, "WEIGHTS_FILE");
     facts.needs_openmp = find_macro(ctx, header, facts.prefix, "NEEDS_OPENMP");
     return facts;
 }
@@ -106,18 +107,22 @@ static const char *write_harness(const scratch *folder, const char *header, cons
     return path;
 }
 
-const char *build_program(const scratch *folder, const char *stem) {
+const char *build_program(const scratch *folder, const char *stem, const char **weights) {
     context *ctx = folder->ctx;
     const char *header_path = format(ctx, "%s.h", stem);
     byte_span bytes = load_file(ctx, header_path).bytes;
     const char *header = duplicate(ctx, bytes.at, bytes.size);
     build_facts facts = read_facts(ctx, header_path, header);
+    const char *home = duplicate(ctx, stem, (size_t)(basename(stem) - stem));
+    const char *source = format(ctx, "%s.c", stem);
+    *weights = *facts.weights_file ? format(ctx, "%s%s", home, facts.weights_file)
+                                   : format(ctx, "%s.bin", stem);
+    note_file_read(ctx, source);
+    note_file_read(ctx, *weights);
 
     const char *program = scratch_path(folder, "onnxcc-program");
     const char *const arguments[] = {
-        "-I",    duplicate(ctx, stem, (size_t)(basename(stem) - stem)), "-o",
-        program, write_harness(folder, header, facts.prefix),           format(ctx, "%s.c", stem),
-        "-lm"};
+        "-I", home, "-o", program, write_harness(folder, header, facts.prefix), source, "-lm"};
     word_list command = compiler_command(ctx, facts);
     for (size_t i = 0; i < COUNT_OF(arguments); i++)
         PUSH(ctx, command, arguments[i]);

@@ -4,7 +4,8 @@
 
 #include "run/scratch.h"
 
-/* Gives the program's path. `stem` is the absolute path of NAME.c, less ".c". */
-const char *build_program(const scratch *folder, const char *stem);
+/* Gives the program's path. `stem` is the absolute path of NAME.c, less ".c".
+ * `weights` gets the path that the weights file has, if there is one. */
+const char *build_program(const scratch *folder, const char *stem, const char **weights);
 
 #endif

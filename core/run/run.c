@@ -19,8 +19,7 @@ static const char *absolute_stem(context *ctx, const char *source) {
     return format(ctx, "%s%s%.*s", here, *here ? "/" : "", (int)strlen(source) - 2, source);
 }
 
-static const char *find_weights(context *ctx, const char *stem, size_t size) {
-    const char *path = format(ctx, "%s.bin", stem);
+static const char *checked_weights(context *ctx, const char *path, size_t size) {
     size_t found = load_file(ctx, path).bytes.size;
     if (found != size)
         fail(ctx, "%s has %zu bytes, but the model's weights have %zu", printable(ctx, path), found,
@@ -47,11 +46,11 @@ static const char *write_outputs(context *ctx, const char *folder, const interfa
 }
 
 built_model build_model(const scratch *folder, const char *source) {
-    const char *stem = absolute_stem(folder->ctx, source);
-    built_model built = {.folder = folder, .program = build_program(folder, stem)};
+    const char *stem = absolute_stem(folder->ctx, source), *weights;
+    built_model built = {.folder = folder, .program = build_program(folder, stem, &weights)};
     built.model = ask_interface(folder, built.program);
     if (built.model.weights_bytes)
-        built.weights = find_weights(folder->ctx, stem, built.model.weights_bytes);
+        built.weights = checked_weights(folder->ctx, weights, built.model.weights_bytes);
     return built;
 }
 

@@ -125,6 +125,7 @@ static const char *read_log(context *ctx, const char *path) {
 void execute(const scratch *folder, word_list command, const char *what) {
     context *ctx = folder->ctx;
     const char *log = scratch_path(folder, "log");
+    (void)remove(log); /* an earlier one is still mapped, and must not change */
     PUSH(ctx, command, NULL);
     pid_t child;
     int error = spawn(folder, (char *const *)command.at, log, &child);

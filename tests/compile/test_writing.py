@@ -118,7 +118,7 @@ def with_data_in(location):
     return ["m.onnx", "-o", "m.c", "--depfile", "m.d"]
 
 
-@pytest.mark.parametrize("location", ["w!=touch ran", "$(shell touch ran)", "lr=0.1", "%"])
+@pytest.mark.parametrize("location", ["w!=touch ran", "$(shell touch ran).data", "lr=0.1", "%"])
 def test_a_data_files_name_is_no_command_in_a_depfile(location):
     onnxcc(*with_data_in(location))
     Path("Makefile").write_text("m.c:\n\tfalse\n-include m.d\n")
@@ -126,5 +126,20 @@ def test_a_data_files_name_is_no_command_in_a_depfile(location):
     assert not Path("ran").exists()
 
 
+@pytest.mark.parametrize("odd", [f"a{c}b" for c in " #$:|=%*?('"] + ["a[b]"])
+def test_make_tracks_files_with_odd_names(odd):
+    Path("ab.onnx").touch()  # which a wildcard would match
+    model = save_model(parse_model(GRAPH, w=random(500))).rename(f"{odd}.onnx")
+    onnxcc(model, "-o", f"{odd}.c", "--depfile", "m.d")
+    Path("Makefile").write_text("%.c:\n\ttrue\n-include m.d\n")
+    goal = [] if "=" in odd else [f"{odd}.c"]  # the default is the same, and is no assignment
+    later = time.time() + 100
+    os.utime("ab.onnx", (later, later))
+    execute("make", "-q", *goal, status=0)
+    os.utime(model, (later, later))
+    execute("make", "-q", *goal, status=1)
+
+
 def test_a_name_that_make_cannot_quote_is_refused():
+    assert "parenthesis" in onnxcc(*with_data_in("w(1)"), status=1).stderr
     assert "semicolon" in onnxcc(*with_data_in("w;touch ran"), status=1).stderr

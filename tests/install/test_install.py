@@ -1,6 +1,8 @@
 """Each way to install onnxcc or build with it, from one unoptimised build of a git clone."""
 
+import json
 import os
+import re
 import shutil
 import sys
 from dataclasses import dataclass
@@ -124,6 +126,43 @@ def test_find_package_with_lto_rebuilds_when_external_data_changes(prefix):
     Path("app/weights.data").write_bytes(bytes(Path("app/weights.data").stat().st_size))
     execute("cmake", "--build", "app/build")
     execute("app/build/app", status=255)
+
+
+@pytest.mark.parametrize(
+    ("setting", "levels"),
+    [
+        ("", ["-O2"]),
+        ("set(CMAKE_BUILD_TYPE Debug)", []),
+        ("set(CMAKE_C_FLAGS -O1)", ["-O1"]),
+        ("add_compile_options(-Os)", ["-Os"]),
+    ],
+)
+def test_the_model_is_optimised_unless_the_project_chooses(prefix, setting, levels):
+    write_app(f"find_package(onnxcc REQUIRED)\n{setting}")
+    options = [f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
+    execute("cmake", "-GNinja", "-S", "app", "-B", "built", *options, CFLAGS="")
+    entries = json.loads(Path("built/compile_commands.json").read_text())
+    (command,) = (each["command"] for each in entries if each["file"].endswith("/m.c"))
+    command = re.sub(r"@(\S+)", lambda found: Path(found[1]).read_text(), command)
+    assert re.findall(r"(?<= )-O\w*", command) == levels
+
+
+def test_a_cxx_project_whose_weights_file_gets_another_name(prefix):
+    write_app("find_package(onnxcc REQUIRED)", "--weights embed")
+    onnx.save(small_network()[0], "app/my net.onnx", save_as_external_data=True, location="m.bin")
+    Path("app/main.c").rename("app/main.cpp")
+    script = Path("app/CMakeLists.txt")
+    script.write_text(script.read_text().replace("app C", "app CXX").replace("main.c", "main.cpp"))
+    build("app", f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert Path("app/build/app.models/m.weights.bin").exists()
+    execute("app/build/app")
+
+
+def test_a_build_folder_whose_name_make_would_misread(prefix):
+    write_app("find_package(onnxcc REQUIRED)")
+    execute("cmake", "-GNinja", "-S", "app", "-B", "a%2Fb=c", f"-DCMAKE_PREFIX_PATH={prefix}")
+    execute("cmake", "--build", "a%2Fb=c")
+    assert "no work to do" in execute("cmake", "--build", "a%2Fb=c").stdout
 
 
 def test_find_package_for_bare_metal(prefix):

@@ -1,5 +1,6 @@
 """Elements from raw_data, typed fields, sparse tensors, external files and .npy files."""
 
+import hashlib
 import io
 from pathlib import Path
 
@@ -98,6 +99,7 @@ def test_external_data(location):
         ("sub/data", {"offset": 2**64 - 1}, "truncated at 9"),
         ("sub/data", {"offset": -1}, "not a count of bytes"),
         ("sub/data", {"length": 9}, "needs 8 bytes"),
+        ("sub/data", {"checksum": hashlib.sha1(b"other").hexdigest()}, "SHA-1 checksum"),
     ],
 )
 def test_bad_external_data(location, entries, words):
@@ -113,6 +115,45 @@ def test_a_hugging_face_cache():
     Path("snapshots/main/model.onnx").symlink_to("../../blobs/model.onnx")
     Path("snapshots/main/weights").symlink_to("../../blobs/sub/data")
     assert probe("weights", Path("snapshots/main/model.onnx")) == shown(EXTERNAL)
+
+
+@pytest.mark.parametrize("covered", [b"x" + EXTERNAL.tobytes(), EXTERNAL.tobytes()])
+def test_a_checksum_of_the_file_or_of_the_tensor(covered):
+    model = external_model("sub/data", offset=1, checksum=hashlib.sha1(covered).hexdigest().upper())
+    assert probe("weights", model) == shown(EXTERNAL)
+
+
+def cached_model(location, shared):
+    """The files named in `shared` are in the store that a cache's repositories share."""
+    model = external_model(location, offset=1)
+    snapshot, blobs = Path("hub/repo/snapshots/main"), Path("hub/repo/blobs")
+    for folder in snapshot, blobs, Path("hub/blobs/mo"), Path("hub/blobs/da"):
+        folder.mkdir(parents=True)
+    Path("hub/blobs/.huggingface-shared-blobs").touch()
+    for file in model, Path("model/sub/data"):
+        name = file.name
+        (snapshot / name).symlink_to(f"../../blobs/{name}")
+        if name in shared:
+            file.rename(f"hub/blobs/{name[:2]}/{name}")
+            (blobs / name).symlink_to(f"../../blobs/{name[:2]}/{name}")
+        else:
+            file.rename(blobs / name)
+    return snapshot / model.name
+
+
+@pytest.mark.parametrize("shared", [["data"], ["model.onnx"], ["data", "model.onnx"]])
+def test_hugging_faces_shared_store(shared):
+    assert probe("weights", cached_model("data", shared)) == shown(EXTERNAL)
+
+
+def test_a_model_cannot_name_the_shared_store():
+    assert "outside" in read_error(cached_model("../../../blobs/da/data", ["data"]))
+
+
+def test_a_folder_is_not_the_shared_store_by_its_name_alone():
+    model = cached_model("data", ["data"])
+    Path("hub/blobs/.huggingface-shared-blobs").unlink()
+    assert "a link that leads outside" in read_error(model)
 
 
 def npy(array, version=None):
