@@ -28,6 +28,8 @@ typedef struct {
     onnxcc_job *job;
     long log_level;
     bool is_answered;
+    char **definitions; /* each as DIM=SIZE, with room for one in every argument */
+    size_t definition_count;
 } reader;
 
 static void list_options(struct option all[MOST_OPTIONS]) {
@@ -48,12 +50,20 @@ static onnxcc_status set(const reader *self, const char *option, const char *val
     return print_results(self->job, onnxcc_set(self->job, option, value));
 }
 
-static onnxcc_status define(const reader *self, char *definition) {
+/* As in onnx2c, a later definition of a dimension replaces an earlier one. */
+static onnxcc_status define(reader *self, char *definition) {
     char *colon = strrchr(definition, ':');
     if (!colon || !colon[1] || colon[1 + strspn(colon + 1, "0123456789")])
         return complain(ONNXCC_MISUSED, "-d takes DIM:SIZE, not '%s'", definition);
     *colon = '=';
-    return set(self, "--dim", definition);
+    size_t length = (size_t)(colon + 1 - definition), place = 0;
+    while (place < self->definition_count &&
+           (strncmp(self->definitions[place], definition, length) != 0 ||
+            strchr(self->definitions[place] + length, '=')))
+        place++;
+    self->definitions[place] = definition;
+    self->definition_count += place == self->definition_count;
+    return ONNXCC_DONE;
 }
 
 static onnxcc_status answer(reader *self, const char *words) {
@@ -94,20 +104,32 @@ static onnxcc_status obey_option(reader *self, int letter, char *value) {
     }
 }
 
-onnxcc_status act_as_onnx2c(onnxcc_job *job, int count, char **arguments) {
+static onnxcc_status translate(reader self, int count, char **arguments) {
+    onnxcc_job *job = self.job;
     struct option options[MOST_OPTIONS] = {0};
     list_options(options);
-    reader self = {job, WARNINGS_LEVEL, false};
     for (int letter;
          (letter = getopt_long(count, arguments, "f:d:aneil:p:vh", options, NULL)) != -1;) {
         onnxcc_status status = obey_option(&self, letter, optarg);
         if (status || self.is_answered)
             return status;
     }
+    for (size_t i = 0; i < self.definition_count; i++)
+        if (set(&self, "--dim", self.definitions[i]))
+            return ONNXCC_MISUSED;
     if (optind != count - 1)
         return complain(ONNXCC_MISUSED, "expected one model, but got %d", count - optind);
     onnxcc_status status = onnxcc_compile_as_onnx2c(job, arguments[optind]);
     if (status || self.log_level >= WARNINGS_LEVEL)
         return print_results(job, status);
     return answer(&self, onnxcc_report(job));
+}
+
+onnxcc_status act_as_onnx2c(onnxcc_job *job, int count, char **arguments) {
+    reader self = {job, WARNINGS_LEVEL, .definitions = calloc((size_t)count, sizeof(char *))};
+    if (!self.definitions)
+        return complain(ONNXCC_REFUSED, "out of memory");
+    onnxcc_status status = translate(self, count, arguments);
+    free(self.definitions);
+    return status;
 }

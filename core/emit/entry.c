@@ -19,6 +19,17 @@ static const char *array_parameter(const emitter *file, size_t position) {
     return text_finish(&out);
 }
 
+/* The function has no status to give, so a failed run must not leave results that look right. */
+static void print_spoiling(const emitter *file, text *out) {
+    text_add(
+        out,
+        "    /* The run has failed. With all bits set, a float is NaN and an integer -1. */\n");
+    EACH (output, file->owner->outputs)
+        if (fixed_bytes(output->value) > 0)
+            text_printf(out, "    memset(%s, %s, %zu);\n", name_of(file, output),
+                        output->type == OCC_BOOL ? "0" : "0xff", fixed_bytes(output->value));
+}
+
 void print_entry(const emitter *file, text *out) {
     context *ctx = file->ctx;
     const entry_options *options = file->owner->options->entry;
@@ -30,17 +41,18 @@ void print_entry(const emitter *file, text *out) {
         fail(ctx, "onnx2c's interface has a fixed workspace, but this model's depends on its data\n"
                   "hint: 'onnxcc MODEL -o NAME.c' has no such limit");
     text_printf(&head, "void %s(", file->prefix);
-    text_printf(&call, "(void)%s(&workspace%s", run_name(file),
-                file->fields.count ? ", &dims" : "");
+    text_printf(&call, "if (!%s(&workspace%s", run_name(file), file->fields.count ? ", &dims" : "");
     for (size_t i = 0; i < port_count(file->owner); i++) {
         text_printf(&head, "%s%s", i ? ", " : "", array_parameter(file, i));
         text_printf(&call, ", (%s)%s", port_type(file, i), name_of(file, port_at(file->owner, i)));
     }
     text_add(&head, port_count(file->owner) ? ") {" : "void) {");
-    text_add(&call, ");");
+    text_add(&call, "))");
     text_printf(out, "\n%s    %s%s_workspace workspace;\n", wrap_line(ctx, text_string(&head), 0),
                 options->has_no_globals ? "" : "static ", file->prefix);
     if (file->fields.count > 0)
         text_printf(out, "    %s_dims dims = {0};\n", file->prefix);
-    text_printf(out, "%s}\n", wrap_line(ctx, text_string(&call), 4));
+    text_printf(out, "%s        return;\n", wrap_line(ctx, text_string(&call), 4));
+    print_spoiling(file, out);
+    text_add(out, "}\n");
 }

@@ -51,6 +51,33 @@ def test_two_models_link_and_one_has_no_globals():
     assert " b " not in execute("nm", "a.o").stdout.lower()
 
 
+def test_the_last_definition_counts():
+    path = save_model(parse_model("g (float[n,nn] x) => (y) { y = Relu(x) }"))
+    assert "x[3][5]" in onnxcc("onnx2c", "-dn:2", "-dnn:5", "-dn:3", path).stdout
+
+
+def test_a_failed_run_leaves_no_stale_outputs():
+    model = parse_model(
+        """g (int64[2] at) => (y, n, b) <float[3] table = {10, 20, 30}> {
+            y = Gather(table, at) n = Cast<to = 6>(y) b = Cast<to = 9>(y)
+        }"""
+    )
+    translate("model.c", save_model(model))
+    main = """#include <stdio.h>
+        #include "model.c"
+        int main(void) {
+            const int64_t at[2][2] = {{0, 1}, {2, 7}};
+            float y[2];
+            int32_t n[2];
+            bool b[2];
+            for (int i = 0; i < 2; i++) {
+                entry(at[i], y, n, b);
+                for (int j = 0; j < 2; j++) printf("%g %d %d ", fabs(y[j]), n[j], b[j]);
+            }
+        }"""
+    assert run_c(main) == "10 10 1 20 20 1 nan -1 0 nan -1 0 "
+
+
 @pytest.mark.parametrize("width", [5, 16000])  # the second's weights are written as strings
 def test_weights_in_a_file_of_their_own(width):
     model = parse_model("g (float[1,64] x) => (y) { y = MatMul(x, w) }", w=random(64, width))
@@ -59,6 +86,14 @@ def test_weights_in_a_file_of_their_own(width):
     assert "extern const" in Path(translate("w.h", "-e", "-i", path)).read_text()
     assert Path("w.h").stat().st_size < 2000 and Path(code).stat().st_size < 50000
     check_entry(model, {"x": random(1, 64)}, code, weights, name="net")
+
+
+def test_weights_packed_under_other_options_do_not_link():
+    path = save_model(parse_model("g (float[n,8] x) => (y) { y = MatMul(x, w) }", w=random(8, 8)))
+    link = ["cc", "-shared", "-fPIC", "-Wl,-z,defs", translate("code.c", "-e", path), "w.c", "-lm"]
+    for options, status in ("-dn:1", 0), ("-dn:9", 1), ("-pnone", 1):
+        translate("w.c", "-i", options, path)
+        execute(*link, status=status)
 
 
 @pytest.mark.parametrize(
