@@ -1,0 +1,14 @@
+#include <onnxcc/plugin.h>
+
+#include "common/activations.h"
+#include "common/withdrawn.h"
+
+static occ_expr *parametric_softplus_element(occ_node *node, occ_expr *const in[]) {
+    occ_expr *x = occ_mul(in[0], occ_like(in[0], occ_attr_float(node, "beta")));
+    return occ_mul(softplus(x), occ_like(x, occ_attr_float(node, "alpha")));
+}
+
+OCC_PLUGIN({.schema = WITHDRAWN_SCHEMA("ParametricSoftplus",
+                                       "<alpha: float, beta: float>" FLOAT_TO_FLOAT),
+            .since = 1,
+            .elementwise = parametric_softplus_element})
