@@ -3,10 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/letter_case.h"
 #include "text_kernel.h"
 
 enum { MOST_STEPS = 20000, MOST_REPEATS = 1000, MOST_DEPTH = 200 };
 enum { IGNORES_CASE = 1, MULTILINE = 2, DOT_TAKES_NEWLINE = 4 }; /* in the order of "imsU" */
+
+/* A letter, and the different one that stands for all its cases. */
+typedef struct {
+    int32_t letter, folded;
+} case_fold;
 
 typedef struct {
     occ_node *node;
@@ -14,6 +20,8 @@ typedef struct {
     unsigned flags;
     int depth;
     regex made;
+    case_fold *folds; /* NULL until (?i) needs them; sorted by `folded` */
+    size_t fold_count;
 } parser;
 
 /* Nothing follows `end` yet. */
@@ -70,15 +78,46 @@ static const character_set *with_exact_range(parser *in, const character_set *se
     return new_set(in, (character_set){.first = first, .last = last, .next = set});
 }
 
+static int compare_folds(const void *a, const void *b) {
+    return ((const case_fold *)a)->folded - ((const case_fold *)b)->folded;
+}
+
+/* Unicode's simple folding, as in RE2, which leaves Turkish's two forms of i alone. */
+static void list_folds(parser *in) {
+    const int32_t *lower = letters_in_case(in->node, LOWER),
+                  *upper = letters_in_case(in->node, UPPER);
+    in->folds = occ_allocate(in->node, LAST_LETTER, sizeof *in->folds);
+    for (int32_t code = 1; code <= LAST_LETTER; code++)
+        if (lower[upper[code]] != code && code != DOTTED_CAPITAL_I && code != DOTLESS_SMALL_I)
+            in->folds[in->fold_count++] = (case_fold){code, lower[upper[code]]};
+    qsort(in->folds, in->fold_count, sizeof *in->folds, compare_folds);
+}
+
+/* Adds the letters that lie outside a range, but have another case within it. */
+static const character_set *with_other_cases(parser *in, const character_set *set, int32_t first,
+                                             int32_t last) {
+    if (!in->folds)
+        list_folds(in);
+    for (size_t next = 0; next < in->fold_count;) {
+        enum { MOST_CASES = 8 };
+        int32_t cases[MOST_CASES] = {in->folds[next].folded};
+        int count = 1;
+        while (count < MOST_CASES && next < in->fold_count && in->folds[next].folded == cases[0])
+            cases[count++] = in->folds[next++].letter;
+        bool is_wanted = false;
+        for (int i = 0; i < count; i++)
+            is_wanted = is_wanted || (first <= cases[i] && cases[i] <= last);
+        for (int i = 0; is_wanted && i < count; i++)
+            if (cases[i] < first || cases[i] > last)
+                set = with_exact_range(in, set, cases[i], cases[i]);
+    }
+    return set;
+}
+
 static const character_set *with_range(parser *in, const character_set *set, int32_t first,
                                        int32_t last) {
-    if (in->flags & IGNORES_CASE && last > 0x7F)
-        reject(in, "a character beyond ASCII under (?i), which is not supported: list both cases");
-    for (int32_t a = 'A'; in->flags & IGNORES_CASE && a <= 'a'; a += 'a' - 'A') {
-        int32_t z = a + 'z' - 'a', shift = (a ^ 0x20) - a;
-        set = with_exact_range(in, set, (first > a ? first : a) + shift,
-                               (last < z ? last : z) + shift);
-    }
+    if (in->flags & IGNORES_CASE)
+        set = with_other_cases(in, set, first, last);
     return with_exact_range(in, set, first, last);
 }
 

@@ -49,7 +49,7 @@ static inline ptrdiff_t occ_character_range(const int32_t *starts, ptrdiff_t cou
     return found;
 }
 
-/* Adds to each character the shift of its range. A string grows by at most a half. */
+/* Adds to each character the shift of its range. A string at most doubles in size. */
 static void occ_change_case(const char **y, uint8_t *room, const char *const *x, ptrdiff_t count,
                             const int32_t *starts, const int32_t *shifts, ptrdiff_t ranges) {
     for (ptrdiff_t i = 0; i < count; i++) {

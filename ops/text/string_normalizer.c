@@ -1,33 +1,45 @@
-#include <locale.h>
-#include <wctype.h>
+#include <string.h>
 
 #include <onnxcc/plugin.h>
 
 #include "common/checks.h"
+#include "common/letter_case.h"
 #include "common/lookup.h"
 #include "common/search.h"
 #include "common/text.h"
 #include "schemas.h"
 #include "text_kernel.h"
 
-typedef enum { UNCHANGED, LOWER, UPPER } letter_case;
+/* `locale` is named as "tr", "tr_TR.UTF-8" or "tr-TR". */
+static bool is_turkic(const char *locale) {
+    static const char *const languages[] = {"tr", "az", "crh", "ku", "Turkish", NULL};
+    size_t length = strcspn(locale, "_-.@");
+    for (const char *const *each = languages; *each; each++)
+        if (strlen(*each) == length && strncmp(locale, *each, length) == 0)
+            return true;
+    return false;
+}
 
-enum { LAST_LETTER = 0x1FFFF };
+/* The C library's locales differ in two ways only: the plain one has no letters beyond ASCII, and
+ * Turkic ones keep the dot of an i. */
+static int32_t *letters_of_locale(occ_node *node, letter_case wanted) {
+    int32_t *letters = letters_in_case(node, wanted);
+    const char *locale = occ_has_attr(node, "locale") ? occ_attr_string(node, "locale") : "";
+    if (strcmp(locale, "C") == 0 || strcmp(locale, "POSIX") == 0)
+        for (int32_t code = 0x80; code <= LAST_LETTER; code++)
+            letters[code] = code;
+    if (is_turkic(locale))
+        letters[wanted == LOWER ? 'I' : 'i'] = wanted == LOWER ? DOTLESS_SMALL_I : DOTTED_CAPITAL_I;
+    return letters;
+}
 
-/* By the C library's table of Unicode, as ranges of characters that move by the same amount. */
+/* Ranges of characters that move by the same amount. */
 static int find_case_ranges(occ_node *node, letter_case wanted, int32_t *starts, int32_t *shifts) {
-    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    if (!unicode)
-        occ_refuse(node, "changing the case of letters needs the locale C.UTF-8; install it");
+    const int32_t *letters = letters_of_locale(node, wanted);
     int count = 1;
-    for (wint_t code = 1; code <= LAST_LETTER; code++) {
-        int32_t shift =
-            (int32_t)(wanted == LOWER ? towlower_l(code, unicode) : towupper_l(code, unicode)) -
-            (int32_t)code;
-        if (shift != shifts[count - 1])
-            starts[count] = (int32_t)code, shifts[count++] = shift;
-    }
-    freelocale(unicode);
+    for (int32_t code = 1; code <= LAST_LETTER; code++)
+        if (letters[code] - code != shifts[count - 1])
+            starts[count] = code, shifts[count++] = letters[code] - code;
     return count;
 }
 

@@ -37,6 +37,20 @@ def test_normalizer():
     check_op("StringNormalizer", x, symbolic=[0], expected=[text("école", "ⱥ")], **settings)
 
 
+@pytest.mark.parametrize(
+    ("locale", "action", "expected"),
+    [
+        ("C", "LOWER", "iiÉé"),
+        ("tr_TR.UTF-8", "LOWER", "\u0131iéé"),
+        ("az-AZ", "UPPER", "IİÉÉ"),
+        ("de_DE", "UPPER", "IIÉÉ"),
+    ],
+)
+def test_normalizer_follows_its_locale(locale, action, expected):
+    settings = {"locale": locale, "case_change_action": action}
+    check_op("StringNormalizer", text("IiÉé"), expected=[text(expected)], **settings)
+
+
 def test_tf_idf():
     x = np.random.default_rng(0).choice(text("a", "b", "c", "d"), (3, 12))
     pool = {"pool_strings": list("cababbaabc"), "ngram_counts": [0, 3, 7]}
@@ -67,6 +81,12 @@ def test_regular_expressions():
     check_each("RegexFullMatch", x, [{"pattern": pattern} for pattern in patterns])
 
 
+def test_patterns_ignore_the_case_of_any_letter():
+    x = text(*"kK\u212as\u017féÉ\u03c3ςΣiI\u0130\u0131ßẞµ\u039cǅ1")
+    patterns = ["k", "S", "é", "ς", "i", "\u0131", "ß", "μ", "ǆ", r"\w", r"\W", "[^à-ü]", "[a-ÿ]"]
+    check_each("RegexFullMatch", x, [{"pattern": f"(?i){pattern}"} for pattern in patterns])
+
+
 @pytest.mark.parametrize("pattern", ["(a", "a)", "[a", "*", r"\1", "(?=a)", "a{2,1}", ".*a.{20}"])
 def test_bad_patterns(pattern):
     model, _ = op_model("RegexFullMatch", text("a"), pattern=pattern)
@@ -87,6 +107,10 @@ def test_casts_of_constants():
         {"tokenexp": r"\S+", "mincharnum": 3},
         {"tokenexp": "."},
         {"separators": [""], "mark": 1},
+        {"separators": [" ", "[,+]", r"\n"], "mark": 1},
+        {"separators": [r"\s+", "^[aé]"], "mincharnum": 2},
+        {"separators": [r"\bc|t|t,"]},
+        {"separators": ["^"]},
     ],
 )
 def test_tokenizer(settings):
