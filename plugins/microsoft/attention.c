@@ -1,4 +1,4 @@
-/* Attention, QAttention and MultiHeadAttention, which share their masks and caches. */
+/* Attention, QAttention and the kinds of MultiHeadAttention, which share their masks and caches. */
 #include <float.h>
 
 #include "heads.h"
@@ -6,11 +6,14 @@
 
 enum { BATCH, HEAD, QUERY, KEY };
 
-/* A list has each sequence's end, and may go on with each one's start. */
+/* A list has each sequence's end, and may go on with each one's start. It may instead go on with
+ * two lists of running totals, which say nothing more. */
 static occ_expr *is_in_sequence(occ_node *node, occ_value *list, occ_expr *batch, occ_index at) {
     occ_expr *has_starts = occ_equal(occ_dim(list, 0), occ_times(batch, 2));
-    occ_require(node, occ_or(has_starts, occ_equal(occ_dim(list, 0), batch)),
-                "the mask %s must have one or two entries for each of the %s sequences",
+    occ_expr *has_totals = occ_equal(occ_dim(list, 0), occ_plus(occ_times(batch, 3), 2));
+    occ_require(node, occ_or(occ_or(has_starts, has_totals), occ_equal(occ_dim(list, 0), batch)),
+                "the mask %s must have one or two entries for each of the %s sequences, or three "
+                "and two more",
                 occ_describe(list), occ_show(batch));
     occ_expr *key = occ_cast(at.at[KEY], OCC_INT32), *start = occ_like(key, 0);
     if (!occ_is(has_starts, 0))
@@ -60,25 +63,84 @@ static occ_value *masking(occ_node *node, occ_value *mask, occ_shape scores, occ
 
 typedef struct {
     occ_value *mask, *bias, *past_keys, *past_values;
-    occ_type type; /* of the results */
+    occ_type type;          /* of the results */
+    occ_value *past_length; /* the rows in use, if the past is a buffer of a fixed size */
+    occ_value *beams; /* [batch, beams, rows]: the beam that each of those rows is read from */
 } extras;
 
-/* Leaves the past in front of the keys and values. */
-static void attend_after_past(occ_node *node, heads *in, extras with) {
-    occ_expr *past = occ_size(node, 0);
-    if (with.past_keys) {
-        in->k = occ_build(node, "Concat<axis = 2>", 13, with.past_keys, in->k);
-        in->v = occ_build(node, "Concat<axis = 2>", 13, with.past_values, in->v);
-        past = occ_dim(with.past_keys, 2);
+/* A copy of `buffer` with `fresh` from the row `first` on. */
+static occ_value *written_into(occ_node *node, occ_value *buffer, occ_value *fresh,
+                               occ_expr *first) {
+    expect_shape(node, "the past", buffer, occ_with(occ_shape_of(fresh), 2, occ_dim(buffer, 2)));
+    occ_index at = occ_index_over(node, occ_shape_of(buffer));
+    occ_expr *row = occ_sub(at.at[2], first);
+    return occ_formula(node, at,
+                       occ_select(occ_within(row, occ_dim(fresh, 2)),
+                                  occ_load(fresh, occ_with(at, 2, row)), occ_load(buffer, at)));
+}
+
+static occ_value *rows_in_use(occ_node *node, occ_value *buffer, occ_value *beams, occ_expr *past,
+                              occ_expr *total) {
+    occ_index at = occ_index_over(node, occ_with(occ_shape_of(buffer), 2, total)), from = at;
+    if (beams) {
+        expect_rank(node, "cache_indirection", beams, 3);
+        occ_expr *width = occ_dim(beams, 1), *group = occ_div(at.at[BATCH], width);
+        occ_require(node,
+                    occ_and(occ_equal(occ_mul(occ_dim(beams, 0), width), occ_dim(buffer, 0)),
+                            occ_less_equal(past, occ_dim(beams, 2))),
+                    "cache_indirection %s does not cover the past %s", occ_describe(beams),
+                    occ_describe(buffer));
+        occ_expr *beam = occ_load(beams, OCC_AXES(group, occ_mod(at.at[BATCH], width), at.at[2]));
+        from.at[BATCH] =
+            occ_select(occ_less(at.at[2], past),
+                       occ_add(occ_mul(group, width), occ_checked(beam, width)), at.at[BATCH]);
     }
-    occ_shape scores = occ_with(occ_shape_of(in->q), KEY, occ_dim(in->k, 2));
+    return occ_formula(node, at, occ_load(buffer, from));
+}
+
+/* Puts the past in front of the keys and values, and gives its length. */
+static occ_expr *join_past(occ_node *node, heads *in, heads *present, extras with) {
+    *present = *in;
+    if (!with.past_keys)
+        return occ_size(node, 0);
+    if (!with.past_length) {
+        present->k = in->k = occ_build(node, "Concat<axis = 2>", 13, with.past_keys, in->k);
+        present->v = in->v = occ_build(node, "Concat<axis = 2>", 13, with.past_values, in->v);
+        return occ_dim(with.past_keys, 2);
+    }
+    expect_rank(node, "past_key", with.past_keys, 4);
+    expect_shape(node, "past_value", with.past_values,
+                 occ_with(occ_shape_of(with.past_keys), 3, occ_dim(in->v, 3)));
+    expect_shape(node, "by heads, value", in->v,
+                 occ_with(occ_shape_of(in->k), 3, occ_dim(in->v, 3)));
+    occ_expr *past = occ_cast(occ_scalar(node, with.past_length), OCC_SIZE),
+             *room = occ_dim(with.past_keys, 2), *total = occ_add(past, occ_dim(in->k, 2));
+    occ_require(node, occ_and(occ_less_equal(occ_size(node, 0), past), occ_less_equal(total, room)),
+                "past_sequence_length is %s, which leaves no room in a past of %s rows",
+                occ_show(past), occ_show(room));
+    total = occ_bounded(node, total, room);
+    present->k = written_into(node, with.past_keys, in->k, past);
+    present->v = written_into(node, with.past_values, in->v, past);
+    in->k = rows_in_use(node, present->k, with.beams, past, total);
+    in->v = rows_in_use(node, present->v, with.beams, past, total);
+    return past;
+}
+
+/* Gives the present keys and values. */
+static heads attend_after_past(occ_node *node, heads in, extras with) {
+    heads present;
+    occ_expr *past = join_past(node, &in, &present, with);
+    occ_shape scores = occ_with(occ_shape_of(in.q), KEY, occ_dim(in.k, 2));
     occ_value *bias = masking(node, with.mask, scores, past);
     if (with.bias) {
         expect_shape(node, "attention_bias", with.bias,
                      occ_with(occ_shape_of(with.bias), -1, scores.at[KEY]));
         bias = bias ? occ_build(node, "Add", 14, bias, with.bias) : with.bias;
     }
-    attend(node, *in, bias, with.type);
+    occ_value *shown = attend(node, in, bias, with.type, false);
+    if (shown)
+        set_result(node, 3, shown, with.type);
+    return present;
 }
 
 static occ_shape projection_widths(occ_node *node, occ_expr *total) {
@@ -110,7 +172,7 @@ static void attend_to_self(occ_node *node, occ_value *product, occ_value *past, 
     occ_expr *count = positive_attribute(node, "num_heads");
     heads in = split_projections(node, plus(node, product, wide_input(node, 2)),
                                  projection_widths(node, occ_dim(product, 2)), count, count);
-    attend_after_past(node, &in, with);
+    in = attend_after_past(node, in, with);
     if (occ_wants_output(node, 1)) {
         expect_shape(node, "with present, the values", in.v, occ_shape_of(in.k));
         set_result(node, 1, stacked(node, 0, OCC_LIST(occ_value *, in.k, in.v)), with.type);
@@ -184,14 +246,47 @@ static heads biased_heads(occ_node *node) {
 }
 
 void multi_head_attention(occ_node *node) {
-    expect_omitted(node, PAST_LENGTH, "past_sequence_length");
-    expect_omitted(node, CACHE_INDIRECTION, "cache_indirection");
+    if (occ_input(node, CACHE_INDIRECTION) && occ_input(node, PAST_KEY) &&
+        !occ_input(node, PAST_LENGTH))
+        occ_refuse(node, "cache_indirection needs past_sequence_length");
     if (!occ_input(node, PAST_KEY) != !occ_input(node, PAST_VALUE))
         occ_refuse(node, "past_key and past_value must be given together");
-    extras with = {occ_input(node, MASK), wide_input(node, SCORE_BIAS), wide_input(node, PAST_KEY),
-                   wide_input(node, PAST_VALUE), occ_type_of(occ_input(node, Q))};
-    heads in = biased_heads(node);
-    attend_after_past(node, &in, with);
-    set_result(node, 1, in.k, with.type);
-    set_result(node, 2, in.v, with.type);
+    extras with = {occ_input(node, MASK),
+                   wide_input(node, SCORE_BIAS),
+                   wide_input(node, PAST_KEY),
+                   wide_input(node, PAST_VALUE),
+                   occ_type_of(occ_input(node, Q)),
+                   occ_input(node, PAST_LENGTH),
+                   occ_input(node, CACHE_INDIRECTION)};
+    heads present = attend_after_past(node, biased_heads(node), with);
+    set_result(node, 1, present.k, with.type);
+    set_result(node, 2, present.v, with.type);
+}
+
+/* The same, for one token, with the inputs in another order. */
+void decoder_masked_attention(occ_node *node) {
+    enum { BEAM_WIDTH = 8, BEAMS, OWN_BIAS, INPUTS = CACHE_INDIRECTION + 1, OUTPUTS = 4 };
+    occ_value *in[INPUTS] = {[BIAS] = occ_input(node, OWN_BIAS)};
+    for (int i = Q; i <= PAST_LENGTH; i++)
+        if (i != BIAS)
+            in[i] = occ_input(node, i < BIAS ? i : i - 1);
+    in[CACHE_INDIRECTION] = occ_input(node, BEAM_WIDTH) ? occ_input(node, BEAMS) : NULL;
+    if (in[PAST_KEY] && in[PAST_LENGTH])
+        expect_setting(node, "past_present_share_buffer", 1);
+    occ_value *packed = in[K] ? NULL : in[Q];
+    expect_rank(node, "query", in[Q], 3);
+    occ_expr *width = occ_div(occ_dim(in[Q], 2), occ_size(node, 3));
+    if (packed)
+        expect_width(node, "without key, query", packed, occ_times(width, 3));
+    for (int i = Q; packed && i <= V; i++)
+        in[i] = slice_of(node, packed, 2, occ_times(width, i), width);
+    const char *op = occ_format(
+        node,
+        "com.microsoft::MultiHeadAttention<num_heads = %s, scale = %.9g, mask_filter_value = %.9g>",
+        occ_show(positive_attribute(node, "num_heads")), occ_attr_float(node, "scale"),
+        occ_attr_float(node, "mask_filter_value"));
+    int outputs = occ_wants_output(node, 3) ? OUTPUTS : OUTPUTS - 1;
+    occ_node *made = occ_build_node(node, op, 1, outputs, INPUTS, in);
+    for (int i = 0; i < outputs; i++)
+        occ_set_output(node, i, occ_output(made, i));
 }

@@ -20,14 +20,13 @@ void fast_gelu(occ_node *node) {
 }
 
 void quick_gelu(occ_node *node) {
-    occ_value *x = wide_input(node, 0);
-    occ_value *gate = occ_build(node, "Sigmoid", 13, times(node, x, occ_attr_float(node, "alpha")));
-    set_only_result(node, occ_build(node, "Mul", 14, x, gate));
+    set_only_result(node, swish(node, wide_input(node, 0), occ_attr_float(node, "alpha")));
 }
 
 static occ_value *after_conv(occ_node *node, occ_value *y) {
-    enum { RELU, TANH, SIGMOID, LEAKY_RELU, HARD_SIGMOID, CLIP };
-    int kind = occ_attr_choice(node, "activation", "Relu|Tanh|Sigmoid|LeakyRelu|HardSigmoid|Clip");
+    enum { RELU, TANH, SIGMOID, HARD_SWISH, LEAKY_RELU, HARD_SIGMOID, CLIP };
+    int kind = occ_attr_choice(node, "activation",
+                               "Relu|Tanh|Sigmoid|HardSwish|LeakyRelu|HardSigmoid|Clip");
     const char *op = occ_attr_string(node, "activation");
     occ_floats given = occ_attr_floats(node, "activation_params");
     int needed = kind < LEAKY_RELU ? 0 : kind == LEAKY_RELU ? 1 : 2;
@@ -41,7 +40,7 @@ static occ_value *after_conv(occ_node *node, occ_value *y) {
         op = occ_format(node, "%s<alpha = %.9g>", op, given.at[0]);
     if (kind == HARD_SIGMOID)
         op = occ_format(node, "%s<alpha = %.9g, beta = %.9g>", op, given.at[0], given.at[1]);
-    return occ_build(node, op, 13, y);
+    return occ_build(node, op, 14, y);
 }
 
 void fused_conv(occ_node *node) {
@@ -53,11 +52,13 @@ void fused_conv(occ_node *node) {
 
 static occ_value *after_gemm(occ_node *node, occ_value *y) {
     /* In the order of the choice. The activations past these take none. */
-    static const char *const parameters[10][3] = {
-        {"alpha", "beta"}, {"alpha", "gamma"}, {"alpha"}, {"alpha"}, {"alpha"}};
+    static const char *const parameters[13][3] = {
+        {"alpha", "beta"}, {"alpha", "beta"}, {"alpha", "beta"}, {"alpha", "gamma"},
+        {"alpha"},         {"alpha"},         {"alpha"},         {"alpha"}};
     int kind = occ_attr_choice(node, "activation",
-                               "HardSigmoid|Selu|Elu|LeakyRelu|ThresholdedRelu|"
-                               "Relu|Sigmoid|Softplus|Softsign|Tanh");
+                               "ParametricSoftplus|ScaledTanh|HardSigmoid|Selu|Celu|Elu|LeakyRelu|"
+                               "ThresholdedRelu|Relu|Sigmoid|Softplus|Softsign|Tanh");
+    int opset = kind < 2 ? 9 : 22; /* the first two were withdrawn */
     const char *settings = "";
     for (const char *const *name = parameters[kind]; *name; name++) {
         const char *own = occ_format(node, "activation_%s", *name);
@@ -66,7 +67,8 @@ static occ_value *after_gemm(occ_node *node, occ_value *y) {
                                   occ_attr_float(node, own));
     }
     const char *op = occ_attr_string(node, "activation");
-    return occ_build(node, occ_format(node, "%s%s%s", op, settings, *settings ? ">" : ""), 22, y);
+    return occ_build(node, occ_format(node, "%s%s%s", op, settings, *settings ? ">" : ""), opset,
+                     y);
 }
 
 void fused_gemm(occ_node *node) {
@@ -83,7 +85,7 @@ static occ_value *as_matrices(occ_node *node, int position, const char *flip,
                               const char *rows_first) {
     occ_value *x = wide_input(node, position);
     int rank = occ_rank(x), order[OCC_MAX_RANK];
-    bool flips = occ_attr_int(node, flip), moves = occ_attr_int(node, rows_first);
+    bool flips = occ_attr_int(node, flip), moves = occ_attr_int_or(node, rows_first, 0);
     if (rank < 2 || !(flips || moves))
         return x;
     for (int axis = 0; axis < rank - 2; axis++)

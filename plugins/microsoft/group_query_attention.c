@@ -1,48 +1,23 @@
-/* Causal attention over a cache in which each sequence has a length of its own. */
+/* Attention over a cache in which each sequence has a length of its own. */
 #include <math.h>
 
+#include "cache.h"
 #include "heads.h"
 #include "operators.h"
 
-enum {
-    Q,
-    K,
-    V,
-    PAST_KEY,
-    PAST_VALUE,
-    LAST_KEYS,
-    TOTAL_LENGTH,
-    COSINES,
-    SINES,
-    POSITIONS,
-    SCORE_BIAS,
-    SINKS,
-    FIRST_UNSUPPORTED
-};
-
-typedef struct {
-    occ_expr *batch, *queries;
-    occ_expr *keys;     /* of the longest sequence */
-    occ_expr *capacity; /* of the present cache: that of the past one, if it has room */
-    occ_value *pasts;   /* each sequence's keys before the new ones */
-    occ_value *lasts;   /* each sequence's last key; later ones are padding */
-} lengths;
-
-static void check_supported(occ_node *node) {
-    static const char *const inputs[] = {"k_scale",       "v_scale",       "q_norm_weight",
-                                         "k_norm_weight", "query_seqlens", NULL};
-    for (int i = 0; inputs[i]; i++)
-        expect_omitted(node, FIRST_UNSUPPORTED + i, inputs[i]);
-    expect_setting(node, "causal", 1);
-    expect_setting(node, "qk_output", 0);
-    expect_setting(node, "sliding_window_cache", 0);
-    occ_attr_choice(node, "k_quant_type", "NONE");
-    occ_attr_choice(node, "v_quant_type", "NONE");
-    if (occ_wants_output(node, 3))
-        occ_decline(node, "the output output_qk is not supported");
+static void check_settings(occ_node *node) {
     if (!occ_input(node, K) != !occ_input(node, V) ||
         !occ_input(node, PAST_KEY) != !occ_input(node, PAST_VALUE))
         occ_refuse(node, "key and value must be given together, and so must their pasts");
+    if (!occ_attr_int(node, "causal") && occ_attr_int(node, "local_window_size") != -1)
+        occ_refuse(node, "local_window_size must be -1 unless the attention is causal");
+    if (occ_input(node, QUERY_COUNTS) && !occ_input(node, PAST_KEY))
+        occ_refuse(node, "query_seqlens needs past_key and past_value");
+    int64_t shown = occ_attr_int(node, "qk_output");
+    if (occ_wants_output(node, 3) && shown != 1 && shown != 2)
+        occ_refuse(node, "output_qk needs a qk_output of 1 or 2");
+    if (occ_wants_output(node, 3) && occ_attr_int(node, "sliding_window_cache"))
+        occ_decline(node, "output_qk is not supported with a sliding cache");
 }
 
 static heads operands_of(occ_node *node) {
@@ -58,44 +33,48 @@ static heads operands_of(occ_node *node) {
     heads in = {.q = by_heads(node, "query", q, many)};
     in.k = by_heads(node, "key", wide_input(node, K), few);
     in.v = by_heads(node, "value", wide_input(node, V), few);
-    expect_shape(node, "by heads, key", in.k, occ_with(occ_shape_of(in.q), 1, few));
+    expect_shape(node, "by heads, key", in.k,
+                 occ_with(occ_with(occ_shape_of(in.q), 1, few), 2, occ_dim(in.k, 2)));
     expect_shape(node, "by heads, value", in.v, occ_shape_of(in.k));
     return in;
 }
 
-static occ_expr *size_at(occ_value *list, occ_expr *place) {
-    return occ_cast(occ_load(list, OCC_AXES(place)), OCC_SIZE);
+static occ_value *normalised(occ_node *node, occ_value *x, int position, const char *epsilon) {
+    occ_value *weights = wide_input(node, position);
+    if (!weights)
+        return x;
+    const char *op =
+        occ_format(node, "RMSNormalization<epsilon = %.9g>",
+                   occ_attr_float_or(node, epsilon, occ_attr_float(node, "qk_norm_epsilon")));
+    return occ_build(node, op, 23, x, weights);
 }
 
-/* A first prompt, which is as long as the total, may be padded at its end, and has no past. */
-static lengths lengths_of(occ_node *node, const occ_value *q) {
-    occ_value *past = occ_input(node, PAST_KEY);
-    expect_rank(node, "past_key", past, 4);
-    lengths all = {.batch = occ_dim(q, 0), .queries = occ_dim(q, 2)};
-    occ_expr *room = past ? occ_dim(past, 2) : occ_size(node, 0);
-    occ_expr *most = occ_add(room, all.queries);
-    occ_expr *total = occ_cast(occ_scalar(node, occ_input(node, TOTAL_LENGTH)), OCC_SIZE);
-    occ_require(node, occ_and(occ_less_equal(all.queries, total), occ_less_equal(total, most)),
-                "total_sequence_length is %s, but must be from %s to %s", occ_show(total),
-                occ_show(all.queries), occ_show(most));
-    all.keys = past ? occ_bounded(node, total, most) : all.queries;
-    all.capacity = occ_max(all.keys, room);
-
-    all.lasts = occ_reshaped(node, occ_input(node, LAST_KEYS), OCC_AXES(all.batch));
-    occ_index at = occ_index_over(node, OCC_AXES(all.batch));
-    occ_expr *own = occ_plus(occ_checked(occ_load(all.lasts, at), all.keys), 1);
-    occ_expr *before =
-        occ_select(occ_equal(all.keys, all.queries), occ_size(node, 0), occ_sub(own, all.queries));
-    all.pasts = occ_formula(node, at, occ_cast(occ_checked(before, own), OCC_INT32));
-    return all;
+/* A first prompt counts on from the very first of position_ids, in every sequence. */
+static occ_expr *given_position(occ_node *node, const lengths *all, occ_index at) {
+    occ_value *given = occ_input(node, POSITIONS);
+    occ_expr *zero = occ_size(node, 0);
+    expect_rank(node, "position_ids", given, 2);
+    occ_expr *has_spare =
+        occ_and(occ_equals(all->batch, 1), occ_less(all->queries, occ_dim(given, 1)));
+    occ_require(node, occ_or(has_spare, occ_equal(occ_dim(given, 1), all->queries)),
+                "position_ids %s must have a column for each of the %s queries",
+                occ_describe(given), occ_show(all->queries));
+    occ_require_broadcast(node, given, OCC_AXES(all->batch, occ_dim(given, 1)));
+    occ_expr *counted =
+        occ_add(occ_load(given, OCC_AXES(zero, zero)), occ_cast(at.at[1], OCC_INT64));
+    return occ_select(all->is_prompt, counted, occ_load_broadcast(given, at));
 }
 
 static occ_value *positions_of(occ_node *node, const lengths *all) {
-    if (occ_input(node, POSITIONS))
-        return occ_input(node, POSITIONS);
     occ_index at = occ_index_over(node, OCC_AXES(all->batch, all->queries));
-    return occ_formula(node, at,
-                       occ_cast(occ_add(size_at(all->pasts, at.at[0]), at.at[1]), OCC_INT64));
+    occ_expr *position =
+        occ_input(node, POSITIONS)
+            ? given_position(node, all, at)
+            : occ_cast(occ_add(size_at(all->firsts, at.at[0]), at.at[1]), OCC_INT64);
+    if (all->counts) /* padding may lie beyond the tables of angles */
+        position = occ_select(occ_less(at.at[1], size_at(all->counts, at.at[0])), position,
+                              occ_like(position, 0));
+    return occ_formula(node, at, position);
 }
 
 static void rotate(occ_node *node, heads *in, const lengths *all) {
@@ -109,47 +88,43 @@ static void rotate(occ_node *node, heads *in, const lengths *all) {
     occ_value *positions = positions_of(node, all);
     bool interleaved = occ_attr_int(node, "rotary_interleaved");
     in->q = rotated(node, in->q, caches, positions, interleaved, 2 * pairs);
+    positions = slice_of(node, positions, 1, occ_size(node, 0), occ_dim(in->k, 2));
     in->k = rotated(node, in->k, caches, positions, interleaved, 2 * pairs);
 }
 
-/* Each sequence's past, then its new entries, then zeros. */
-static occ_value *present_of(occ_node *node, int position, occ_value *fresh, const lengths *all) {
-    occ_value *past = wide_input(node, position);
-    if (!past)
-        return fresh;
-    occ_shape shape = occ_shape_of(fresh);
-    expect_shape(node, position == PAST_KEY ? "past_key" : "past_value", past,
-                 occ_with(shape, 2, occ_dim(occ_input(node, PAST_KEY), 2)));
-    occ_value *present = occ_tensor(node, OCC_FLOAT, occ_with(shape, 2, all->capacity));
-    occ_index at = occ_index_over(node, occ_shape_of(present));
-    occ_expr *is_past = occ_less(at.at[2], size_at(all->pasts, at.at[0]));
-    occ_assign(node, at, present, at,
-               occ_select(is_past, occ_load(past, at), occ_real(node, OCC_FLOAT, 0)));
-    at = occ_index_over(node, shape);
-    occ_expr *place = occ_add(size_at(all->pasts, at.at[0]), at.at[2]);
-    occ_assign(node, at, present, occ_with(at, 2, place), occ_load(fresh, at));
-    return present;
+static occ_expr *key_position(const lengths *all, occ_index at) {
+    return all->origins ? occ_add(size_at(all->origins, at.at[0]), at.at[3]) : at.at[3];
 }
 
-static occ_value *masking(occ_node *node, const lengths *all) {
-    occ_index at =
-        occ_index_over(node, OCC_AXES(all->batch, occ_size(node, 1), all->queries, all->keys));
-    occ_expr *own =
-        occ_min(occ_add(size_at(all->pasts, at.at[0]), at.at[2]), size_at(all->lasts, at.at[0]));
-    occ_expr *age = occ_sub(own, at.at[3]), *zero = occ_real(node, OCC_FLOAT, 0);
+static occ_expr *is_seen(occ_node *node, const lengths *all, occ_index at) {
+    occ_expr *key = key_position(all, at), *last = size_at(all->lasts, at.at[0]);
+    occ_expr *query = occ_add(size_at(all->firsts, at.at[0]), at.at[2]);
+    occ_expr *seen =
+        occ_less_equal(key, occ_attr_int(node, "causal") ? occ_min(query, last) : last);
     int64_t window = occ_attr_int(node, "local_window_size");
-    occ_expr *is_seen = window >= 0 && window < INT32_MAX ? occ_within(age, occ_size(node, window))
-                                                          : occ_less_equal(at.at[3], own);
-    occ_value *mask = occ_formula(node, at, occ_select(is_seen, zero, occ_like(zero, -INFINITY)));
+    if (window >= 0 && window < INT32_MAX)
+        seen = occ_and(seen, occ_less(occ_sub(query, key), occ_size(node, window)));
+    return all->counts ? occ_and(seen, occ_less(at.at[2], size_at(all->counts, at.at[0]))) : seen;
+}
 
+/* The bias has a column for each position, even if the cache slides. */
+static occ_value *masking(occ_node *node, const lengths *all) {
     occ_value *bias = wide_input(node, SCORE_BIAS);
-    if (!bias)
-        return mask;
     expect_rank(node, "attention_bias", bias, 4);
-    occ_require(node, occ_less_equal(all->keys, occ_dim(bias, 3)),
-                "attention_bias %s has too few columns for %s keys", occ_describe(bias),
-                occ_show(all->keys));
-    return occ_build(node, "Add", 14, mask, slice_of(node, bias, 3, occ_size(node, 0), all->keys));
+    occ_shape shape =
+        OCC_AXES(all->batch, bias ? occ_dim(bias, 1) : occ_size(node, 1), all->queries, all->keys);
+    occ_index at = occ_index_over(node, shape);
+    occ_expr *term = occ_real(node, OCC_FLOAT, 0);
+    if (bias) {
+        occ_require(node, occ_less_equal(all->total, occ_dim(bias, 3)),
+                    "attention_bias %s has too few columns for %s keys", occ_describe(bias),
+                    occ_show(all->total));
+        occ_require_broadcast(node, bias, occ_with(shape, 3, occ_dim(bias, 3)));
+        term = occ_load(bias,
+                        occ_with(occ_stretched(occ_shape_of(bias), at), 3, key_position(all, at)));
+    }
+    return occ_formula(node, at,
+                       occ_select(is_seen(node, all, at), term, occ_like(term, -INFINITY)));
 }
 
 static occ_value *with_zero_row(occ_node *node, occ_value *x) {
@@ -173,22 +148,29 @@ static occ_value *add_sinks(occ_node *node, heads *in, occ_value *bias) {
                        occ_select(occ_less(at.at[3], keys), occ_load_broadcast(bias, at), sink));
 }
 
+/* Without a sink's column, and with zeros for the keys that a query does not see. */
+static occ_value *shown_scores(occ_node *node, occ_value *scores, const lengths *all) {
+    occ_index at = occ_index_over(node, occ_with(occ_shape_of(scores), 3, all->keys));
+    occ_expr *score = occ_load(scores, at);
+    return occ_formula(node, at, occ_select(is_seen(node, all, at), score, occ_like(score, 0)));
+}
+
 void group_query_attention(occ_node *node) {
-    check_supported(node);
+    check_settings(node);
     occ_type type = occ_type_of(occ_input(node, Q));
     heads in = operands_of(node);
-    lengths all = lengths_of(node, in.q);
+    lengths all = lengths_of(node, in.q, in.k);
+    in.q = normalised(node, in.q, QUERY_NORM, "q_norm_epsilon");
+    in.k = normalised(node, in.k, KEY_NORM, "k_norm_epsilon");
     if (occ_attr_int(node, "do_rotary"))
         rotate(node, &in, &all);
-    in.k = present_of(node, PAST_KEY, in.k, &all);
-    in.v = present_of(node, PAST_VALUE, in.v, &all);
-    set_result(node, 1, in.k, type);
-    set_result(node, 2, in.v, type);
+    in.k = update_cache(node, K, in.k, &all);
+    in.v = update_cache(node, V, in.v, &all);
 
-    in.k = slice_of(node, in.k, 2, occ_size(node, 0), all.keys);
-    in.v = slice_of(node, in.v, 2, occ_size(node, 0), all.keys);
     occ_value *bias = masking(node, &all);
     if (occ_input(node, SINKS) || occ_attr_int(node, "smooth_softmax") == 1)
         bias = add_sinks(node, &in, bias);
-    attend(node, in, bias, type);
+    occ_value *scores = attend(node, in, bias, type, occ_attr_int(node, "qk_output") == 2);
+    if (scores)
+        set_result(node, 3, shown_scores(node, scores, &all), type);
 }

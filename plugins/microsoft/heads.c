@@ -32,17 +32,16 @@ heads split_projections(occ_node *node, occ_value *x, occ_shape widths, occ_expr
     return split;
 }
 
-void attend(occ_node *node, heads in, occ_value *bias, occ_type type) {
+occ_value *attend(occ_node *node, heads in, occ_value *bias, occ_type type, bool after_softmax) {
     double scale = occ_attr_float(node, "scale");
-    const char *op = occ_format(node, "Attention<qk_matmul_output_mode = 2, softcap = %.9g%s>",
-                                occ_attr_float_or(node, "softcap", 0),
+    const char *op = occ_format(node, "Attention<qk_matmul_output_mode = %d, softcap = %.9g%s>",
+                                after_softmax ? 3 : 2, occ_attr_float_or(node, "softcap", 0),
                                 scale == 0 ? "" : occ_format(node, ", scale = %.9g", scale));
     bool wants_scores = occ_wants_output(node, 3);
     occ_node *made = occ_build_node(node, op, 23, wants_scores ? 4 : 1,
                                     OCC_LIST(occ_value *, in.q, in.k, in.v, bias));
     set_result(node, 0, side_by_side(node, occ_output(made, 0)), type);
-    if (wants_scores)
-        set_result(node, 3, occ_output(made, 3), type);
+    return wants_scores ? occ_output(made, 3) : NULL;
 }
 
 occ_value *rotated(occ_node *node, occ_value *x, occ_value *const caches[2], occ_value *positions,

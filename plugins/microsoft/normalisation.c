@@ -9,7 +9,8 @@ static const char *with_settings(occ_node *node, const char *op) {
 }
 
 static occ_node *standardise(occ_node *node, occ_value *x, int gamma) {
-    occ_value *scale = wide_input(node, gamma), *shift = wide_input(node, gamma + 1);
+    occ_value *scale = occ_converted(node, occ_input(node, gamma), occ_type_of(x)),
+              *shift = occ_converted(node, occ_input(node, gamma + 1), occ_type_of(x));
     return occ_build_node(node, with_settings(node, "LayerNormalization"), 17, 3,
                           OCC_LIST(occ_value *, x, scale, shift));
 }
@@ -17,7 +18,7 @@ static occ_node *standardise(occ_node *node, occ_value *x, int gamma) {
 /* Sets outputs 0 to 2. */
 static void set_standardised(occ_node *node, occ_value *x, int gamma) {
     occ_node *made = standardise(node, x, gamma);
-    set_result(node, 0, occ_output(made, 0), occ_type_of(occ_input(node, 0)));
+    set_result(node, 0, occ_output(made, 0), occ_type_of(occ_input(node, gamma)));
     occ_set_output(node, 1, occ_output(made, 1));
     occ_set_output(node, 2, occ_output(made, 2));
 }

@@ -15,6 +15,12 @@ void expect_shape(occ_node *node, const char *name, const occ_value *x, occ_shap
                     occ_describe(x));
 }
 
+void expect_width(occ_node *node, const char *name, const occ_value *x, occ_expr *width) {
+    occ_require(
+        node, occ_rank(x) ? occ_equal(occ_dim(x, -1), width) : occ_integer(node, OCC_BOOL, 0),
+        "%s must have a last axis of %s, but is %s", name, occ_show(width), occ_describe(x));
+}
+
 void expect_omitted(occ_node *node, int position, const char *name) {
     if (occ_input(node, position))
         occ_decline(node, "the input %s is not supported", name);
@@ -57,6 +63,14 @@ occ_value *plus(occ_node *node, occ_value *x, occ_value *term) {
 
 occ_value *times(occ_node *node, occ_value *x, double factor) {
     return factor == 1 ? x : occ_build(node, "Mul", 14, x, number_like(node, x, factor));
+}
+
+occ_value *swish(occ_node *node, occ_value *x, double alpha) {
+    return occ_build(node, "Mul", 14, x, occ_build(node, "Sigmoid", 13, times(node, x, alpha)));
+}
+
+occ_value *flattened(occ_node *node, occ_value *x) {
+    return occ_reshaped(node, x, OCC_AXES(occ_count(x)));
 }
 
 occ_value *slice_of(occ_node *node, occ_value *x, int axis, occ_expr *first, occ_expr *count) {
@@ -103,7 +117,8 @@ static const char *listed(occ_node *node, const char *name) {
 }
 
 const char *with_window(occ_node *node, const char *op) {
-    static const char *const lists[] = {"dilations", "kernel_shape", "pads", "strides", NULL};
+    static const char *const lists[] = {"dilations", "kernel_shape", "output_padding",
+                                        "pads",      "strides",      NULL};
     static const char *const numbers[] = {"ceil_mode", "count_include_pad", "group", NULL};
     occ_attr_choice(node, "auto_pad", "NOTSET|SAME_UPPER|SAME_LOWER|VALID");
     const char *text =

@@ -7,6 +7,8 @@
 /* These pass an operand that is omitted. */
 void expect_rank(occ_node *node, const char *name, const occ_value *x, int rank);
 void expect_shape(occ_node *node, const char *name, const occ_value *x, occ_shape shape);
+/* For the last axis. */
+void expect_width(occ_node *node, const char *name, const occ_value *x, occ_expr *width);
 void expect_omitted(occ_node *node, int position, const char *name);
 /* For an int attribute of which only one value is supported. */
 void expect_setting(occ_node *node, const char *name, int64_t supported);
@@ -20,6 +22,9 @@ occ_value *number_like(occ_node *node, const occ_value *x, double number);
 /* `x` itself if the other operand is NULL, or 1. */
 occ_value *plus(occ_node *node, occ_value *x, occ_value *term);
 occ_value *times(occ_node *node, occ_value *x, double factor);
+/* x * sigmoid(alpha * x) */
+occ_value *swish(occ_node *node, occ_value *x, double alpha);
+occ_value *flattened(occ_node *node, occ_value *x);
 /* NULL stays NULL. */
 occ_value *slice_of(occ_node *node, occ_value *x, int axis, occ_expr *first, occ_expr *count);
 /* One place along an axis, which is dropped. NULL stays NULL. */

@@ -62,9 +62,10 @@ def alone(node: onnx.NodeProto, whole: onnx.ModelProto) -> onnx.ModelProto:
 
 def microsoft_models() -> list[onnx.ModelProto]:
     """These operators have no generators, so the nodes come from their tests."""
-    tests = importlib.import_module("ops.test_microsoft")
-    with mock.patch.object(tests.Cases, "compare", autospec=True) as compare:
-        for name, test in vars(tests).items():
+    modules = ["", "_caches", "_layers", "_variants"]
+    tests = [vars(importlib.import_module(f"ops.test_microsoft{each}")) for each in modules]
+    with mock.patch.object(tests[0]["Cases"], "compare", autospec=True) as compare:
+        for name, test in itertools.chain.from_iterable(each.items() for each in tests):
             if name.startswith("test_") and "compare(" in inspect.getsource(test):
                 marks = getattr(test, "pytestmark", [])
                 first = marks[0].args[1][0] if marks else ()

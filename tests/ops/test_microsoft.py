@@ -1,88 +1,24 @@
 """The com.microsoft operators, each against ONNX Runtime's own kernel."""
 
-import re
-
 import ml_dtypes
 import numpy as np
 import pytest
-from onnx import TensorProto
-from onnx.helper import make_node
 
-from support import assert_same, compile_model, make_model, op_model, random, reference, refusal
-from support.nets import QuantisedNet
-
-OPSETS = {"": 21, "com.microsoft": 1}
-
-
-class Cases(QuantisedNet):
-    """Nodes side by side. An array is an input, and a name is a constant or a result."""
-
-    def __init__(self):
-        super().__init__()
-        self.given = {}
-
-    def operand(self, x):
-        if x is None or isinstance(x, str):
-            return x or ""
-        name = self.input(*x.shape)
-        self.given[name] = x
-        return name
-
-    def add(self, op, *operands, outputs=(0,), domain="com.microsoft", **attributes):
-        stem = f"{op}{len(self.nodes)}"
-        results = [f"{stem}_{i}" if i in outputs else "" for i in range(max(outputs) + 1)]
-        inputs = list(map(self.operand, operands))
-        self.nodes.append(make_node(op, inputs, results, stem, domain=domain, **attributes))
-        self.outputs += filter(None, results)
-
-    def model(self, sizes=None):
-        """Every other input leaves all its sizes but the last to run time."""
-        shapes = {
-            name: [*(f"{name}_{axis}" for axis in range(x.ndim - 1)), *x.shape[-1:]]
-            for name, x in list(self.given.items())[::2]
-        }
-        model = make_model(
-            self.nodes,
-            self.given,
-            self.outputs,
-            constants=self.constants,
-            shapes=shapes,
-            opset=OPSETS,
-        )
-        for each in model.graph.output:
-            if re.fullmatch(r"MultiHeadAttention\d+_3", each.name):  # ONNX Runtime infers no type
-                each.type.tensor_type.elem_type = TensorProto.FLOAT
-        return model
-
-    def compare(self, *options, like=None, tolerance=2e-5):
-        """Codes may be one step apart. `like` stands in where ONNX Runtime has no CPU kernel."""
-        compiled = compile_model(self.model(), *options)
-        expected = reference((like or self).model(), (like or self).given)
-        for name, ours, theirs in zip(
-            self.outputs, compiled.run(self.given), expected, strict=True
-        ):
-            assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape), name
-            rtol, atol = (
-                (0, 1) if ours.dtype.kind in "iu" and ours.itemsize == 1 else (tolerance,) * 2
-            )
-            np.testing.assert_allclose(
-                ours.astype(float), theirs.astype(float), rtol, atol, err_msg=name
-            )
-        return compiled
-
-
-def ints(*values):
-    return np.array(values, np.int32)
-
-
-def flags(*shape):
-    return random(*shape, dtype=bool).astype(np.int32)
+from ops.microsoft_cases import OPSETS, Cases, flags, ints
+from support import check, check_op, op_model, random, reference, refusal
 
 
 def test_attention():
     net = Cases()
     x, w, bias = random(2, 3, 8), random(8, 24) / 3, random(24)
-    for mask in (None, ints(3, 0), ints(3, 2, 1, 0), flags(2, 3), flags(2, 3, 3)):
+    for mask in (
+        None,
+        ints(3, 0),
+        ints(3, 2, 1, 0),
+        ints(3, 2, 0, 3, 6, 0, 3, 6),
+        flags(2, 3),
+        flags(2, 3, 3),
+    ):
         net.add("Attention", x, w, bias, mask, num_heads=2)
     net.add(
         "Attention",
@@ -160,62 +96,18 @@ def test_packed_operands_are_like_separate_ones():
     packed.compare(like=separate)
 
 
-def group_query(net, length, room, totals, *more, packed=False, **attributes):
-    batch = len(totals)
-    fresh = [random(batch, length, 32 * n, seed=i) for i, n in enumerate((2, 1, 1))]
-    if packed:
-        fresh = [np.concatenate(fresh, -1), None, None]
-    past = [None if room is None else random(batch, 2, room, 16, seed=i) for i in range(2)]
-    lengths = ints(*totals) - 1, np.array(max(totals), np.int32)
-    net.add(
-        "GroupQueryAttention",
-        *fresh,
-        *past,
-        *lengths,
-        *more,
-        outputs=(0, 1, 2),
-        num_heads=4,
-        kv_num_heads=2,
-        **attributes,
-    )
-
-
-def test_group_query_attention():
+def test_attention_over_a_buffer_of_fixed_size():
     net = Cases()
-    caches = random(12, 8), random(12, 8, seed=1)
-    group_query(net, 4, None, [4, 4], *caches, do_rotary=1, local_window_size=2)
-    group_query(net, 4, 0, [4, 4], softcap=1.5, scale=0.4, smooth_softmax=1)
-    group_query(net, 1, 5, [6, 3], *caches, packed=True, do_rotary=1, rotary_interleaved=1)
-    group_query(
-        net, 3, 9, [7], None, None, None, random(1, 4, 3, 7), random(4), local_window_size=4
-    )
-    group_query(net, 1, 5, [6, 6], *caches, np.array([[2], [9]]), do_rotary=1)
+    x, past = random(4, 3, 8), [random(4, 2, 6, 4, seed=i) for i in range(2)]
+    token, beams = [x[:, i : i + 1] for i in range(3)], flags(2, 2, 6)
+    every = {"outputs": (0, 1, 2), "num_heads": 2}
+    net.add("MultiHeadAttention", x, x, -x, None, None, None, *past, ints(2), **every)
+    net.add("MultiHeadAttention", *token, None, None, None, *past, ints(4), beams, **every)
+    op, every["past_present_share_buffer"] = "DecoderMaskedMultiHeadAttention", 1
+    masks = flags(4, 5) | np.eye(5, dtype=np.int32)[4], random(1, 2, 1, 5)
+    net.add(op, *token, *masks, *past, ints(4), ints(2), beams, random(24), **every)
+    net.add(op, token[0], *past, num_heads=2, scale=0.3)
     net.compare()
-
-
-def test_attention_in_float16():
-    net = Cases()
-    group_query(net, 1, 5, [6, 3], random(12, 8), random(12, 8, seed=1), do_rotary=1)
-    net.given = {
-        name: x.astype(np.float16) if x.dtype.kind == "f" else x for name, x in net.given.items()
-    }
-    net.compare(tolerance=5e-3)
-
-
-def test_a_padded_prompt_matches_in_its_real_tokens():
-    net = Cases()
-    group_query(net, 4, 0, [4, 2])
-    ours, theirs = compile_model(net.model()).run(net.given), reference(net.model(), net.given)
-    assert_same(
-        [ours[0][0], ours[0][1, :2], *ours[1:]], [theirs[0][0], theirs[0][1, :2], *theirs[1:]]
-    )
-
-
-@pytest.mark.parametrize("last_key", [-1, 1, 7])
-def test_a_sequence_length_outside_the_cache_fails_the_run(last_key):
-    net = Cases()
-    group_query(net, 3, 4, [7])
-    assert "index" in compile_model(net.model()).run_error({**net.given, "x5": ints(last_key)})
 
 
 def test_rotary_embedding():
@@ -229,6 +121,12 @@ def test_rotary_embedding():
     net.add(
         "RotaryEmbedding", random(2, 3, 24), positions, *caches, num_heads=2, rotary_embedding_dim=8
     )
+    net.add("RotaryEmbedding", random(2, 3, 16), positions, *caches, scale=2.0)
+    streams = random(3, 2, 3, dtype=np.uint8).astype(np.int64)
+    caches = random(10, 8), random(10, 8, seed=1)
+    for layout, x in enumerate([random(2, 3, 32), random(2, 2, 3, 16)]):
+        settings = {"mrope_layout": layout, "interleaved": layout, "mrope_section": [4, 3, 1]}
+        net.add("MRotaryEmbedding", x, streams, *caches, num_heads=2, scale=1.5, **settings)
     net.compare()
 
 
@@ -300,6 +198,7 @@ def test_fused_layers():
     net.add("QuickGelu", x, alpha=1.0)
     net.add("FusedConv", image, w, random(4), image, group=2, pads=[1] * 4, activation="Relu")
     for name, given in (
+        ("HardSwish", [0.0]),
         ("LeakyRelu", [0.2]),
         ("Clip", [-1.0, np.inf]),
         ("HardSigmoid", [0.1, 0.4]),
@@ -323,6 +222,9 @@ def test_fused_layers():
     net.add(
         "FusedGemm", x, x, transA=1, activation="Elu", activation_alpha=0.5, activation_beta=3.0
     )
+    for name in ("ScaledTanh", "ParametricSoftplus", "Celu"):
+        net.add("FusedGemm", x, x.T, activation=name, activation_alpha=0.5, activation_beta=0.3)
+    net.add("TransposeMatMul", x, x, transB=1, alpha=2.0)
     net.add("FusedMatMul", random(2, 5, 3), random(4, 5), transA=1, transB=1, alpha=0.25)
     net.add(
         "FusedMatMul",
@@ -340,8 +242,7 @@ def test_weights_in_blocks():
     net = Cases()
     x, depth, columns, blocks = random(2, 3, 40), 40, 6, 3
 
-    def some_bytes(*shape):
-        return net.constant(net.codes(shape, np.uint8), np.uint8)
+    some_bytes = net.some_bytes
 
     def product(bits, *more):
         scales = net.constant(random(columns * blocks) / 2**bits)
@@ -362,10 +263,15 @@ def test_weights_in_blocks():
         product(bits, some_bytes(columns, -(-blocks * bits // 8)), None, net.weights(columns))
     product(4, net.weights(columns, blocks))
     weights = some_bytes(6, 2, 8), net.weights(12), None
-    groups = net.constant(np.arange(32) // 16, np.int32)
-    net.add("MatMulNBits", random(3, 32), *weights, groups, K=32, N=6, block_size=16)
+    in_order = np.arange(32) // 16
+    for groups in (in_order, net.dice.permutation(in_order), np.arange(32) % 3 // 2):
+        for given in (net.constant(groups, np.int32), groups.astype(np.int32)):
+            net.add("MatMulNBits", random(3, 32), *weights, given, K=32, N=6, block_size=16)
+    for kind in (0, 1):
+        weights = some_bytes(103), net.weights(13)
+        net.add("MatMulBnb4", random(2, 41), *weights, K=41, N=5, block_size=16, quant_type=kind)
 
-    rows, scales = np.array([[4, -1], [0, 2]]), net.weights(5, 3)
+    rows, scales = np.array([[4, -1, 5], [0, 2, -6]]), net.weights(5, 3)
     for bits, zeros in ((4, None), (4, some_bytes(5, 2)), (8, None)):
         net.add(
             "GatherBlockQuantized",
@@ -380,7 +286,44 @@ def test_weights_in_blocks():
         data, zeros = (net.constant(net.dice.integers(8, size=(5, n)), dtype) for n in (40, 3))
         net.add("GatherBlockQuantized", data, rows, scales, zeros, block_size=16)
         net.add("GatherBlockQuantized", data, rows, scales, block_size=16, gather_axis=1)
+    for dtype in (ml_dtypes.float8_e4m3fn, ml_dtypes.float4_e2m1fn):
+        data = net.constant(random(5, 40) * 2, dtype)
+        net.add("GatherBlockQuantized", data, rows, scales, block_size=16)
+        net.add("GatherBlockQuantized", data, rows, net.weights(1, 1), block_size=0)
     net.compare()
+
+
+def test_empty_weights_leave_only_the_bias():
+    x, scales, bias = random(2, 32), random(4, 2), random(4)
+    full = x, random(4, 2, 8, dtype=np.uint8), scales, None, None, bias
+    empty = x * np.inf, full[1][:0], scales[:0], None, None, bias
+    op, settings = (
+        "com.microsoft::MatMulNBits",
+        {"K": 32, "N": 4, "block_size": 16, "opset": OPSETS},
+    )
+    check_op(op, *empty, constant=[1, 2], **settings)
+    model, inputs = op_model(op, *full, symbolic=[1, 2], **settings)
+    check(model, inputs, op_model(op, *empty, **settings)[1])
+
+
+def test_bnb4_weights_that_are_not_transposed():
+    """ONNX Runtime's CPU kernel transposes them whatever transB says, so it gives the weights."""
+    op, settings = "com.microsoft::MatMulBnb4", {"K": 8, "N": 4, "block_size": 16, "opset": OPSETS}
+    x, weights = random(3, 4), (random(16, dtype=np.uint8) * 27, random(2))
+    identity = np.eye(8, dtype=np.float32)
+    [transposed] = reference(*op_model(op, identity, *weights, quant_type=1, **settings))
+    check_op(op, x, *weights, quant_type=1, transB=0, expected=[x @ transposed.T], **settings)
+
+
+@pytest.mark.parametrize(
+    "types", [(np.float16, np.float32), (np.float64, np.float32), (np.float32, np.float16)]
+)
+def test_early_layer_norm_has_the_type_of_its_scale(types):
+    x, scale, shift = random(2, 8, dtype=types[0]), *random(2, 8, dtype=types[1], seed=1)
+    real = x.astype(float)
+    y = (real - real.mean(1, keepdims=True)) / np.sqrt(real.var(1, keepdims=True) + 1e-5)
+    expected = [(y * scale + shift).astype(types[1])]
+    check_op("LayerNormalization", x, scale, shift, opset=14, expected=expected, rtol=1e-3)
 
 
 def seven_bit_weights(net, shape, each, dtype):
@@ -527,19 +470,19 @@ X, W = random(2, 3, 8), random(8, 24)
         ("Attention", [X, W], {"num_heads": 0}, "num_heads is 0"),
         ("Attention", [X, W], {"num_heads": 3}, "8 columns, which 3 heads cannot share"),
         ("Attention", [X, W], {"num_heads": 2, "do_rotary": 1}, "do_rotary is 1, but only 0"),
-        ("Attention", [X, W, None, flags(8)], {"num_heads": 2}, "one or two entries"),
+        ("Attention", [X, W, None, flags(7)], {"num_heads": 2}, "one or two entries"),
         ("Attention", [X, W, None, flags(2, 1, 3, 3)], {"num_heads": 2}, "only ranks 1 to 3"),
         ("MultiHeadAttention", [X], {"num_heads": 2}, "without key, query must have rank 5"),
         ("MultiHeadAttention", [X, X, X, W[0, :20]], {"num_heads": 2}, "ends before the value"),
         ("FusedGemm", [W, W.T], {"activation": "Relu<"}, "activation"),
         ("FusedConv", [X, X], {"activation": "Clip"}, "Clip needs 2 activation_params"),
         ("MatMulNBits", [X, np.zeros(9, np.uint8), W], {"K": 8, "N": 2, "block_size": 16}, "B is"),
-        (
-            "MatMulNBits",
-            [X, flags(16).astype(np.uint8), W[:2, 0], None, flags(8)],
-            {"K": 8, "N": 2, "block_size": 16},
-            "g_idx",
-        ),
+        ("CDist", [W, W], {"metric": "cosine"}, "metric"),
+        ("CDist", [W, W.T], {}, "as many columns"),
+        ("MoE", [X, W[:6, :2], X, None, X], {"use_sparse_mixer": 1}, "use_sparse_mixer"),
+        ("MoE", [X, W[:5, :2], X, None, X], {}, "one for each token"),
+        ("CausalConvWithState", [X, X], {"state_window": 2}, "state_window"),
+        ("UnfoldTensor", [X], {"size": 9}, "size is 9"),
     ],
 )
 def test_refusals(op, operands, attributes, message):
