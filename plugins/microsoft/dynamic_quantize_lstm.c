@@ -1,11 +1,13 @@
 /* An LSTM with 8-bit weights. Its input is quantised once, and its hidden state at each step. */
 #include <string.h>
 
+#include "activations.h"
 #include "operators.h"
 
 enum { X, W, R, BIAS, LENGTHS, FIRST_H, FIRST_C, PEEPHOLES, W_SCALE, W_ZERO, R_SCALE, R_ZERO };
 enum { INPUT_GATE, OUTPUT_GATE, FORGET_GATE, CELL_GATE, GATES };
 enum { HIDDEN, CELL, CARRIED, EMITTED = CARRIED, RESULTS };
+enum { OF_GATES, OF_CANDIDATE, OF_CELL, ACTIVATIONS };
 
 typedef struct {
     bool is_reversed;
@@ -14,13 +16,30 @@ typedef struct {
     occ_value *from_x;    /* each step's gates, with the biases */
     occ_value *peepholes; /* or NULL */
     quantised r;
+    activation activations[ACTIVATIONS];
 } pass;
 
-static void check_activations(occ_node *node) {
+/* Each activation takes what it needs from the front of the two lists, for alpha and beta. */
+static double next_parameter(occ_node *node, void *state, const char *name, double fallback) {
+    (void)node;
+    occ_floats *left = (occ_floats *)state + (strcmp(name, "alpha") != 0);
+    if (left->count == 0)
+        return fallback;
+    left->count--;
+    return *left->at++;
+}
+
+static void read_activations(occ_node *node, pass *p, int direction, int passes,
+                             occ_floats left[2]) {
     occ_strings given = occ_attr_strings(node, "activations");
-    for (int i = 0; i < given.count; i++)
-        if (strcmp(given.at[i], i % 3 ? "Tanh" : "Sigmoid") != 0)
-            occ_decline(node, "only the activations Sigmoid, Tanh, Tanh are supported");
+    if (given.count && given.count != ACTIVATIONS * passes)
+        occ_refuse(node, "activations has %d names, but needs %d", given.count,
+                   ACTIVATIONS * passes);
+    for (int i = 0; i < ACTIVATIONS; i++) {
+        const char *usual = i == OF_GATES ? "Sigmoid" : "Tanh";
+        const char *name = given.count ? given.at[ACTIVATIONS * direction + i] : usual;
+        p->activations[i] = activation_named(node, name, next_parameter, left);
+    }
 }
 
 static void check_shapes(occ_node *node, occ_expr *passes, occ_expr *hidden) {
@@ -66,36 +85,36 @@ static occ_expr *clipped(occ_node *node, occ_expr *x) {
     return occ_clamp(x, occ_neg(limit), limit);
 }
 
-/* A gate before its activation. `cell` is what it sees through its peephole. */
-static occ_expr *gate(occ_node *node, const pass *p, occ_value *sums, occ_index at, int which,
-                      occ_expr *cell) {
-    occ_expr *column = occ_add(occ_times(p->hidden, which), at.at[1]);
-    occ_expr *sum = occ_load(sums, OCC_AXES(at.at[0], column));
-    if (p->peepholes && cell)
-        sum = occ_add(sum, occ_mul(occ_load(p->peepholes, OCC_AXES(column)), cell));
-    return clipped(node, sum);
+static occ_value *activated(occ_node *node, const pass *p, int which, occ_value *x) {
+    return occ_build(node, p->activations[which].op, p->activations[which].opset, x);
 }
 
-static occ_expr *sigmoid(occ_expr *x) {
-    return occ_div(occ_like(x, 1), occ_plus(occ_exp(occ_neg(x)), 1));
+/* All but the cell's own gate see `cells` through a peephole. */
+static occ_value *gate(occ_node *node, const pass *p, occ_value *sums, int which,
+                       occ_value *cells) {
+    occ_index at = occ_index_over(node, occ_shape_of(cells));
+    occ_expr *column = occ_add(occ_times(p->hidden, which), at.at[1]);
+    occ_expr *sum = occ_load(sums, OCC_AXES(at.at[0], column));
+    if (p->peepholes && which != CELL_GATE)
+        sum = occ_add(sum, occ_mul(occ_load(p->peepholes, OCC_AXES(column)), occ_load(cells, at)));
+    return activated(node, p, which == CELL_GATE ? OF_CANDIDATE : OF_GATES,
+                     occ_formula(node, at, clipped(node, sum)));
 }
 
 static occ_value *next_cell(occ_node *node, const pass *p, occ_value *sums, occ_value *cells) {
     occ_index at = occ_index_over(node, occ_shape_of(cells));
     occ_expr *cell = occ_load(cells, at);
-    occ_expr *admitted = sigmoid(gate(node, p, sums, at, INPUT_GATE, cell));
+    occ_expr *admitted = occ_load(gate(node, p, sums, INPUT_GATE, cells), at);
     occ_expr *kept = occ_attr_int(node, "input_forget")
                          ? occ_sub(occ_like(cell, 1), admitted)
-                         : sigmoid(gate(node, p, sums, at, FORGET_GATE, cell));
-    occ_expr *fresh = occ_unary(OCC_TANH, gate(node, p, sums, at, CELL_GATE, NULL));
+                         : occ_load(gate(node, p, sums, FORGET_GATE, cells), at);
+    occ_expr *fresh = occ_load(gate(node, p, sums, CELL_GATE, cells), at);
     return occ_formula(node, at, occ_add(occ_mul(kept, cell), occ_mul(admitted, fresh)));
 }
 
 static occ_value *next_hidden(occ_node *node, const pass *p, occ_value *sums, occ_value *cells) {
-    occ_index at = occ_index_over(node, occ_shape_of(cells));
-    occ_expr *cell = occ_load(cells, at);
-    occ_expr *shown = sigmoid(gate(node, p, sums, at, OUTPUT_GATE, cell));
-    return occ_formula(node, at, occ_mul(shown, occ_unary(OCC_TANH, cell)));
+    occ_value *shown = gate(node, p, sums, OUTPUT_GATE, cells);
+    return occ_build(node, "Mul", 14, shown, activated(node, p, OF_CELL, cells));
 }
 
 /* `fresh` for the sequences that have this turn, and `old`, or zeros, for those that have ended. */
@@ -163,7 +182,8 @@ void dynamic_quantise_lstm(occ_node *node) {
     int passes = way == BOTH ? 2 : 1;
     pass p = {.hidden = positive_attribute(node, "hidden_size"),
               .lengths = occ_input(node, LENGTHS)};
-    check_activations(node);
+    occ_floats parameters[] = {occ_attr_floats(node, "activation_alpha"),
+                               occ_attr_floats(node, "activation_beta")};
     check_shapes(node, occ_size(node, passes), p.hidden);
     quantised x = quantised_dynamically(node, used_steps(node));
     p.steps = occ_dim(x.codes, 0);
@@ -173,6 +193,7 @@ void dynamic_quantise_lstm(occ_node *node) {
     occ_value *made[RESULTS][2];
     for (int direction = 0; direction < passes; direction++) {
         p.is_reversed = way == REVERSE || direction == 1;
+        read_activations(node, &p, direction, passes, parameters);
         p.from_x = gates_from_input(node, x, direction);
         p.peepholes = own_part(node, PEEPHOLES, direction);
         p.r = weights_of(node, R, R_SCALE, direction);

@@ -1,5 +1,6 @@
 /* Activations and the layers that end in one, taken apart so that a target can fuse them its way.
  */
+#include "activations.h"
 #include "operators.h"
 
 static void set_only_result(occ_node *node, occ_value *y) {
@@ -50,25 +51,15 @@ void fused_conv(occ_node *node) {
     occ_set_output(node, 0, occ_has_attr(node, "activation") ? after_conv(node, y) : y);
 }
 
+static double own_parameter(occ_node *node, void *state, const char *name, double fallback) {
+    (void)state;
+    return occ_attr_float_or(node, occ_format(node, "activation_%s", name), fallback);
+}
+
 static occ_value *after_gemm(occ_node *node, occ_value *y) {
-    /* In the order of the choice. The activations past these take none. */
-    static const char *const parameters[13][3] = {
-        {"alpha", "beta"}, {"alpha", "beta"}, {"alpha", "beta"}, {"alpha", "gamma"},
-        {"alpha"},         {"alpha"},         {"alpha"},         {"alpha"}};
-    int kind = occ_attr_choice(node, "activation",
-                               "ParametricSoftplus|ScaledTanh|HardSigmoid|Selu|Celu|Elu|LeakyRelu|"
-                               "ThresholdedRelu|Relu|Sigmoid|Softplus|Softsign|Tanh");
-    int opset = kind < 2 ? 9 : 22; /* the first two were withdrawn */
-    const char *settings = "";
-    for (const char *const *name = parameters[kind]; *name; name++) {
-        const char *own = occ_format(node, "activation_%s", *name);
-        if (occ_has_attr(node, own))
-            settings = occ_format(node, "%s%s%s = %.9g", settings, *settings ? ", " : "<", *name,
-                                  occ_attr_float(node, own));
-    }
-    const char *op = occ_attr_string(node, "activation");
-    return occ_build(node, occ_format(node, "%s%s%s", op, settings, *settings ? ">" : ""), opset,
-                     y);
+    activation named =
+        activation_named(node, occ_attr_string(node, "activation"), own_parameter, NULL);
+    return occ_build(node, named.op, named.opset, y);
 }
 
 void fused_gemm(occ_node *node) {

@@ -68,7 +68,10 @@ void skip_layer_norm(occ_node *node) {
 }
 
 void skip_simplified_layer_norm(occ_node *node) {
-    set_simplified(node, skip_sum(node, 3), 2, 2);
+    occ_value *sum = skip_sum(node, 3);
+    set_simplified(node, sum, 2, 2);
+    occ_shape rows = occ_with(occ_shape_of(sum), -1, occ_size(node, 1));
+    occ_set_output(node, 1, occ_fill(node, rows, occ_real(node, OCC_FLOAT, 0))); /* the mean */
 }
 
 /* EmbedLayerNormalization -----------------------------------------------------------------------

@@ -8,9 +8,12 @@ typedef void definition(occ_node *node);
 
 definition attention, decoder_masked_attention, multi_head_attention, quantised_attention;
 definition group_query_attention;
+definition sparse_attention;
 definition multimodal_rotary_embedding, rotary_embedding;
 definition causal_conv_with_state, gated_delta_net, linear_attention, linear_attention_gate;
 definition mixture_of_experts, quantised_mixture_of_experts;
+definition group_router;
+definition ngram_hash_mapping;
 definition branchwise_rms_norm, engram_gate, gated_add, gated_rms_norm, hyper_connection_post_mix,
     hyper_connection_pre_mix, scaled_silu;
 definition embed_layer_norm, quantised_embed_layer_norm, layer_norm, simplified_layer_norm,

@@ -88,6 +88,12 @@ OCC_PLUGIN(
               " q_norm_weight?: T, k_norm_weight?: T, query_seqlens?: int32)"
               " -> (output: T, present_key?: C, present_value?: C, output_qk?: T)" T_FLOAT
               ", C: " FLOATS " | " CODES),
+    MICROSOFT("SparseAttention", sparse_attention,
+              "<" HEADS ", kv_num_heads: int, sparse_block_size: int, do_rotary: int = 0,"
+              " rotary_interleaved: int = 0> (query: T, key?: T, value?: T, past_key: T,"
+              " past_value: T, block_row_indices: int32, block_col_indices: int32,"
+              " total_sequence_length: int32, key_total_sequence_lengths: int32, cos_cache?: T,"
+              " sin_cache?: T) -> (output: T, present_key?: T, present_value?: T)" T_FLOAT),
     MICROSOFT("RotaryEmbedding", rotary_embedding, "<" ROTATION ">" ROTATED),
     MICROSOFT("MRotaryEmbedding", multimodal_rotary_embedding,
               "<" ROTATION ", mrope_section: ints, mrope_layout: int = 0>" ROTATED),
@@ -125,7 +131,17 @@ OCC_PLUGIN(
               " fc2_experts_bias?: T, fc3_experts_weights?: uint8, fc3_scales?: M,"
               " fc3_experts_bias?: T, fc1_zero_points?: uint8, fc2_zero_points?: uint8,"
               " fc3_zero_points?: uint8, router_weights?: T) -> (output: T)" T_FLOAT M_FLOAT),
+    MICROSOFT("MoEGroupRouter", group_router,
+              "<top_k: int, n_group: int = 1, topk_group: int = 1, group_topk: int = 2,"
+              " router_sentinel: float = -10000.0>"
+              " (logits: T, expert_bias: float, projection_weight?: T)"
+              " -> (router_probs?: T, selection_scores?: float, router_weights?: float)" T_FLOAT),
 
+    MICROSOFT("NGramHashMapping", ngram_hash_mapping,
+              "<max_ngram_size: int, n_head_per_ngram: int, pad_id: int, reset_on_eos: int = 0>"
+              " (input_ids: M, multipliers: M, vocab_sizes: M, past_ids?: M, head_offsets?: M,"
+              " eos_token_id?: M, segment_ids?: int32) -> (hash_ids: M, present_ids?: M)"
+              " where M: int32 | int64"),
     MICROSOFT("GatedAdd", gated_add,
               "(X: T, Y: T, gate: T, gate_weight?: T) -> (output: T)" T_FLOAT),
     MICROSOFT("ScaledSiLU", scaled_silu,

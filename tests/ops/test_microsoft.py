@@ -137,7 +137,9 @@ def test_layer_norms(dtype, tolerance):
     gamma, beta, bias = (random(8, dtype=dtype, seed=i) for i in range(3))
     net.add("SkipLayerNormalization", x, skip, gamma, beta, bias, outputs=(0, 3))
     net.add("SkipLayerNormalization", x, skip[0], gamma, epsilon=0.1)
-    net.add("SkipSimplifiedLayerNormalization", x, skip, gamma, bias, outputs=(0, 3), epsilon=0.1)
+    net.add(
+        "SkipSimplifiedLayerNormalization", x, skip, gamma, bias, outputs=(0, 1, 2, 3), epsilon=0.1
+    )
     net.add("SimplifiedLayerNormalization", x, skip[0], domain="", outputs=(0, 1), axis=1)
     ids = random(2, 3, dtype=np.uint8).astype(np.int32)
     words, places, segments = (random(n, 8, dtype=dtype) for n in (10, 11, 2))
@@ -378,6 +380,15 @@ def test_dynamically_quantised_lstm():
 
     lstm(1, (), np.uint8)
     lstm(1, (), np.int8, random(1, 32), direction="reverse", input_forget=1, clip=0.8)
+    names = ["HardSigmoid", "LeakyRelu", "ScaledTanh"]
+    lstm(
+        1,
+        (),
+        np.int8,
+        activations=names,
+        activation_alpha=[0.3, 0.1, 2.0],
+        activation_beta=[0.4, 0.5],
+    )
     states = random(2, 3, 4), random(2, 3, 4, seed=1)
     lstm(
         2,

@@ -149,3 +149,21 @@ def test_a_sliding_cache(room):
             for cache in (*ours[3 * i + 1 : 3 * i + 3], *theirs[3 * i + 1 : 3 * i + 3]):
                 cache[sequence, :, rows:] = 0
     assert_same(ours, theirs)
+
+
+@pytest.mark.parametrize(("length", "total"), [(50, 50), (1, 58)])
+def test_sparse_attention_is_attention_under_a_mask_of_blocks(length, total):
+    """ONNX Runtime's own kernel needs its past and present to be one buffer."""
+    sparse, dense = Cases(), Cases()
+    starts = ints([0, 1, 3, 5, 8], [0, 1, 3, 6, 9])
+    columns = ints([0, 0, 1, 1, 2, 1, 2, 3, -1], [0, 0, 1, 0, 1, 2, 0, 2, 3])
+    blocks = np.zeros((2, 4, 4), bool)
+    for layout, row in np.ndindex(2, 4):
+        blocks[layout, row, columns[layout, slice(*starts[layout, row : row + 2])]] = True
+    seen = np.kron(blocks[[0, 1, 0, 1]], np.ones((16, 16)))[None, :, total - length : total, :total]
+    angles = random(64, 8), random(64, 8, seed=1)
+    group_query(dense, length, 64, [total], *angles, None, np.float32(seen - 1) * 1e9, do_rotary=1)
+    operands = *list(dense.given.values())[:5], starts, columns, ints(total), ints(total), *angles
+    settings = {"num_heads": 4, "kv_num_heads": 2, "sparse_block_size": 16, "do_rotary": 1}
+    sparse.add("SparseAttention", *operands, outputs=(0, 1, 2), **settings)
+    sparse.compare(like=dense)

@@ -60,6 +60,30 @@ def test_quantised_experts():
     net.compare()
 
 
+def test_group_router():
+    net, op = Cases(), "MoEGroupRouter"
+    net.add(op, random(2, 3, 12), random(12) / 4, n_group=4, topk_group=2, top_k=3)
+    net.add(op, random(3, 6), random(6), top_k=2, router_sentinel=-9.0)
+    net.add(op, random(3, 256), random(6), random(6, 256) / 16, outputs=(1, 2), top_k=2)
+    net.compare()
+
+
+def test_ngram_hashes():
+    net, op = Cases(), "NGramHashMapping"
+    ids, past = (
+        np.array([[5, 2, 7, 9, 2, 2, 4], [1, 3, 8, 6, 4, 7, 9]]),
+        np.array([[3, 2, 6], [2, 4, 1]]),
+    )
+    tables = ids, np.array([2**62 + 11, -77, 1000003, 31]), np.array([11, 13, 17, 19, 23, 29])
+    settings = {"max_ngram_size": 4, "n_head_per_ngram": 2, "pad_id": 99, "outputs": (0, 1)}
+    segments = np.int32([[0, 0, 0, 1, 1, 1, 1], [0, 1, 1, 1, 2, 2, 2]])
+    net.add(op, *tables, **settings)
+    net.add(op, *tables, past, np.arange(6) * 100, np.array(2), reset_on_eos=1, **settings)
+    net.add(op, *tables, past, None, None, segments, **settings)
+    net.add(op, *tables, None, None, np.array(2), segments, **settings)
+    net.compare()
+
+
 def test_causal_conv():
     net, op = Cases(), "CausalConvWithState"
     w, bias = random(6, 1, 3), random(6)

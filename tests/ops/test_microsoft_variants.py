@@ -33,6 +33,8 @@ def test_formulas():
     ids = np.array([[0, 1, 2, 0, 1, 3, 0, 1], [4, 4, 4, 2, 1, 0, 2, 4]])
     for size in (1, 2, 3, 9):
         net.add("NGramRepeatBlock", ids, random(2, 5), ngram_size=size)
+    for costs in (random(5, 7), random(1, 6, 3), random(4, 1), np.ones((3, 4), np.float32)):
+        net.add("DynamicTimeWarping", costs)
     net.add("Inverse", random(2, 3, 3))
     net.add("Inverse", np.float64([[0, 2], [3, 1]]))
     net.compare()
