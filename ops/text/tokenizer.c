@@ -16,21 +16,23 @@ static const occ_schema schema = {
 
 /* What tokens are taken from: the matches of a pattern, or else the text between separators. */
 typedef struct {
+    occ_expr *room; /* in bytes, for the tokens with their ends */
     regex_tables pattern;
     occ_value *pieces; /* the strings' bytes, with zeros for the separators */
 } source;
 
-static occ_value *without_separators(occ_node *node, occ_strings separators) {
-    occ_value *x = occ_input(node, 0);
-    occ_value *bytes = occ_tensor(node, OCC_UINT8, OCC_AXES(text_bytes(node, x)));
+/* It has the size of the tokens' room, so that the caller has one capacity to set for both. */
+static occ_value *without_separators(occ_node *node, occ_strings separators, occ_expr *room) {
+    occ_value *x = occ_input(node, 0), *bytes = occ_tensor(node, OCC_UINT8, OCC_AXES(room));
     occ_call(node, &occ_copy_strings_kernel, occ_writes(bytes), occ_reads(x),
              occ_pass(occ_count(x)));
     for (int i = 0; i < separators.count; i++) {
         regex_tables pattern = tabulate_regex(node, separators.at[i], true);
-        occ_call(node, &occ_blank_matches_kernel, occ_writes(bytes), occ_pass(occ_count(bytes)),
-                 occ_reads(pattern.ranges), occ_pass(occ_count(pattern.ranges)),
-                 occ_reads(pattern.moves), occ_reads(pattern.accepts), occ_reads(pattern.entries),
-                 occ_reads(pattern.stops), occ_reads(pattern.goes_on));
+        occ_call(node, &occ_blank_matches_kernel, occ_writes(bytes),
+                 occ_pass(occ_div(room, occ_size(node, 2))), occ_reads(pattern.ranges),
+                 occ_pass(occ_count(pattern.ranges)), occ_reads(pattern.moves),
+                 occ_reads(pattern.accepts), occ_reads(pattern.entries), occ_reads(pattern.stops),
+                 occ_reads(pattern.goes_on));
     }
     return bytes;
 }
@@ -38,10 +40,12 @@ static occ_value *without_separators(occ_node *node, occ_strings separators) {
 /* One empty separator, or the pattern ".", makes a token of each character. */
 static source source_of(occ_node *node) {
     occ_strings separators = occ_attr_strings(node, "separators");
+    occ_expr *room = occ_times(text_bytes(node, occ_input(node, 0)), 2);
     if (separators.count > 1 || (separators.count == 1 && *separators.at[0]))
-        return (source){.pieces = without_separators(node, separators)};
+        return (source){.room = room, .pieces = without_separators(node, separators, room)};
     const char *pattern = separators.count ? "." : occ_attr_string(node, "tokenexp");
-    return (source){.pattern =
+    return (source){.room = room,
+                    .pattern =
                         tabulate_regex(node, strcmp(pattern, ".") ? pattern : "(?s).", true)};
 }
 
@@ -49,7 +53,7 @@ static source source_of(occ_node *node) {
 static void find_tokens(occ_node *node, source from, occ_value *y, occ_value *most) {
     occ_value *x = occ_input(node, 0);
     regex_tables pattern = from.pattern;
-    occ_arg *room = y ? occ_text_room(node, occ_times(text_bytes(node, x), 2)) : NULL;
+    occ_arg *room = y ? occ_text_room(node, from.room) : NULL;
     occ_call(node, &occ_find_tokens_kernel, occ_writes(y), room, occ_writes(most), occ_reads(x),
              occ_pass(occ_count(x)), occ_pass(y ? occ_dim(y, -1) : occ_size(node, 0)),
              occ_reads(occ_attr_constant(node, "pad_value")),
