@@ -88,9 +88,8 @@ const char *open_loop(printer *self, loop range) {
 
 /* Reductions of one kind that nest share one total, unless nesting keeps a float sum accurate. */
 static bool continues_in(const occ_expr *outer, const occ_expr *inner) {
-    enum { SHORT = 32 };
-    return inner->kind == EXPR_REDUCE && inner->op == outer->op &&
-           (outer->op != OCC_ADD || !occ_is_float(outer->type) || inner->operands[0]->high < SHORT);
+    return is_float_sum(outer) ? terms_per_iteration(outer) > 1
+                               : inner->kind == EXPR_REDUCE && inner->op == outer->op;
 }
 
 void print_reduction_loops(printer *self, occ_expr *x, const char *total,

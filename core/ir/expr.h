@@ -110,6 +110,9 @@ void find_range(occ_expr *fresh);
 /* simplify.c */
 occ_expr *reduce_over(occ_op op, occ_expr *index, occ_expr *element);
 occ_expr *reduction_identity(occ_op op, occ_expr *element);
+/* Short sums within a float sum add straight to its total. This is the most terms that one of its
+ * iterations adds, and is 1 where the inner sum has a total of its own. */
+int64_t terms_per_iteration(const occ_expr *sum);
 
 /* kernel.c */
 enum { MOST_KERNEL_OPERANDS = 32 };
@@ -180,6 +183,10 @@ static inline bool is_static(const occ_expr *x) {
 
 static inline bool is_op(const occ_expr *x, occ_op op) {
     return (x->kind == EXPR_BINARY || x->kind == EXPR_UNARY) && x->op == op;
+}
+
+static inline bool is_float_sum(const occ_expr *x) {
+    return x->kind == EXPR_REDUCE && x->op == OCC_ADD && occ_is_float(x->type);
 }
 
 #endif

@@ -119,6 +119,8 @@ static void compute_reduction(machine *self, cell *total, int count) {
     const occ_expr *x = total->x;
     cell *index = total->in[0], *extent = compute(self, index->in[0]);
     scalar identity = reduction_identity(x->op, (occ_expr *)x)->constant;
+    /* A sum runs in double, so that it stays accurate however long it is. */
+    occ_type working = is_float_sum(x) ? OCC_DOUBLE : x->type;
     int64_t turns = 0;
     for (int i = 0; i < count; i++) {
         total->lanes[i] = identity;
@@ -129,8 +131,10 @@ static void compute_reduction(machine *self, cell *total, int count) {
         cell *element = compute(self, total->in[1]);
         for (int i = 0; i < count; i++)
             if (turn < lane(extent, i).integer)
-                total->lanes[i] = scalar_binary(x->op, x->type, total->lanes[i], lane(element, i));
+                total->lanes[i] = scalar_binary(x->op, working, total->lanes[i], lane(element, i));
     }
+    for (int i = 0; working != x->type && i < count; i++)
+        total->lanes[i] = scalar_cast(total->lanes[i], OCC_DOUBLE, OCC_FLOAT);
 }
 
 static scalar compute_lane(machine *self, const cell *each, int i) {

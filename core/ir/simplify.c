@@ -278,28 +278,20 @@ occ_expr *reduce_over(occ_op op, occ_expr *index, occ_expr *element) {
     return intern_node(EXPR_REDUCE, op, element->type, OCC_LIST(occ_expr *, index, element));
 }
 
-/* A long float sum is a sum of short ones, so that its rounding error grows slowly. */
-static occ_expr *sum_in_blocks(occ_expr *index, occ_expr *element) {
-    enum { BLOCK = 1024 };
-    occ_expr *extent = extent_of(index), *size = size_expr(index->program, BLOCK);
-    occ_expr *block = new_index(occ_ceil_div(extent, size));
-    occ_expr *first = occ_mul(block, size);
-    occ_expr *within = new_index(occ_min(size, occ_sub(extent, first)));
-    element = substitute(element, 1, &index, (occ_expr *[]){occ_add(first, within)});
-    return reduce_over(OCC_ADD, block, reduce_over(OCC_ADD, within, element));
+int64_t terms_per_iteration(const occ_expr *sum) {
+    enum { SHORT = 32, MOST_TERMS = 256 };
+    const occ_expr *inner = sum->operands[1];
+    if (!is_float_sum(inner) || inner->operands[0]->high >= SHORT)
+        return 1;
+    int64_t terms = (inner->operands[0]->high + 1) * terms_per_iteration(inner);
+    return terms <= MOST_TERMS ? terms : 1;
 }
 
 occ_expr *occ_reduce(occ_op op, occ_index over, occ_expr *element) {
-    enum { LONG_SUM = 16384 };
     bool associates = op == OCC_ADD || op == OCC_MUL || (op >= OCC_MIN && op <= OCC_OR);
     require_type(element, associates && binary_suits(op, element->type), "this reduction");
-    for (int axis = over.rank - 1; axis >= 0; axis--) {
-        occ_expr *index = over.at[axis];
-        if (op == OCC_ADD && occ_is_float(element->type) && extent_of(index)->low >= LONG_SUM)
-            element = sum_in_blocks(index, element);
-        else
-            element = reduce_over(op, index, element);
-    }
+    for (int axis = over.rank - 1; axis >= 0; axis--)
+        element = reduce_over(op, over.at[axis], element);
     return element;
 }
 

@@ -206,12 +206,39 @@ static bool is_index_division(const occ_expr *atom) {
     return (is_op(atom, OCC_DIV) || is_op(atom, OCC_MOD)) && atom->flags & HAS_INDEX;
 }
 
+static int divisions_in(occ_expr *monomial) {
+    int count = 0;
+    for (int i = 0; i < atom_count(monomial); i++)
+        count += is_index_division(atom_at(monomial, i));
+    return count;
+}
+
 static int count_divisions(occ_expr *size) {
     int count = 0;
     for (int i = 0; i < term_count(size); i++)
-        for (int j = 0; j < atom_count(term_at(size, i).monomial); j++)
-            count += is_index_division(atom_at(term_at(size, i).monomial, j));
+        count += divisions_in(term_at(size, i).monomial);
     return count;
+}
+
+static bool has_term(occ_expr *size, term wanted) {
+    for (int i = 0; i < term_count(size); i++)
+        if (term_at(size, i).monomial == wanted.monomial)
+            return term_at(size, i).factor == wanted.factor;
+    return false;
+}
+
+/* A new quotient that partly cancels another term makes both far larger than their sum. Along a
+ * chain of moves, such terms would multiply until they overflow. */
+static bool is_simpler(occ_expr *after, occ_expr *before) {
+    bool subtracts = false, has_new_division = false;
+    if (count_divisions(after) >= count_divisions(before))
+        return false;
+    for (int i = 0; i < term_count(after); i++) {
+        term each = term_at(after, i);
+        subtracts |= each.factor < 0 && each.monomial->flags & HAS_INDEX;
+        has_new_division |= divisions_in(each.monomial) > 0 && !has_term(before, each);
+    }
+    return !subtracts || !has_new_division;
 }
 
 /* Adds to `sum` what turns a term's x % n into x - x / n * n. */
@@ -231,15 +258,14 @@ static occ_expr *expand_remainder(occ_expr *sum, term each) {
 occ_expr *recombine(occ_expr *size) {
     if (!(size->flags & HAS_DIVISION))
         return size;
-    int divisions = count_divisions(size);
     occ_expr *all = size;
     for (int i = 0; i < term_count(size); i++)
         all = expand_remainder(all, term_at(size, i));
-    if (count_divisions(all) < divisions)
+    if (is_simpler(all, size))
         return recombine(all);
     for (int i = 0; i < term_count(size); i++) {
         occ_expr *one = expand_remainder(size, term_at(size, i));
-        if (count_divisions(one) < divisions)
+        if (is_simpler(one, size))
             return recombine(one);
     }
     return size;

@@ -71,13 +71,12 @@ static occ_expr *merge_variables(occ_expr *outer, occ_expr *inner, occ_expr **a,
 }
 
 static occ_expr *merge_reductions(rewriter *self, occ_expr *x) {
-    enum { LONGEST_MERGED_SUM = 16384 }; /* beyond this, nesting keeps a float sum accurate */
     if (x->kind != EXPR_REDUCE)
         return NULL;
     x = rewrite_operands(self, x);
     const occ_expr *inner = x->kind == EXPR_REDUCE ? x->operands[1] : NULL;
     if (!inner || inner->kind != EXPR_REDUCE || inner->op != x->op ||
-        (double)x->operands[0]->high * (double)inner->operands[0]->high > LONGEST_MERGED_SUM)
+        (double)x->operands[0]->high * (double)inner->operands[0]->high > LONGEST_PLAIN_SUM)
         return x;
     occ_expr *element = inner->operands[1], *same = element;
     occ_expr *both = merge_variables(x->operands[0], inner->operands[0], &element, &same);

@@ -24,5 +24,6 @@ void optimise(program *owner) {
     if (fuses && write_parts_in_place(owner, live))
         live = remove_dead_steps(owner);
     reshape_loops(owner, live);
+    split_long_sums(owner, live);
     remove_dead_steps(owner);
 }

@@ -27,6 +27,10 @@ void lower_loads(program *owner, step_list steps);          /* lower.c */
 bool fuse_epilogues(program *owner, step_list steps);       /* epilogue.c */
 bool write_parts_in_place(program *owner, step_list steps); /* parts.c */
 void reshape_loops(program *owner, step_list steps);        /* loops.c */
+void split_long_sums(program *owner, step_list steps);      /* sums.c */
+
+/* One float total stays accurate over this many terms. */
+enum { LONGEST_PLAIN_SUM = 16384 };
 
 /* Whether a step is the whole definition of the value that it writes. */
 static inline bool is_formula(const step *each) {
