@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     const char *input;
     int rank;
-    int64_t dims[OCC_MAX_RANK];
+    int64_t dims[OCC_MAX_RANK];      /* -1 where the axis has a name */
+    const char *names[OCC_MAX_RANK]; /* NULL where it has a size */
 } shape_option;
 
 typedef struct {

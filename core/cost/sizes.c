@@ -3,8 +3,8 @@
 
 static int64_t default_size(program *owner, const symbol *size) {
     if (size->high < LARGEST_DIM)
-        return size->high;
-    int64_t least = size->low > 1 ? size->low : 1;
+        return known_range(size->expr).high;
+    int64_t least = known_range(size->expr).low > 1 ? known_range(size->expr).low : 1;
     warn(owner->ctx, "the dimension '%1$s' is taken to be %2$lld; choose with --dim %1$s=N",
          printable(owner->ctx, size->name), (long long)least);
     return least;
@@ -12,10 +12,14 @@ static int64_t default_size(program *owner, const symbol *size) {
 
 sizing choose_sizes(program *owner, const int64_t *given) {
     sizing sizes = {.owner = owner};
-    EACH (size, owner->symbols)
-        if ((*size)->kind == SYMBOL_INPUT)
+    EACH (size, owner->symbols) {
+        if ((*size)->kind != SYMBOL_INPUT)
+            continue;
+        const int64_t *own = given ? given++ : NULL;
+        if (!(*size)->implied)
             map_put_pointer(owner->ctx, &sizes.sizes, *size,
-                            size_expr(owner, given ? *given++ : default_size(owner, *size)));
+                            size_expr(owner, own ? *own : default_size(owner, *size)));
+    }
     return sizes;
 }
 
@@ -26,8 +30,8 @@ static occ_expr *chosen_size(rewriter *self, occ_expr *x) {
     occ_expr *chosen = map_get_pointer(&sizes->sizes, x->symbol);
     if (chosen)
         return chosen;
-    return x->symbol->bound ? rewrite(self, x->symbol->bound)
-                            : size_expr(x->program, x->symbol->likely);
+    occ_expr *stand_in = x->symbol->implied ? x->symbol->implied : x->symbol->bound;
+    return stand_in ? rewrite(self, stand_in) : size_expr(x->program, x->symbol->likely);
 }
 
 /* A range can be far too wide, as for the inputs that reach an output of a ConvTranspose. */

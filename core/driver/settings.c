@@ -59,16 +59,31 @@ static const char *set_dim(settings *chosen, char *value) {
     return NULL;
 }
 
+/* Takes a size, or a name up to the next comma, off the front of `*rest`. */
+static bool take_axis(context *ctx, char **rest, shape_option *shape) {
+    int axis = shape->rank++;
+    size_t length = strcspn(*rest, ",");
+    if (length == 0 || isdigit((unsigned char)**rest) || **rest == '-')
+        return take_count(rest, &shape->dims[axis]);
+    shape->dims[axis] = -1;
+    shape->names[axis] = duplicate(ctx, *rest, length);
+    *rest += length;
+    return true;
+}
+
 static const char *set_input_shape(settings *chosen, char *value) {
-    static const char form[] = "INPUT=1x3x224x224, with at most 16 numbers from 0 to 2147483647";
+    static const char form[] =
+        "INPUT=1x3x224x224, or names too as in INPUT=batch,length,3, with at "
+        "most 16 axes and numbers from 0 to 2147483647";
     shape_option shape = {.input = value};
     char *rest = split_off_value(value);
     if (!rest)
         return form;
     while (*rest) {
-        bool is_separated = !shape.rank || strchr("xX,", *rest++);
-        if (!is_separated || shape.rank == OCC_MAX_RANK ||
-            !take_count(&rest, &shape.dims[shape.rank++]))
+        char separator = (char)(shape.rank ? *rest++ : ',');
+        if (!strchr("xX,", separator) || shape.rank == OCC_MAX_RANK ||
+            !take_axis(chosen->ctx, &rest, &shape) ||
+            (separator != ',' && shape.names[shape.rank - 1]))
             return form;
     }
     EACH (earlier, chosen->compile.input_shapes)

@@ -7,9 +7,9 @@ void read_dims(printer *self) {
     EACH (each, self->symbols) {
         const symbol *size = *each;
         const char *name = name_of(self->file, size), *field = field_of(self->file, size);
-        if (size->kind == SYMBOL_CAPACITY)
+        if (size->kind == SYMBOL_CAPACITY || is_fixed_by_model(size))
             line(self, "const ptrdiff_t %s = dims->%s ? (ptrdiff_t)dims->%s : %lld;", name, field,
-                 field, (long long)size->likely);
+                 field, (long long)(size->implied ? size->implied->low : size->likely));
         else if (size->kind == SYMBOL_INPUT || !self->is_run)
             line(self, "const ptrdiff_t %s = (ptrdiff_t)dims->%s;", name, field);
         else
@@ -27,7 +27,7 @@ static void print_ranges(printer *self) {
         const char *most = size->high < LARGEST_DIM
                                ? format(self->ctx, "%lld", (long long)size->high)
                                : "OCC_LARGEST_SIZE";
-        if (size->kind == SYMBOL_INPUT && size->low > 0)
+        if (size->kind == SYMBOL_INPUT && size->low > 0 && !is_fixed_by_model(size))
             line(self, "if (dims->%s < %lld || dims->%s > %s)", field, (long long)size->low, field,
                  most);
         else
@@ -39,6 +39,7 @@ static void print_ranges(printer *self) {
 static void print_accepts(emitter *file, text *out) {
     printer ranges = new_printer(file), self = new_printer(file);
     print_ranges(&ranges);
+    file->owner->trusted_facts = NO_FACTS; /* they are what this function establishes */
     EACH (condition, file->owner->conditions)
         count_uses(&self, *condition);
     if (file->layout->rough_bytes) {
@@ -50,6 +51,7 @@ static void print_accepts(emitter *file, text *out) {
         line(&self, "if (%s)", scalar_text(&self, occ_not(*condition)));
         line(&self, "    return false;");
     }
+    file->owner->trusted_facts = FACTS_OF_RUN;
     read_dims(&self);
     const char *checks = close_block(&ranges);
     text_printf(out, "\nstatic bool %s_accepts(const %s_dims *dims) {\n%s%s    return true;\n}\n",

@@ -141,6 +141,8 @@ occ_expr *monomial_quotient(occ_expr *monomial, occ_expr *divisor);
 bool split_linear(occ_expr *size, occ_expr *atom, occ_expr **slope, occ_expr **rest);
 
 /* size.c */
+/* The greatest common divisor, which is never negative. */
+int64_t common_factor(int64_t a, int64_t b);
 occ_expr *size_binary(occ_op op, occ_expr *a, occ_expr *b);
 /* Puts quotients and remainders back together, where that leaves fewer of them. */
 occ_expr *recombine(occ_expr *size);

@@ -31,12 +31,17 @@ struct symbol {
     int64_t likely;       /* for a capacity: its default */
     occ_expr *definition; /* of a data symbol that is assigned in one place */
     occ_expr *bound;      /* never less than a data symbol; NULL if nothing shows one */
+    occ_expr *implied;    /* what the model's rules make of a caller's dimension, or NULL */
     symbol *capacity;     /* made once a buffer needs a bound that is missing */
     int64_t default_capacity;
     uint32_t live_in;
     bool is_result; /* a data symbol that the caller gets back */
     step_list assignments;
 };
+
+static inline bool is_fixed_by_model(const symbol *size) {
+    return size->implied && size->implied->kind == EXPR_CONSTANT;
+}
 
 typedef enum { STORED_IN_WORKSPACE, STORED_IN_INPUT, STORED_IN_OUTPUT, STORED_IN_WEIGHTS } storage;
 typedef enum { LAYOUT_ANY, LAYOUT_ROWS, LAYOUT_DENSE } layout_need;
@@ -100,6 +105,7 @@ struct occ_node {
     occ_node *parent;                /* the node that built it, or whose function it is in */
     struct scope *scope;             /* what its subgraphs can see */
     bool declined, has_note;
+    int choices_made;         /* of ranks */
     const char *provider;     /* the path of the module that defined it */
     size_t overriding_folder; /* that module's, if another offers the operator too; or 0 */
     bool is_extern;           /* the user's function does its work, so no fusion may */
@@ -164,6 +170,12 @@ struct step {
     symbol *symbol;
 };
 
+typedef struct {
+    map ranges;     /* by a sum that has no constant and no common factor */
+    map equals;     /* by atom: the size that takes its place */
+    map simplified; /* by expression: what under_facts gave, until more is learnt */
+} known_facts;
+
 /* A list of steps, and the scope of the sizes and checks that they settle. */
 struct region {
     step *first, *last;
@@ -173,6 +185,7 @@ struct region {
     map sizes;      /* by expression: the symbol that holds it */
     map checks;     /* by condition */
     map broadcasts; /* by a size that broadcasting gave: the list of those that it came from */
+    known_facts facts;
 };
 
 /* Safe against removing the step. */
@@ -218,6 +231,9 @@ struct program {
     LIST(const occ_kernel *) extern_functions; /* the source of each is its declaration */
     region top;
     expr_list conditions; /* on the caller's dimensions, checked before anything is written */
+    expr_list instructive_conditions; /* those of them that facts were learnt from */
+    /* A region's facts only hold after its checks, so they serve only while it is being defined. */
+    enum { NO_FACTS, FACTS_OF_RUN, FACTS_OF_REGION } trusted_facts;
     LIST(product_bound) product_bounds;
     LIST(note) notes;
     occ_expr *worker; /* the index variable that threads share out */
@@ -275,6 +291,21 @@ void assign_symbol(occ_node *node, symbol *assigned, occ_expr *size);
 /* The shape with a symbol for each size that loads data, and no size negative. */
 occ_shape settle_shape(occ_node *node, occ_shape shape);
 void add_requirement(occ_node *node, occ_expr *condition, occ_status status);
+/* Whether a check of this very condition has been passed by now. */
+bool is_required(const occ_expr *condition);
+
+/* facts.c */
+typedef struct {
+    int64_t low, high;
+} size_range;
+/* Of a condition that has just been checked. False if it teaches nothing. */
+bool learn_fact(occ_expr *condition);
+size_range known_range(const occ_expr *size);
+/* Looks the size up, and tries no proof. */
+bool is_known_not_negative(occ_expr *size);
+/* The same value for all dimensions that pass the checks so far, in its simplest form. */
+occ_expr *under_facts(occ_expr *x);
+occ_shape shape_under_facts(occ_shape shape);
 
 /* bound.c */
 /* Static, never below `size`, and never smaller for larger dimensions. It may add capacities. */

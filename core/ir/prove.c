@@ -74,6 +74,8 @@ static bool holds(occ_expr *size) {
     if (size->high < 0 || !(size->flags & HAS_RELATION) || !is_modest(size) ||
         size->program->proof_budget-- <= 0)
         return false;
+    if (is_known_not_negative(size))
+        return true;
     occ_expr *atom = newest_atom(size);
     line claim;
     if (!split_linear(size, atom, &claim.slope, &claim.rest))
@@ -81,10 +83,10 @@ static bool holds(occ_expr *size) {
     bool worst_is_high = !holds(claim.slope);
     if (worst_is_high && !holds(occ_neg(claim.slope)))
         return false;
+    size_range known = known_range(atom);
+    int64_t worst = worst_is_high ? known.high : known.low + (known.low == INT64_MIN);
     return holds_by_structure(claim, atom, worst_is_high) ||
-           holds_at(claim,
-                    size_expr(size->program,
-                              worst_is_high ? atom->high : atom->low + (atom->low == INT64_MIN)));
+           holds_at(claim, size_expr(size->program, worst));
 }
 
 bool proves_not_negative(occ_expr *size) {

@@ -2,7 +2,7 @@
 #include "ir/program.h"
 
 static occ_expr *rebuild_polynomial(const occ_expr *x, occ_expr *const in[]) {
-    occ_expr *result = size_expr(x->program, x->kind == EXPR_SUM ? x->constant.integer : 1);
+    occ_expr *result = size_expr(in[0]->program, x->kind == EXPR_SUM ? x->constant.integer : 1);
     for (int i = 0; i < x->count; i++)
         result = x->kind == EXPR_SUM ? size_add_scaled(result, in[i], x->factors[i])
                                      : size_multiply(result, in[i]);

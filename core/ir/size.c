@@ -55,7 +55,7 @@ static division take_out(occ_expr *dividend, occ_expr *divisor) {
     return result;
 }
 
-static int64_t common_factor(int64_t a, int64_t b) {
+int64_t common_factor(int64_t a, int64_t b) {
     return b ? common_factor(b, a % b) : llabs(a);
 }
 
@@ -112,7 +112,25 @@ static occ_expr *divide(occ_op op, occ_expr *a, occ_expr *b) {
     return op == OCC_DIV ? occ_add(part.quotient, rest) : rest;
 }
 
+/* x + min(x, 1) is positive just where x is. Gives a sum without such a term, or NULL. A decoder
+ * that appends one step for each last step would otherwise nest a minimum in every layer. */
+static occ_expr *without_own_sign(occ_expr *sum) {
+    for (int i = 0; sum->kind == EXPR_SUM && i < sum->count; i++) {
+        term each = term_at(sum, i);
+        if (each.factor < 0 || !is_op(each.monomial, OCC_MIN) || each.monomial->low < 0 ||
+            !occ_is(each.monomial->operands[1], 1))
+            continue;
+        occ_expr *rest = size_add_scaled(sum, each.monomial, -each.factor);
+        if (proves_at_most(each.monomial->operands[0], rest))
+            return rest;
+    }
+    return NULL;
+}
+
 static occ_expr *extreme(occ_op op, occ_expr *a, occ_expr *b) {
+    occ_expr *shorter = op == OCC_MIN && occ_is(b, 1) ? without_own_sign(a) : NULL;
+    if (shorter)
+        return occ_min(shorter, b);
     if (proves_at_most(a, b))
         return op == OCC_MIN ? a : b;
     if (proves_at_most(b, a))

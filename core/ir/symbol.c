@@ -21,6 +21,13 @@ void assign_symbol(occ_node *node, symbol *assigned, occ_expr *size) {
     PUSH(node->program->ctx, assigned->assignments, assignment);
 }
 
+bool is_required(const occ_expr *condition) {
+    for (const region *each = condition->program->current_region; each; each = each->parent)
+        if (map_get_pointer(&each->checks, condition))
+            return true;
+    return false;
+}
+
 void add_requirement(occ_node *node, occ_expr *condition, occ_status status) {
     program *owner = node->program;
     if (occ_is(condition, 1))
@@ -30,12 +37,14 @@ void add_requirement(occ_node *node, occ_expr *condition, occ_status status) {
         add_requirement(node, condition->operands[1], status);
         return;
     }
-    for (const region *each = owner->current_region; each; each = each->parent)
-        if (map_get_pointer(&each->checks, condition))
-            return;
+    if (is_required(condition))
+        return;
     map_put_pointer(owner->ctx, &owner->current_region->checks, condition, condition);
+    bool is_instructive = learn_fact(condition);
     if (is_static(condition) && owner->current_region == &owner->top) {
         PUSH(owner->ctx, owner->conditions, condition);
+        if (is_instructive)
+            PUSH(owner->ctx, owner->instructive_conditions, condition);
         return;
     }
     step *check = add_step(node, STEP_REQUIRE);
@@ -112,7 +121,7 @@ static void require_length(occ_node *node, occ_expr *size) {
 
 occ_shape settle_shape(occ_node *node, occ_shape shape) {
     for (int axis = 0; axis < shape.rank; axis++) {
-        occ_expr *size = shape.at[axis] = occ_cast(shape.at[axis], OCC_SIZE);
+        occ_expr *size = shape.at[axis] = under_facts(occ_cast(shape.at[axis], OCC_SIZE));
         if (depends_on_index(size))
             continue;
         if (size->high < 0)
@@ -127,6 +136,7 @@ occ_shape settle_shape(occ_node *node, occ_shape shape) {
 }
 
 bool occ_can_hold(occ_node *node, occ_expr *condition) {
+    condition = under_facts(condition);
     if (condition->kind == EXPR_CONSTANT)
         return occ_is(condition, 1);
     if (depends_on_index(condition))

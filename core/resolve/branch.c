@@ -65,7 +65,6 @@ static void reshape_single_element(occ_node *node, side *changed, size_t positio
 /* A tensor has one rank. Where the sides disagree, one is kept; should the rest of the model not
  * accept that rank, resolve_model comes back for the other. */
 static void reconcile_ranks(occ_node *node, side sides[2]) {
-    resolver *state = node->program->resolver;
     for (size_t i = 0; i < sides[0].parts.count; i++) {
         const occ_value *first = sides[0].parts.at[i], *second = sides[1].parts.at[i];
         if (first->type != second->type)
@@ -73,9 +72,7 @@ static void reconcile_ranks(occ_node *node, side sides[2]) {
                        occ_describe(first), occ_describe(second));
         if (first->rank == second->rank)
             continue;
-        if (state->choices_made == state->choices.count)
-            PUSH(node->program->ctx, state->choices, false);
-        int dropped = state->choices.at[state->choices_made++] ? 0 : 1;
+        int dropped = takes_second_choice(node) ? 0 : 1;
         if (fixed_count(first) == 1 && fixed_count(second) == 1) {
             reshape_single_element(node, &sides[dropped], i, sides[!dropped].parts.at[i]);
             continue;

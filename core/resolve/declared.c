@@ -14,11 +14,15 @@ static void learn_from(symbol *size, const Onnx__TensorShapeProto__Dimension *di
         size->name = dim_label(ctx, dim) ? dim_label(ctx, dim) : fallback;
 }
 
+bool is_blank_label(const char *label) {
+    return !*label || !strcmp(label, "?") || !strcmp(label, "-1") || !strcmp(label, "None");
+}
+
 const char *dim_label(context *ctx, const Onnx__TensorShapeProto__Dimension *dim) {
     if (!dim || dim->value_case != ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_PARAM)
         return NULL;
     const char *label = import_string(ctx, dim->dim_param);
-    return *label && strcmp(label, "?") != 0 && strcmp(label, "-1") != 0 ? label : NULL;
+    return is_blank_label(label) ? NULL : label;
 }
 
 int64_t fixed_dim(const Onnx__TensorShapeProto__Dimension *dim) {
@@ -43,8 +47,9 @@ void compare_with_declared(occ_value *x, const source_tensor *tensor) {
     if (x->compound)
         return;
     const Onnx__TypeProto__Tensor *declared = declared_tensor(tensor->declared);
-    bool is_stale = declared && ((declared->elem_type && declared->elem_type != (int)x->type) ||
-                                 (declared->shape && declared->shape->n_dim != (size_t)x->rank));
+    bool has_other_rank = declared && declared->shape && declared->shape->n_dim != (size_t)x->rank;
+    bool is_stale =
+        has_other_rank || (declared && declared->elem_type && declared->elem_type != (int)x->type);
     for (int axis = 0; axis < x->rank; axis++) {
         const Onnx__TensorShapeProto__Dimension *dim =
             declared_dim(tensor->declared, x->rank, axis);
@@ -57,6 +62,7 @@ void compare_with_declared(occ_value *x, const source_tensor *tensor) {
             is_stale |= size->estimate != (double)fixed_dim(dim); /* min(n, 1) is as good as 1 */
     }
     resolver *state = x->program->resolver;
+    state->stale_ranks += has_other_rank;
     if (is_stale && state->stale_count++ == 0)
         state->first_stale = format(x->program->ctx, "'%s', which is %s",
                                     printable(x->program->ctx, tensor->name), show_type(x));

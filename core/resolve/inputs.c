@@ -44,8 +44,18 @@ static const source_tensor *input_named(const interface *self, const occ_graph *
          names.length ? text_string(&names) : "none");
 }
 
+static const shape_option *shape_given(const interface *self, const source_tensor *input) {
+    EACH (option, self->owner->options->input_shapes)
+        if (!strcmp(option->input, input->name))
+            return option;
+    return NULL;
+}
+
 static const char *dim_name(const interface *self, const source_tensor *input, int rank, int axis) {
+    const shape_option *given = shape_given(self, input);
     const char *label = dim_label(self->owner->ctx, declared_dim(input->declared, rank, axis));
+    if (given && given->names[axis])
+        label = is_blank_label(given->names[axis]) ? NULL : given->names[axis];
     return label ? label : format(self->owner->ctx, "%s_%d", input->name, axis);
 }
 
@@ -67,10 +77,13 @@ static void fix_shape(interface *self, const source_tensor *input, const shape_o
     for (int axis = 0; axis < option->rank; axis++) {
         long long size = option->dims[axis],
                   fixed = fixed_dim(declared_dim(input->declared, option->rank, axis));
-        if (fixed >= 0 && fixed != size)
-            fail(ctx, "--input-shape makes axis %d of '%s' %lld, but the model fixes it at %lld",
-                 axis, name, size, fixed);
-        if (fixed >= 0)
+        const char *label = option->names[axis];
+        if (fixed >= 0 && (label || fixed != size))
+            fail(ctx, "--input-shape makes axis %d of '%s' %s, but the model fixes it at %lld",
+                 axis, name,
+                 label ? format(ctx, "'%s'", printable(ctx, label)) : format(ctx, "%lld", size),
+                 fixed);
+        if (fixed >= 0 || label)
             continue;
         const char *dim = dim_name(self, input, option->rank, axis);
         const dim_option *range = option_for(self, dim);
@@ -106,9 +119,7 @@ static occ_expr *named_size(interface *self, const char *name) {
 
 static occ_shape input_shape(interface *self, const source_tensor *input) {
     const Onnx__TensorShapeProto *declared = input_type(self, input)->shape;
-    const shape_option *given = NULL;
-    EACH (option, self->owner->options->input_shapes)
-        given = strcmp(option->input, input->name) ? given : option;
+    const shape_option *given = shape_given(self, input);
     if (!given && !declared)
         fail(self->owner->ctx,
              "the input '%1$s' declares no shape\nhint: give it one with --input-shape "
@@ -170,10 +181,15 @@ static occ_value *constant_input(const interface *self, const const_option *opti
 
 static occ_value *add_port(const interface *self, port input) {
     program *owner = self->owner;
-    occ_value *x = input.value = new_value(owner, input.type, input.shape);
+    occ_shape known = shape_under_facts(input.shape);
+    /* An axis that only equals others keeps its name, by which the caller gives its size. */
+    for (int axis = 0; axis < known.rank; axis++)
+        if (known.at[axis]->kind == EXPR_CONSTANT)
+            input.shape.at[axis] = known.at[axis];
+    occ_value *x = input.value = new_value(owner, input.type, known);
     if (is_packed(input.type)) {
         input.value = new_value(owner, OCC_UINT8, OCC_AXES(packed_size(input.type, occ_count(x))));
-        x = unpacked(self->node, input.value, input.type, input.shape);
+        x = unpacked(self->node, input.value, input.type, known);
     }
     input.real = x;
     input.value->storage = STORED_IN_INPUT;
@@ -256,12 +272,21 @@ static void check_dim_options(const interface *self) {
     }
 }
 
+static void recall_dimensions(interface *self, const program *earlier) {
+    EACH (size, earlier->symbols)
+        if ((*size)->kind == SYMBOL_INPUT)
+            (void)named_size(self, (*size)->name);
+    require_again(self->node, earlier, &self->sizes);
+}
+
 void resolve_inputs(program *owner, scope *top) {
     interface self = {.owner = owner, .node = stand_in_node(owner, "the model's inputs")};
     EACH (option, owner->options->constants)
         input_named(&self, top->graph, "--const", option->input);
     EACH (option, owner->options->input_shapes)
         fix_shape(&self, input_named(&self, top->graph, "--input-shape", option->input), option);
+    if (owner->resolver->earlier)
+        recall_dimensions(&self, owner->resolver->earlier);
     EACH (input, top->graph->inputs) {
         occ_value *x = top->values[(*input)->slot] = resolve_input(&self, *input);
         x->name = (*input)->name;

@@ -18,16 +18,42 @@ typedef struct scope {
     map *only_nodes; /* by source_node: those to resolve, if not all */
 } scope;
 
+typedef struct {
+    const char *key;
+    bool is_second;
+} rank_choice;
+
+typedef struct {
+    LIST(rank_choice *) made; /* in the order that they first came up */
+    map by_key;
+} rank_choices;
+
 typedef struct resolver {
-    /* For each branch so far whose two sides differ in rank: whether to keep the second. */
-    LIST(bool) choices;
-    size_t choices_made;
+    rank_choices *choices;
+    const program *earlier; /* the pass before this one, or NULL */
     int64_t nodes_defined;
     int depth;
     map weights; /* by source_tensor, so that a graph expanded twice shares them */
     const char *first_stale;
-    int64_t stale_count;
+    int64_t stale_count, stale_ranks;
 } resolver;
+
+/* choices.c */
+/* Which of two ranks a node takes in this try. */
+bool takes_second_choice(occ_node *node);
+rank_choices copy_choices(context *ctx, const rank_choices *choices);
+/* Changes the latest choice that has not been tried both ways; false if there is none. */
+bool choose_differently(context *ctx, rank_choices *choices);
+
+/* implied.c */
+/* Whether a tensor's shape would be simpler, had all that is now known been known at the start. */
+bool would_gain_from_facts(program *owner);
+/* Repeats what an earlier pass learnt. `sizes` has this pass's dimensions, by name. */
+void require_again(occ_node *node, const program *earlier, const map *sizes);
+void note_implied_dimensions(program *owner);
+void refuse_contradictions(program *owner);
+/* After a refusal, whose message may show sizes that the model does not state. */
+void explain_implied_dimensions(program *owner);
 
 /* graph.c */
 scope *new_scope(program *owner, const occ_graph *graph, scope *parent);
@@ -61,6 +87,8 @@ void resolve_outputs(program *owner, const occ_graph *graph, occ_value *const ou
 const Onnx__TypeProto__Tensor *declared_tensor(const Onnx__TypeProto *type);
 const Onnx__TensorShapeProto__Dimension *declared_dim(const Onnx__TypeProto *type, int rank,
                                                       int axis);
+/* Whether exporters write it for an axis that has no name. */
+bool is_blank_label(const char *label);
 const char *dim_label(context *ctx, const Onnx__TensorShapeProto__Dimension *dim);
 int64_t fixed_dim(const Onnx__TensorShapeProto__Dimension *dim);
 void compare_with_declared(occ_value *x, const source_tensor *tensor);

@@ -71,6 +71,9 @@ OCC_API void occ_warn(occ_node *node, const char *format, ...) OCC_PRINTF(2, 3);
 #define occ_require(node, condition, ...)                                                          \
     (occ_can_hold(node, condition) ? (void)0 : occ_refuse(node, __VA_ARGS__))
 OCC_API bool occ_can_hold(occ_node *node, occ_expr *condition);
+/* For a condition on sizes that decides a rank. It is taken to hold unless the rest of the model
+ * only works if it does not. This says which, and the generated code checks that. */
+OCC_API bool occ_assume(occ_node *node, occ_expr *condition);
 /* Requires two sizes to be equal, and gives the simpler one. */
 #define occ_same(node, a, b, ...)                                                                  \
     (occ_require(node, occ_equal(a, b), __VA_ARGS__), occ_simpler(a, b))

@@ -10,7 +10,7 @@
 #include <onnxcc/target.h>
 
 /* A module loads into any onnxcc with the same version, and the same or a later revision. */
-enum { OCC_ABI_VERSION = 1, OCC_ABI_REVISION = 0 };
+enum { OCC_ABI_VERSION = 1, OCC_ABI_REVISION = 1 };
 
 /* What the core checks before an operator's code runs:
  *

@@ -12,6 +12,9 @@ static stretch stretch_of(occ_expr *start, occ_expr *end, occ_expr *step, occ_ex
     occ_expr *back = occ_cast(goes_back, OCC_SIZE), *last = occ_sub(size, back);
     occ_expr *first = occ_clamp(occ_from_end(start, size), zero, last);
     end = occ_clamp(occ_from_end(end, size), occ_neg(back), last);
+    /* The last few elements, in a form that does not mention the size twice. */
+    if (occ_is(goes_back, 0) && end == size && occ_is(occ_less(start, zero), 1))
+        return (stretch){first, occ_ceil_div(occ_min(size, occ_neg(start)), step)};
     occ_expr *distance = occ_select(goes_back, occ_sub(first, end), occ_sub(end, first));
     return (stretch){first, occ_ceil_div(occ_max(distance, zero), occ_abs(step))};
 }

@@ -8,13 +8,13 @@ static void squeeze(occ_node *node) {
     occ_shape shape = occ_shape_of(x);
     axis_set axes = axes_in(node, given, shape.rank);
     bool takes_all_ones = axes.count == 0;
-    for (int axis = 0; axis < shape.rank; axis++) {
+    /* Last first, for the latest guess is the first to be changed, and a batch is often 1. */
+    for (int axis = shape.rank - 1; axis >= 0; axis--) {
         occ_expr *is_one = occ_equals(shape.at[axis], 1);
         if (takes_all_ones) {
-            /* The rank must be fixed, so a size that is left to run time is taken not to be 1. */
-            axes.has[axis] = occ_integer(node, OCC_BOOL, occ_is(is_one, 1));
-            axes.count += occ_is(is_one, 1);
-            (void)occ_can_hold(node, occ_or(axes.has[axis], occ_not(is_one)));
+            bool is_squeezed = !occ_assume(node, occ_not(is_one));
+            axes.has[axis] = occ_integer(node, OCC_BOOL, is_squeezed);
+            axes.count += is_squeezed;
         }
         occ_require(node, occ_or(occ_not(axes.has[axis]), is_one),
                     "axis %d of input %s does not have size 1", axis, occ_describe(x));
