@@ -95,8 +95,8 @@ void print_embedding(const emitter *file, text *out) {
         "--weights external\"\n"
         "#endif\n"
         "extern const unsigned char %2$s_weights[] __asm__(\"%2$s_weights\");\n",
-        file->macro_prefix, file->prefix,
-        string_literal(file->ctx, format(file->ctx, "%s.bin", file->stem)), file->blob_bytes);
+        file->macro_prefix, file->prefix, string_literal(file->ctx, blob_file_name(file)),
+        file->blob_bytes);
 }
 
 bool begin_constant(const emitter *file, text *out, const char *declarator, const occ_value *x) {

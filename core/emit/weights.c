@@ -184,12 +184,8 @@ static void finish_blob(writer *self) {
         memcpy(self->in_source.bytes, &header, sizeof header);
         print_blob_as_strings(file, &self->in_source);
     }
-    if (file->weights == WEIGHTS_EMBED) {
-        emitter of_blob = *file; /* with the stem of the weights file */
-        const char *name = blob_file_name(file);
-        of_blob.stem = duplicate(file->ctx, name, strlen(name) - strlen(".bin"));
-        print_embedding(&of_blob, &file->weight_definitions);
-    }
+    if (file->weights == WEIGHTS_EMBED)
+        print_embedding(file, &file->weight_definitions);
     if (file->owner->options->entry && file->owner->options->entry->has_only_weights)
         return;
     text_add(

@@ -179,9 +179,21 @@ occ_type occ_graph_output_type(const occ_graph *graph, int position) {
     return type && is_tensor_type(type->elem_type) ? (occ_type)type->elem_type : OCC_NO_TYPE;
 }
 
+/* A graph that was passed to a function still belongs to the call in whose body it is written. */
+static void enter_own_call(scope *inside) {
+    const scope *home = inside->parent;
+    while (home && home->graph != inside->graph->parent)
+        home = home->parent;
+    if (!home)
+        return; /* it is the default of a function's attribute */
+    inside->call = home->call;
+    inside->callee = home->callee;
+}
+
 void occ_expand(occ_node *node, const occ_graph *graph, occ_value *const inputs[],
                 occ_value *outputs[]) {
     scope *inside = new_scope(node->program, graph, node->scope);
+    enter_own_call(inside);
     for (size_t i = 0; i < graph->inputs.count; i++)
         inside->values[graph->inputs.at[i]->slot] = inputs[i];
     resolve_scope(node->program, inside, outputs);

@@ -104,6 +104,24 @@ def test_functions_pass_attributes_on_and_have_overloads():
     check(parse_model(graph + FUNCTIONS, {"": 21, "f": 1}), X, expected=[*expected, -x])
 
 
+def test_a_graph_passed_to_a_function_keeps_its_own_attributes():
+    head = '<domain: "f", opset_import: ["": 21, "f": 1]>'
+    text = f"""g (bool c, float[2,3] x) => (float[2,3] y) {{ y = f.Outer<gain = 2.0>(c, x) }}
+        {head} Outer <gain> (c, x) => (y) {{
+            y = f.Choose<gain = 100.0, yes = own () => (float[2,3] a) {{
+                a = LeakyRelu<alpha: float = @gain>(x)
+            }}>(c, x)
+        }}
+        {head} Choose <gain, yes> (c, z) => (y) {{
+            y = If<then_branch: graph = @yes, else_branch = other () => (float[2,3] b) {{
+                b = LeakyRelu<alpha: float = @gain>(z)
+            }}>(c)
+        }}"""
+    compiled, x = compile_model(parse_model(text, {"": 21, "f": 1})), X["x"]
+    for condition, gain in (True, 2), (False, 100):
+        assert np.allclose(compiled.run([np.array(condition), x])[0], np.where(x < 0, x * gain, x))
+
+
 def test_recursion_and_runaway_expansion_are_refused():
     head = '<domain: "f", opset_import: ["": 21, "f": 1]>'
     graph = "g (float[2,3] x) => (y) { y = f.F0(x) }"
