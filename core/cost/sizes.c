@@ -31,6 +31,8 @@ static occ_expr *chosen_size(rewriter *self, occ_expr *x) {
     if (chosen)
         return chosen;
     occ_expr *stand_in = x->symbol->implied ? x->symbol->implied : x->symbol->bound;
+    if (x->symbol->kind == SYMBOL_DERIVED)
+        stand_in = x->symbol->definition;
     return stand_in ? rewrite(self, stand_in) : size_expr(x->program, x->symbol->likely);
 }
 

@@ -14,7 +14,9 @@ printer printer_in(context *ctx, emitter *file) {
 }
 
 printer new_printer(emitter *file) {
-    return printer_in(file->ctx, file);
+    printer self = printer_in(file->ctx, file);
+    self.has_dims = true;
+    return self;
 }
 
 /* Up to the last comma that fits, before any literal or comment. */

@@ -1,4 +1,6 @@
 /* What bindings use: the model's description as data, and its functions over plain arrays. */
+#include <string.h>
+
 #include "emit/printer.h"
 
 const status_facts statuses[STATUS_COUNT] = {
@@ -28,7 +30,8 @@ static void print_tensor_table(const emitter *file, text *out) {
         for (int axis = 0; axis < each->shape.rank; axis++) {
             const occ_expr *size = each->shape.at[axis];
             text_add(out, axis ? " " : "        ");
-            if (size->kind == EXPR_CONSTANT || size->kind == EXPR_SYMBOL)
+            if (size->kind == EXPR_CONSTANT ||
+                (size->kind == EXPR_SYMBOL && field_of(file, size->symbol)))
                 text_printf(out, "%lld,",
                             size->kind == EXPR_CONSTANT ? (long long)size->low
                                                         : -1 - field_position(file, size->symbol));
@@ -100,9 +103,12 @@ static void print_counts(const emitter *file, text *out) {
         text_printf(out, "    return %s_WORKSPACE_BYTES;\n}\n", file->macro_prefix);
     open_function(file, out, "size_t", "count_v", "const size_t *values, int tensor");
     text_add(out, "    switch (tensor) {\n");
-    for (size_t i = 0; i < port_count(file->owner); i++) {
+    size_t count = port_count(file->owner);
+    for (size_t i = 0; i < count; i++) {
         const char *name = name_of(file, port_at(file->owner, i));
-        if (file->fields.count > 0)
+        if (i + 1 < count && file->layout->port_counts[i + 1] == file->layout->port_counts[i])
+            text_printf(out, "    case %zu:\n", i);
+        else if (file->fields.count > 0)
             text_printf(out, "    case %zu: return %s_%s_count(dims);\n", i, file->prefix, name);
         else
             text_printf(out, "    case %zu: return %s_%s_COUNT;\n", i, file->macro_prefix,
@@ -111,13 +117,21 @@ static void print_counts(const emitter *file, text *out) {
     text_add(out, "    default: return 0;\n    }\n}\n");
 }
 
+static bool have_one_shape(const port *a, const port *b) {
+    return a->shape.rank == b->shape.rank &&
+           !memcmp(a->shape.at, b->shape.at, (size_t)a->shape.rank * sizeof(occ_expr *));
+}
+
 static void print_shapes(emitter *file, text *out) {
     printer self = new_printer(file);
-    line(&self, "(void)tensor, (void)shape;");
-    for (size_t i = 0; i < port_count(file->owner); i++) {
+    line(&self, "(void)shape;");
+    line(&self, "switch (tensor) {");
+    for (size_t i = 0, count = port_count(file->owner); i < count; i++) {
         occ_shape shape = port_at(file->owner, i)->shape;
-        if (shape.rank == 0)
+        if (i + 1 < count && have_one_shape(port_at(file->owner, i), port_at(file->owner, i + 1))) {
+            line(&self, "case %zu:", i);
             continue;
+        }
         open_block(&self);
         for (int axis = 0; axis < shape.rank; axis++)
             count_uses(&self, shape.at[axis]);
@@ -125,8 +139,11 @@ static void print_shapes(emitter *file, text *out) {
             line(&self, "shape[%d] = %s%s;", axis,
                  shape.at[axis]->kind == EXPR_CONSTANT ? "" : "(size_t)",
                  operand(file->ctx, scalar_code(&self, shape.at[axis]), BINDS_UNARY));
-        close_block_under(&self, format(file->ctx, "if (tensor == %zu)", i));
+        line(&self, "break;");
+        close_block_under(&self, format(file->ctx, "case %zu:", i));
     }
+    line(&self, "default: break;");
+    line(&self, "}");
     read_dims(&self);
     open_function(file, out, "void", "shape_v", "const size_t *values, int tensor, size_t *shape");
     text_printf(out, "%s}\n", close_block(&self));

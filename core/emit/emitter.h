@@ -114,7 +114,6 @@ const char *weights_differ(const emitter *file);
 
 /* placement.c */
 void find_kernel_weights(emitter *file);
-void warn_of_wide_indices(const emitter *file);
 bool is_in_program_memory(const emitter *file, const occ_value *constant);
 /* The value of `element`, such as "w[i]". */
 const char *read_constant(const emitter *file, const occ_value *constant, const char *element);

@@ -11,6 +11,12 @@ static const char *symbol_text(printer *self, symbol *size) {
     return name_of(self->file, size);
 }
 
+static code derived_code(printer *self, occ_expr *x) {
+    count_uses(self, x->symbol->definition);
+    const char *name = simple_text(self, x->symbol->definition);
+    return declare(self, x, false, NULL, (code){name, BINDS_TIGHTEST});
+}
+
 static code load_code(printer *self, occ_expr *x) {
     const char *element = element_text(self, x->value, x->operands[0]);
     if (is_narrow_float(x->type))
@@ -100,7 +106,10 @@ static code fresh_code(printer *self, occ_expr *x) {
         spelling = literal(self->ctx, x->type, x->constant);
         return (code){spelling,
                       *spelling == '-' || *spelling == '(' ? BINDS_UNARY : BINDS_TIGHTEST};
-    case EXPR_SYMBOL: return (code){symbol_text(self, x->symbol), BINDS_TIGHTEST};
+    case EXPR_SYMBOL:
+        if (x->symbol->kind == SYMBOL_DERIVED && self->has_dims)
+            return derived_code(self, x);
+        return (code){symbol_text(self, x->symbol), BINDS_TIGHTEST};
     case EXPR_SUM:
     case EXPR_PRODUCT: return polynomial_code(self, x);
     case EXPR_UNARY: return unary_code(self, x);

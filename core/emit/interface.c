@@ -46,6 +46,8 @@ static void name_symbols(emitter *self) {
     EACH (each, self->owner->symbols) {
         symbol *size = *each;
         bool is_live = size->kind == SYMBOL_DATA && size->live_in == self->owner->liveness;
+        if (size->kind == SYMBOL_DERIVED)
+            name_variable(self, size, "size");
         if (size->kind != SYMBOL_INPUT && !is_live && !size->capacity)
             continue;
         const char *wanted = size->name ? size->name : "size";

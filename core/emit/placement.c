@@ -19,26 +19,6 @@ void find_kernel_weights(emitter *file) {
              bytes);
 }
 
-static bool see_wide_index(visitor *self, occ_expr *x) {
-    bool has_range = x->low > -LARGEST_DIM && x->high < LARGEST_DIM &&
-                     !(x->flags & (HAS_SYMBOL | HAS_LOAD | HAS_REDUCE));
-    if (x->type == OCC_SIZE && has_range && (x->low < INT16_MIN || x->high > INT16_MAX))
-        *(bool *)self->state = true;
-    return true;
-}
-
-void warn_of_wide_indices(const emitter *file) {
-    bool is_wide = false;
-    EACH (each, file->layout->steps) {
-        visit_step(&(visitor){see_wide_index, &is_wide, 0}, *each);
-        if (is_wide) {
-            warn(file->ctx, "%s computes indices beyond 16 bits, which an AVR would get wrong",
-                 node_label((*each)->node));
-            return;
-        }
-    }
-}
-
 bool is_in_program_memory(const emitter *file, const occ_value *constant) {
     return file->owner->options->program_memory && constant->type != OCC_STRING &&
            !map_get_pointer(&file->kernel_weights, constant);

@@ -48,7 +48,8 @@ typedef struct {
     int index_count, loop_depth, variable_count, source_count;
     const occ_value *written; /* loads of this must stay where they are */
     bool can_fail, uses_memory;
-    bool is_run; /* the run function, which reaches buffers itself rather than by parameters */
+    bool has_dims; /* it works derived sizes out itself, where a step takes them as parameters */
+    bool is_run;   /* the run function, which reaches buffers itself rather than by parameters */
     value_list buffers;
     LIST(symbol *) symbols;
     map pointers; /* by buffer: its parameter. In the run function, by each port that it uses */

@@ -1,4 +1,6 @@
 /* The functions that check the caller's dimensions, and say how much room they need. */
+#include <math.h>
+
 #include "emit/printer.h"
 
 void read_dims(printer *self) {
@@ -42,8 +44,15 @@ static void print_accepts(emitter *file, text *out) {
     file->owner->trusted_facts = NO_FACTS; /* they are what this function establishes */
     EACH (condition, file->owner->conditions)
         count_uses(&self, *condition);
-    if (file->layout->rough_bytes) {
+    EACH (index, file->layout->rough_indices)
+        count_uses(&self, *index);
+    if (file->layout->rough_bytes)
         count_uses(&self, file->layout->rough_bytes);
+    EACH (index, file->layout->rough_indices) {
+        line(&self, "if (!occ_index_fits(%s))", scalar_text(&self, *index));
+        line(&self, "    return false;");
+    }
+    if (file->layout->rough_bytes) {
         line(&self, "if (!occ_fits(%s))", scalar_text(&self, file->layout->rough_bytes));
         line(&self, "    return false;");
     }
@@ -54,7 +63,7 @@ static void print_accepts(emitter *file, text *out) {
     file->owner->trusted_facts = FACTS_OF_RUN;
     read_dims(&self);
     const char *checks = close_block(&ranges);
-    text_printf(out, "\nstatic bool %s_accepts(const %s_dims *dims) {\n%s%s    return true;\n}\n",
+    text_printf(out, "\nOCC_STEP bool %s_accepts(const %s_dims *dims) {\n%s%s    return true;\n}\n",
                 file->prefix, file->prefix, *checks ? checks : "    (void)dims;\n",
                 close_block(&self));
 }
@@ -70,7 +79,19 @@ static void print_size_function(emitter *file, text *out, const char *name, occ_
                 file->prefix, name, close_block(&self));
 }
 
+/* Where ptrdiff_t is too narrow for the model, building stops. */
+static void print_width_check(const emitter *file, text *out) {
+    double largest = file->layout->largest_index;
+    if (largest > INT16_MAX)
+        text_printf(
+            out,
+            "\n#if PTRDIFF_MAX < %1$.0f\n#error \"this model has indices up to %1$.0f, which "
+            "do not fit this CPU's ptrdiff_t\"\n#endif\n",
+            fmin(largest, 0x1p62));
+}
+
 void print_size_functions(emitter *file, text *out) {
+    print_width_check(file, out);
     if (file->fields.count == 0)
         return;
     print_accepts(file, out);

@@ -232,10 +232,8 @@ static void choose_mode(emitter *file) {
 void write_weights(emitter *file) {
     writer self = {.file = file, .in_source.ctx = file->ctx};
     choose_mode(file);
-    if (file->owner->options->program_memory) {
+    if (file->owner->options->program_memory)
         find_kernel_weights(file);
-        warn_of_wide_indices(file);
-    }
     print_section_macro(file, &file->weight_definitions);
     if (file->weights != WEIGHTS_SOURCE)
         begin_blob_file(file);

@@ -20,6 +20,10 @@ static occ_expr *range_bound(occ_expr *x) {
 }
 
 static occ_expr *symbol_bound(bounder *self, symbol *each) {
+    if (each->kind == SYMBOL_DERIVED) {
+        occ_expr *bound = bound_of(self, each->definition);
+        return bound == each->definition ? each->expr : abbreviated(bound);
+    }
     if (each->kind != SYMBOL_DATA)
         return each->expr;
     if (each->capacity)
@@ -141,12 +145,16 @@ static occ_expr *bound_of(bounder *self, occ_expr *x) {
         return x;
     if (x->type == OCC_BOOL)
         return bool_expr(x->program, true);
-    occ_expr *bound = map_get_pointer(&self->found, x);
+    /* A static size's bound depends on nothing but the facts, so it is kept once those are final.
+     */
+    bool lasts = is_static(x) && x->program->trusted_facts == FACTS_OF_RUN;
+    map *found = lasts ? &x->program->static_bounds : &self->found;
+    occ_expr *bound = map_get_pointer(found, x);
     if (bound)
         return bound == &unbounded ? NULL : bound;
     if (!(bound = structural_bound(self, x)) && !(bound = range_bound(x)) && is_static(x))
         bound = x; /* right for these dimensions, if not for smaller ones */
-    map_put_pointer(x->program->ctx, &self->found, x, bound ? bound : &unbounded);
+    map_put_pointer(x->program->ctx, found, x, bound ? bound : &unbounded);
     return bound;
 }
 

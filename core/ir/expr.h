@@ -125,6 +125,8 @@ scalar apply_kernel(const occ_expr *call, const scalar arguments[]);
 
 /* polynomial.c: sizes are kept as sums of products of atoms. */
 occ_expr *size_add_scaled(occ_expr *a, occ_expr *b, int64_t factor);
+occ_expr *weighted_sum(program *owner, int64_t constant, int count, occ_expr *const sizes[],
+                       const int64_t factors[]);
 occ_expr *size_multiply(occ_expr *a, occ_expr *b);
 typedef struct {
     int64_t factor;

@@ -137,10 +137,14 @@ static bool learn_not_negative(occ_expr *size) {
     return true;
 }
 
+static bool is_given(const occ_expr *atom) {
+    return atom->kind == EXPR_SYMBOL && atom->symbol->kind == SYMBOL_INPUT;
+}
+
 /* Replacing must come to an end. So a dimension gives way only to other dimensions that stay, and
  * any other atom only to older ones. A dimension with a bound must not lose it. */
 static bool can_replace(occ_expr *atom, occ_expr *size) {
-    bool is_dimension = atom->kind == EXPR_SYMBOL;
+    bool is_dimension = is_given(atom);
     if (atom->kind == EXPR_PRODUCT || known_equal(atom) ||
         (is_dimension &&
          (size->low < 0 || (atom->high < LARGEST_DIM && size->high >= LARGEST_DIM))))
@@ -149,7 +153,7 @@ static bool can_replace(occ_expr *atom, occ_expr *size) {
         occ_expr *monomial = term_at(size, i).monomial;
         for (int j = 0; j < atom_count(monomial); j++) {
             occ_expr *other = atom_at(monomial, j);
-            if (is_dimension ? other->kind != EXPR_SYMBOL || other == atom || known_equal(other)
+            if (is_dimension ? !is_given(other) || other == atom || known_equal(other)
                              : other->id >= atom->id)
                 return false;
         }

@@ -18,9 +18,10 @@ typedef LIST(occ_value *) value_list;
 typedef LIST(step *) step_list;
 
 typedef enum {
-    SYMBOL_INPUT,   /* a dimension that the caller gives */
-    SYMBOL_DATA,    /* a size that the generated code assigns */
-    SYMBOL_CAPACITY /* the caller's limit on one of those */
+    SYMBOL_INPUT,    /* a dimension that the caller gives */
+    SYMBOL_DATA,     /* a size that the generated code assigns */
+    SYMBOL_CAPACITY, /* the caller's limit on one of those */
+    SYMBOL_DERIVED   /* a name for a deeply nested static size, which is its definition */
 } symbol_kind;
 
 struct symbol {
@@ -29,7 +30,7 @@ struct symbol {
     occ_expr *expr;
     int64_t low, high;
     int64_t likely;       /* for a capacity: its default */
-    occ_expr *definition; /* of a data symbol that is assigned in one place */
+    occ_expr *definition; /* of a derived symbol, or a data symbol that is assigned in one place */
     occ_expr *bound;      /* never less than a data symbol; NULL if nothing shows one */
     occ_expr *implied;    /* what the model's rules make of a caller's dimension, or NULL */
     symbol *capacity;     /* made once a buffer needs a bound that is missing */
@@ -248,6 +249,8 @@ struct program {
     size_t interned_count;
     occ_expr *recent_sizes[256]; /* constants, by their remainder */
     map strings;
+    map static_bounds;      /* by expression; see bound.c */
+    int derived_count;      /* of symbols */
     uint32_t serial;        /* the last id given to a value, step or index */
     uint32_t fresh_numbers; /* given to plugins */
     uint64_t walks;         /* over expressions */
@@ -287,6 +290,8 @@ const char *show_type(const occ_value *x);
 
 /* symbol.c */
 symbol *new_symbol(program *owner, symbol_kind kind, const char *name, int64_t low, int64_t high);
+/* A static size, or a symbol for it if it is so deep that to build on it would cost too much. */
+occ_expr *abbreviated(occ_expr *size);
 void assign_symbol(occ_node *node, symbol *assigned, occ_expr *size);
 /* The shape with a symbol for each size that loads data, and no size negative. */
 occ_shape settle_shape(occ_node *node, occ_shape shape);

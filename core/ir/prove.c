@@ -48,7 +48,7 @@ static bool holds_for_quotient(line claim, occ_expr *atom, bool worst_is_high) {
 
 static bool holds_by_structure(line claim, occ_expr *atom, bool worst_is_high) {
     occ_expr *const *in = atom->operands;
-    if (atom->kind == EXPR_SYMBOL) {
+    if (atom->kind == EXPR_SYMBOL && atom->symbol->kind == SYMBOL_DATA) {
         /* The bound of a symbol that a loop assigns may itself change afterwards. */
         const symbol *size = atom->symbol;
         bool bound_stays = size->bound && (size->definition || is_static(size->bound));

@@ -2,11 +2,13 @@
 #include "ir/program.h"
 
 static occ_expr *rebuild_polynomial(const occ_expr *x, occ_expr *const in[]) {
-    occ_expr *result = size_expr(in[0]->program, x->kind == EXPR_SUM ? x->constant.integer : 1);
-    for (int i = 0; i < x->count; i++)
-        result = x->kind == EXPR_SUM ? size_add_scaled(result, in[i], x->factors[i])
-                                     : size_multiply(result, in[i]);
-    return recombine(result);
+    if (x->kind == EXPR_SUM)
+        return recombine(
+            weighted_sum(in[0]->program, x->constant.integer, x->count, in, x->factors));
+    occ_expr *product = in[0];
+    for (int i = 1; i < x->count; i++)
+        product = size_multiply(product, in[i]);
+    return recombine(product);
 }
 
 static occ_expr *rebuild(occ_expr *x, occ_expr *const in[]) {

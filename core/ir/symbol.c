@@ -61,6 +61,25 @@ static occ_expr *symbol_holding(const program *owner, const occ_expr *size) {
     return NULL;
 }
 
+occ_expr *abbreviated(occ_expr *size) {
+    /* Walks go from a symbol into its definition, so the count limits how deep they recurse. */
+    enum { DEEP = 16, NESTED = 6, LONG = 6, MOST_DERIVED = 512 };
+    program *owner = size->program;
+    if (size->depth < (term_count(size) < LONG ? DEEP : NESTED) || size->kind == EXPR_PRODUCT ||
+        !is_static(size))
+        return size;
+    occ_expr *known = symbol_holding(owner, size);
+    if (known || owner->derived_count == MOST_DERIVED)
+        return known ? known : size;
+    owner->derived_count++;
+    symbol *name = new_symbol(owner, SYMBOL_DERIVED, NULL, size->low, size->high);
+    name->definition = size;
+    name->expr->estimate = size->estimate;
+    name->expr->is_length = size->is_length;
+    map_put_pointer(owner->ctx, &owner->current_region->sizes, size, name->expr);
+    return name->expr;
+}
+
 static occ_expr *bind_size(occ_node *node, occ_expr *size, occ_expr *bound) {
     program *owner = node->program;
     occ_expr *bound_before = symbol_holding(owner, size);
@@ -130,6 +149,7 @@ occ_shape settle_shape(occ_node *node, occ_shape shape) {
             shape.at[axis] = bind_size(node, size, NULL);
         else if (size->low < 0)
             require_length(node, size);
+        shape.at[axis] = abbreviated(shape.at[axis]);
     }
     choose_default_capacities(shape);
     return shape;

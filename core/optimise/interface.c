@@ -47,7 +47,7 @@ occ_value *occ_input_codes(occ_node *root, occ_value *x, occ_coding coding) {
             continue;
         if (!input->coding.type) {
             input->coding = coding;
-            change_value(input, new_value(x->program, coding.type, input->shape));
+            change_value(input, new_value(x->program, coding.type, occ_shape_of(x)));
         }
         if (!is_same_coding(input->coding, coding))
             occ_refuse(root, "--io quantized needs one scale and zero point for %s, but it has two",
@@ -116,7 +116,7 @@ static void take_channels_last(program *owner, port *input) {
              printable(owner->ctx, input->name), show_type(planes));
     occ_node *node = planes->producer = stand_in_node(owner, "the model's inputs");
     input->shape = with_channels_last(input->shape);
-    change_value(input, new_value(owner, planes->type, input->shape));
+    change_value(input, new_value(owner, planes->type, with_channels_last(occ_shape_of(planes))));
     occ_index at = occ_index_over(node, occ_shape_of(planes));
     planes->formula =
         add_assignment(node, at, planes, at, occ_load(input->value, with_channels_last(at)));

@@ -31,5 +31,11 @@ occ_expr *tighten(program *owner, const plan *layout, buffer_list buffers, occ_e
 int64_t lead_over(const plan *layout, const buffer *result, const buffer *operand);
 /* plan.c: over all valid dimensions; -1 if there is no bound. */
 int64_t most_of(occ_expr *size);
+/* A float that is near a static size, and that cannot overflow on the way. */
+occ_expr *rough_size(occ_expr *size);
+/* Of one or more terms. It uses up the list. */
+occ_expr *sum_of_floats(expr_list terms);
+/* overflow.c: sets `largest_index` and `rough_indices`. */
+void bound_indices(program *owner, plan *result);
 
 #endif

@@ -37,20 +37,33 @@ static void place_in_first_gap(buffer *each) {
 
 /* At least as high as both, with nothing left to compare at run time. */
 static occ_expr *termwise_maximum(occ_expr *a, occ_expr *b) {
-    occ_expr *excess = occ_sub(b, a), *result = a;
+    occ_expr *excess = occ_sub(b, a);
+    context *ctx = a->program->ctx;
+    size_t room = (size_t)term_count(excess) + 1;
+    occ_expr **parts = heap_resize(ctx, NULL, room * sizeof(occ_expr *));
+    int64_t *factors = heap_resize(ctx, NULL, room * sizeof *factors);
+    parts[0] = a;
+    factors[0] = 1;
     for (int i = 0; i < term_count(excess); i++) {
         term each = term_at(excess, i);
         if (each.monomial->low < 0)
-            result =
-                occ_add(result, occ_max(occ_times(each.monomial, each.factor), occ_like(a, 0)));
-        else if (each.factor > 0)
-            result = size_add_scaled(result, each.monomial, each.factor);
+            each = (term){1, occ_max(occ_times(each.monomial, each.factor), occ_like(a, 0))};
+        parts[i + 1] = each.monomial;
+        factors[i + 1] = each.factor > 0 ? each.factor : 0;
     }
-    return constant_term(excess) > 0 ? occ_plus(result, constant_term(excess)) : result;
+    occ_expr *result =
+        weighted_sum(a->program, constant_term(excess) > 0 ? constant_term(excess) : 0, (int)room,
+                     parts, factors);
+    heap_free(ctx, parts);
+    heap_free(ctx, factors);
+    return result;
 }
 
 /* With no `maxima`, it leaves none to run time. */
 static occ_expr *higher(map *maxima, occ_expr *a, occ_expr *b) {
+    enum { MOST_COMPARED = 24 }; /* terms; the proof for more would be slow, and seldom succeeds */
+    if (term_count(occ_sub(a, b)) > MOST_COMPARED)
+        return termwise_maximum(a, b);
     occ_expr *result = occ_max(a, b);
     if (!maxima)
         return result == a || result == b ? result : termwise_maximum(a, b);

@@ -21,6 +21,19 @@ int64_t most_of(occ_expr *size) {
     return most->kind == EXPR_CONSTANT && most->low <= MOST_WORKSPACE_BYTES ? most->low : -1;
 }
 
+/* In runs, so that a sum of thousands is not thousands of levels deep. */
+occ_expr *sum_of_floats(expr_list terms) {
+    enum { RUN = 32 };
+    size_t runs = 0;
+    for (size_t i = 0; i < terms.count; i++) {
+        occ_expr *next = i % RUN ? occ_add(terms.at[runs - 1], terms.at[i]) : terms.at[i];
+        runs += i % RUN == 0;
+        terms.at[runs - 1] = next;
+    }
+    terms.count = runs;
+    return runs == 1 ? terms.at[0] : sum_of_floats(terms);
+}
+
 /* The same arithmetic in floats, with no dimension or divisor below 1, so that a zero hides
  * nothing. */
 static occ_expr *as_float(rewriter *self, occ_expr *x) {
@@ -32,13 +45,23 @@ static occ_expr *as_float(rewriter *self, occ_expr *x) {
     }
     if (x->kind != EXPR_SUM && x->kind != EXPR_PRODUCT)
         return occ_cast(x, OCC_FLOAT);
-    occ_expr *result = NULL;
+    expr_list parts = {0};
+    occ_expr *product = NULL;
     for (int i = 0; i < x->count; i++) {
         occ_expr *part = rewrite(self, x->operands[i]);
-        part = x->kind == EXPR_SUM ? occ_times(part, x->factors[i]) : part;
-        result = result ? occ_binary(x->kind == EXPR_SUM ? OCC_ADD : OCC_MUL, result, part) : part;
+        if (x->kind == EXPR_SUM)
+            PUSH(x->program->ctx, parts, occ_times(part, x->factors[i]));
+        else
+            product = product ? occ_mul(product, part) : part;
     }
-    return x->kind == EXPR_SUM && constant_term(x) ? occ_plus(result, constant_term(x)) : result;
+    if (product)
+        return product;
+    return constant_term(x) ? occ_plus(sum_of_floats(parts), constant_term(x))
+                            : sum_of_floats(parts);
+}
+
+occ_expr *rough_size(occ_expr *size) {
+    return rewrite(&(rewriter){as_float, 0, NULL, 0}, size);
 }
 
 static void size_ports(program *owner, plan *result) {
@@ -54,7 +77,7 @@ static void size_ports(program *owner, plan *result) {
         all_bytes = size_add_scaled(all_bytes, elements, (int64_t)element_bytes(each->value->type));
     }
     if (rewrite(&(rewriter){at_its_largest, HAS_SYMBOL, NULL, 0}, all_bytes)->kind != EXPR_CONSTANT)
-        result->rough_bytes = rewrite(&(rewriter){as_float, 0, NULL, 0}, all_bytes);
+        result->rough_bytes = rough_size(all_bytes);
 }
 
 /* Working in place can keep a C compiler from vectorising, so it is only done to save scarce RAM.
@@ -99,5 +122,6 @@ plan make_plan(program *owner) {
             fail(owner->ctx, "--io-in-workspace needs fixed offsets, but some of this model's "
                              "sizes depend on its data");
     size_ports(owner, &result);
+    bound_indices(owner, &result);
     return result;
 }

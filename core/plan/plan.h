@@ -15,6 +15,8 @@ typedef struct {
     int64_t most_bytes;        /* over all valid dimensions; -1 if there is no bound */
     occ_expr **port_counts;    /* elements to allocate for each input, then each output */
     occ_expr *rough_bytes;     /* a float that cannot overflow; NULL if nothing else can either */
+    double largest_index;      /* that a ptrdiff_t must hold, whatever the dimensions */
+    expr_list rough_indices;   /* floats that it must hold too, to be checked in this order */
 } plan;
 
 /* Sets each workspace buffer's `position`. */

@@ -31,7 +31,11 @@ static occ_expr *translate(rewriter *self, occ_expr *x) {
     const translation *into = self->state;
     if (x->kind == EXPR_CONSTANT)
         return constant_expr(into->owner, x->type, x->constant);
-    return x->kind == EXPR_SYMBOL ? map_get(into->sizes, x->symbol->name) : NULL;
+    if (x->kind != EXPR_SYMBOL)
+        return NULL;
+    if (x->symbol->kind == SYMBOL_DERIVED)
+        return abbreviated(under_facts(rewrite(self, x->symbol->definition)));
+    return map_get(into->sizes, x->symbol->name);
 }
 
 void require_again(occ_node *node, const program *earlier, const map *sizes) {

@@ -89,4 +89,9 @@ static inline int occ_fits(float bytes) {
     return bytes < (float)(PTRDIFF_MAX > INT32_MAX ? PTRDIFF_MAX >> 20 : PTRDIFF_MAX >> 2);
 }
 
+/* Whether a ptrdiff_t holds this, with room for the float's own rounding. */
+static inline int occ_index_fits(float index) {
+    return index < 0.99f * (float)PTRDIFF_MAX;
+}
+
 #endif
