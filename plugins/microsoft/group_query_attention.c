@@ -107,13 +107,20 @@ static occ_expr *is_seen(occ_node *node, const lengths *all, occ_index at) {
     return all->counts ? occ_and(seen, occ_less(at.at[2], size_at(all->counts, at.at[0]))) : seen;
 }
 
-/* The bias has a column for each position, even if the cache slides. */
+static bool has_sinks(occ_node *node) {
+    return occ_input(node, SINKS) || occ_attr_int(node, "smooth_softmax") == 1;
+}
+
+/* A mask of flags, unless there is something to add to the scores. The bias has a column for each
+ * position, even if the cache slides. */
 static occ_value *masking(occ_node *node, const lengths *all) {
     occ_value *bias = wide_input(node, SCORE_BIAS);
     expect_rank(node, "attention_bias", bias, 4);
     occ_shape shape =
         OCC_AXES(all->batch, bias ? occ_dim(bias, 1) : occ_size(node, 1), all->queries, all->keys);
     occ_index at = occ_index_over(node, shape);
+    if (!bias && !has_sinks(node))
+        return occ_formula(node, at, is_seen(node, all, at));
     occ_expr *term = occ_real(node, OCC_FLOAT, 0);
     if (bias) {
         occ_require(node, occ_less_equal(all->total, occ_dim(bias, 3)),
@@ -168,7 +175,7 @@ void group_query_attention(occ_node *node) {
     in.v = update_cache(node, V, in.v, &all);
 
     occ_value *bias = masking(node, &all);
-    if (occ_input(node, SINKS) || occ_attr_int(node, "smooth_softmax") == 1)
+    if (has_sinks(node))
         bias = add_sinks(node, &in, bias);
     occ_value *scores = attend(node, in, bias, type, occ_attr_int(node, "qk_output") == 2);
     if (scores)

@@ -14,8 +14,9 @@ occ_value *side_by_side(occ_node *node, occ_value *x);
 /* `x` has the queries, keys and values one after another along its last axis. */
 heads split_projections(occ_node *node, occ_value *x, occ_shape widths, occ_expr *query_heads,
                         occ_expr *key_heads);
-/* Sets output 0. `bias` is added to the scores, unless it is NULL. If the node has an output 3,
- * this gives the scores for it, before or after the softmax; otherwise NULL. */
+/* Sets output 0. `bias` is added to the scores, or masks them if it is bool; it may be NULL. If the
+ * node has an output 3, this gives the scores for it, before or after the softmax; otherwise NULL.
+ */
 occ_value *attend(occ_node *node, heads in, occ_value *bias, occ_type type, bool after_softmax);
 /* `width` elements of each head turn; all of them if it is 0. */
 occ_value *rotated(occ_node *node, occ_value *x, occ_value *const caches[2], occ_value *positions,
