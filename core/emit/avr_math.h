@@ -6,7 +6,7 @@
 
 /* From 2^23 on, a float has no fraction, so the sum rounds to even. */
 static inline float occ_avr_rint(float x) {
-    return fabsf(x) < 0x1p23f ? copysignf(fabsf(x) + 0x1p23f - 0x1p23f, x) : x;
+    return fabsf(x) < 8388608.0f ? copysignf(fabsf(x) + 8388608.0f - 8388608.0f, x) : x;
 }
 
 /* The quotient undoes the rounding of 1 + x. */

@@ -79,12 +79,12 @@ static output_file *write_source(emitter *self, text *header) {
     print_helpers(self, &tail, &helpers);
     text functions = self->functions; /* those of the first variant */
     print_better_variants(self, &tail);
+    text_add(&tail, dialect_closing());
     const char *header_check = print_header(self, header);
-    output_file *file = text_output(
-        self->ctx, sibling_path(self, "c"),
-        format(self->ctx,
-               "/* %s */\n#include \"%s.h\"\n%s\n#include <math.h>\n#include <string.h>\n",
-               banner(self, "c"), self->stem, header_check));
+    output_file *file =
+        text_output(self->ctx, sibling_path(self, "c"),
+                    format(self->ctx, "/* %s */\n#include \"%s.h\"\n%s%s", banner(self, "c"),
+                           self->stem, header_check, dialect_opening(self->ctx)));
     write_text(file, &helpers);
     write_text(file, &self->weight_definitions);
     write_text(file, &functions);
@@ -167,9 +167,8 @@ const char *emit_entry(program *owner, const plan *layout) {
     name_interface(&self);
     write_weights(&self);
     text_printf(&out,
-                "/* %s */\n#include <math.h>\n#include <stdbool.h>\n#include <stddef.h>\n"
-                "#include <stdint.h>\n#include <string.h>\n",
-                banner(&self, "c"));
+                "/* %s */\n#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n%s",
+                banner(&self, "c"), dialect_opening(self.ctx));
     if (owner->options->entry->has_only_weights) {
         self.helpers = new_helpers(&self); /* without the kernels */
     } else {
@@ -184,5 +183,6 @@ const char *emit_entry(program *owner, const plan *layout) {
     if (!owner->options->entry->has_only_weights)
         print_better_variants(&self, &tail);
     text_add(&out, text_string(&tail));
+    text_add(&out, dialect_closing());
     return text_string(&out);
 }

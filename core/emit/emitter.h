@@ -151,4 +151,10 @@ void print_size_functions(emitter *file, text *out);             /* sizes.c */
 void print_run(emitter *file, const char *signature, text *out); /* run.c */
 void print_description(emitter *file, text *out);                /* describe.c */
 
+/* The first and last lines of a source file. The first include <math.h> and <string.h>. */
+const char *dialect_opening(context *ctx);
+const char *dialect_closing(void);
+/* Goes before a declaration that no header has, and that other files link to. */
+#define C_LINKAGE "#ifdef __cplusplus\nextern \"C\"\n#endif\n"
+
 #endif

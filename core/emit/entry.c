@@ -48,8 +48,9 @@ void print_entry(const emitter *file, text *out) {
     }
     text_add(&head, port_count(file->owner) ? ") {" : "void) {");
     text_add(&call, "))");
-    text_printf(out, "\n%s    %s%s_workspace workspace;\n", wrap_line(ctx, text_string(&head), 0),
-                options->has_no_globals ? "" : "static ", file->prefix);
+    text_printf(out, "\n" C_LINKAGE "%s    %s%s_workspace workspace;\n",
+                wrap_line(ctx, text_string(&head), 0), options->has_no_globals ? "" : "static ",
+                file->prefix);
     if (file->fields.count > 0)
         text_printf(out, "    %s_dims dims = {0};\n", file->prefix);
     text_printf(out, "%s        return;\n", wrap_line(ctx, text_string(&call), 4));

@@ -11,7 +11,7 @@ static const char *real_literal(context *ctx, double number, bool is_single) {
     if (isnan(number))
         return signbit(number) ? "-NAN" : "NAN";
     if (isinf(number))
-        return format(ctx, "%s%sINFINITY", number < 0 ? "-" : "", is_single ? "" : "(double)");
+        return format(ctx, "%s%s", number < 0 ? "-" : "", is_single ? "INFINITY" : "HUGE_VAL");
     char digits[40];
     for (int precision = is_single ? 6 : 15;; precision++) {
         (void)snprintf(digits, sizeof digits, "%.*g", precision, number);

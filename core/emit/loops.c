@@ -72,10 +72,14 @@ loop bounds_of(printer *self, loop range) {
         occ_expr *extent = extent_of(range.index);
         range.end = is_trivial(extent) ? scalar_text(self, extent) : simple_text(self, extent);
     }
-    if (range.is_parallel) {
+    if (range.is_parallel && self->leaves_threads_to_caller) {
+        line(self, "#pragma omp barrier"); /* what was hoisted may read what the loop overwrites */
+        line(self, "#pragma omp for");
+        self->shares_a_loop = true;
+    } else if (range.is_parallel) {
         line(self, "#pragma omp parallel for num_threads(%d)", self->file->owner->options->threads);
-        self->file->uses_threads = true;
     }
+    self->file->uses_threads |= range.is_parallel;
     return range;
 }
 

@@ -82,10 +82,11 @@ void print_embedding(const emitter *file, text *out) {
 bool begin_constant(const emitter *file, text *out, const char *declarator, const occ_value *x) {
     const entry_options *split = file->owner->options->entry;
     if (split && split->declares_weights) {
-        text_printf(out, "extern const %s%s;\n", declarator, placement_of(file, x));
+        text_printf(out, "#ifdef __cplusplus\nextern \"C\"\n#else\nextern\n#endif\nconst %s%s;\n",
+                    declarator, placement_of(file, x));
         return false;
     }
-    text_printf(out, "%sconst %s%s = ", split && split->has_only_weights ? "" : "static ",
+    text_printf(out, "%sconst %s%s = ", split && split->has_only_weights ? C_LINKAGE : "static ",
                 declarator, placement_of(file, x));
     return true;
 }

@@ -50,6 +50,7 @@ typedef struct {
     bool can_fail, uses_memory;
     bool has_dims; /* it works derived sizes out itself, where a step takes them as parameters */
     bool is_run;   /* the run function, which reaches buffers itself rather than by parameters */
+    bool leaves_threads_to_caller, shares_a_loop; /* see share_among_threads */
     value_list buffers;
     LIST(symbol *) symbols;
     map pointers; /* by buffer: its parameter. In the run function, by each port that it uses */

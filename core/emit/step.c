@@ -137,23 +137,37 @@ static const char *print_epilogue(printer *body, const step *call, occ_expr *col
         list_parameters(&inner, "    TN = with->N;", "\n", "restrict "), lines);
 }
 
+/* C++ wants a struct's members in their order. Of two values for one member, the later counts. */
+static int next_item(const occ_arg *arg, int previous) {
+    if (!arg->members)
+        return previous + 1 < arg->count ? previous + 1 : -1;
+    int next = -1;
+    for (int i = 0; i < arg->count; i++)
+        if ((previous < 0 || arg->members[i].offset > arg->members[previous].offset) &&
+            (next < 0 || arg->members[i].offset <= arg->members[next].offset))
+            next = i;
+    return next;
+}
+
+/* A variable, since C++ cannot take the address of a compound literal. */
 static const char *record_text(printer *self, const occ_kernel *kernel, const occ_arg *arg) {
     const char *items = "";
     bool is_fixed = !self->file->owner->options->program_memory; /* where constants take RAM */
-    for (int i = 0; i < arg->count; i++) {
+    for (int i = next_item(arg, -1); i >= 0; i = next_item(arg, i)) {
         is_fixed = is_fixed && arg->numbers[i]->kind == EXPR_CONSTANT;
         const char *member = arg->members ? format(self->ctx, ".%s = ", arg->members[i].name) : "";
-        items = format(self->ctx, "%s%s%s%s", items, i ? ", " : "", member,
+        items = format(self->ctx, "%s%s%s%s", items, *items ? ", " : "", member,
                        scalar_text(self, arg->numbers[i]));
     }
-    if (arg->kind == ARG_SIZES)
-        return format(self->ctx, "(const ptrdiff_t[]){%s}", items);
-    const char *type = prelude_use(self->file->helpers, kernel->sources, arg->struct_type);
-    if (!is_fixed)
-        return format(self->ctx, "&(const %s){%s}", type, items);
-    const char *name = new_variable_name(self); /* so that no code has to fill it in */
-    line(self, "static const %s %s = {%s};", type, name, items);
-    return format(self->ctx, "&%s", name);
+    bool is_array = arg->kind == ARG_SIZES;
+    const char *type = is_array
+                           ? "ptrdiff_t"
+                           : prelude_use(self->file->helpers, kernel->sources, arg->struct_type);
+    const char *name = new_variable_name(self);
+    /* No code has to fill in a static one. */
+    line(self, "%sconst %s %s%s = {%s};", is_fixed ? "static " : "", type, name,
+         is_array ? "[]" : "", *items ? items : "0");
+    return is_array ? name : format(self->ctx, "&%s", name);
 }
 
 static bool is_epilogue_of(const step *call, const occ_arg *arg) {
@@ -239,6 +253,19 @@ static bool is_plain_call(const step *each) {
     return is_plain;
 }
 
+/* Gives the function that holds a formula's loops, and leaves in `lines` its call by each thread.
+ * clang would compile the body of a parallel loop without the variant's instructions. */
+static const char *share_among_threads(const printer *body, const char *parameters,
+                                       const char **lines) {
+    context *ctx = body->ctx;
+    const char *head = format(ctx, "OCC_STEP void " OWN_NAME "_share(%s) {", parameters);
+    const char *share = format(ctx, "%s%s}\n\n", wrap_line(ctx, head, 0), *lines);
+    const char *call = format(ctx, OWN_NAME "_share(%s);", list_parameters(body, "N", ", ", ""));
+    *lines = format(ctx, "    #pragma omp parallel num_threads(%d)\n%s",
+                    body->file->owner->options->threads, wrap_line(ctx, call, 4));
+    return share;
+}
+
 step_call call_for_step(printer *run, step *each) {
     if (is_plain_call(each))
         return (step_call){kernel_call_text(run, each), kernel_can_fail(each->kernel)};
@@ -250,14 +277,18 @@ step_call call_for_step(printer *run, step *each) {
     } else {
         body.written = each->target.value;
         add_parameter(&body, each->target.value, "y");
+        body.leaves_threads_to_caller = run->file->owner->target->variants;
         print_assignment(&body, each, NULL);
     }
     if (body.can_fail)
         line(&body, "return %s_OK;", run->file->macro_prefix);
     const char *lines = close_block(&body);
+    const char *parameters =
+        list_parameters(&body, "TN", ", ", each->works_in_place ? "" : "restrict ");
+    if (body.shares_a_loop)
+        preamble = share_among_threads(&body, parameters, &lines);
     const char *head =
-        format(ctx, "OCC_STEP %s " OWN_NAME "(%s) {", body.can_fail ? "int" : "void",
-               list_parameters(&body, "TN", ", ", each->works_in_place ? "" : "restrict "));
+        format(ctx, "OCC_STEP %s " OWN_NAME "(%s) {", body.can_fail ? "int" : "void", parameters);
     const char *name = define_function(
         run->file, each, format(ctx, "%s%s%s}\n", preamble, wrap_line(ctx, head, 0), lines));
     map_free(ctx, &body.pointers);

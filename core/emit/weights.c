@@ -137,10 +137,14 @@ static void print_blob_as_strings(emitter *file, const text *blob) {
     text *out = &file->weight_definitions;
     const char *name = constant_name(file, "w_all");
     file->blob_name = format(file->ctx, "&%s", name);
+    size_t rows = blob->length / ROW_BYTES + 1;
     text_printf(
         out,
-        "\ntypedef union {\n    unsigned char rows[%zu][%d];\n    double aligned;\n} %s_weights;\n",
-        blob->length / ROW_BYTES + 1, ROW_BYTES, file->prefix);
+        "\ntypedef union {\n#ifdef __cplusplus /* which has no strings without a final 0 */\n"
+        "#define OCC_NEXT_ROW\n    unsigned char rows[1][%zu];\n#else\n"
+        "#define OCC_NEXT_ROW ,\n    unsigned char rows[%zu][%d];\n#endif\n"
+        "    double aligned;\n} %s_weights;\n",
+        rows * ROW_BYTES, rows, ROW_BYTES, file->prefix);
     if (!begin_constant(file, out, format(file->ctx, "%s_weights %s", file->prefix, name), NULL))
         return;
     text_add(out, "{{\n");
@@ -149,7 +153,7 @@ static void print_blob_as_strings(emitter *file, const text *blob) {
         const char escape[] = {'\\', (char)('0' + (byte >> 6)), (char)('0' + (byte >> 3 & 7)),
                                (char)('0' + (byte & 7))};
         if (i % (ROW_BYTES / 8) == 0)
-            text_add(out, i == 0 ? "\"" : i % ROW_BYTES ? "\"\n\"" : "\",\n\"");
+            text_add(out, i == 0 ? "\"" : i % ROW_BYTES ? "\"\n\"" : "\" OCC_NEXT_ROW\n\"");
         text_add_bytes(out, escape, sizeof escape);
     }
     text_add(out, "\"}};\n");

@@ -20,6 +20,14 @@ static inline void *occ_from_flash(void *to, const void *from, size_t size) {
     return to;
 }
 
+#ifdef __cplusplus
+#define OCC_FLASH(type, element)                                                                   \
+    ([&] {                                                                                         \
+        type copy;                                                                                 \
+        return *(type *)occ_from_flash(&copy, &(element), sizeof copy);                            \
+    }())
+#else
 #define OCC_FLASH(type, element) (*(type *)occ_from_flash(&(type){0}, &(element), sizeof(type)))
+#endif
 
 #endif

@@ -58,13 +58,14 @@ static void occ_walk_trees(int32_t *leaves, const float *x, ptrdiff_t rows, ptrd
                            const uint32_t *columns, const int32_t *thresholds,
                            ptrdiff_t column_count, int32_t *keys) {
     for (ptrdiff_t top = 0; top < rows; top += OCC_TREE_ROWS) {
-        const ptrdiff_t height = rows - top < OCC_TREE_ROWS ? rows - top : OCC_TREE_ROWS;
+        const ptrdiff_t height = rows - top < OCC_TREE_ROWS ? rows - top : (ptrdiff_t)OCC_TREE_ROWS;
         for (ptrdiff_t row = 0; row < height; row++)
             for (ptrdiff_t i = 0; i < column_count; i++)
                 keys[row * column_count + i] = occ_tree_key(
                     x[(top + row) * width + (columns[i] >> OCC_TREE_FLAG_BITS)], columns[i]);
         for (ptrdiff_t first = 0; first < trees; first += OCC_TREE_LANES) {
-            const ptrdiff_t lanes = trees - first < OCC_TREE_LANES ? trees - first : OCC_TREE_LANES;
+            const ptrdiff_t lanes =
+                trees - first < OCC_TREE_LANES ? trees - first : (ptrdiff_t)OCC_TREE_LANES;
             ptrdiff_t roots[OCC_TREE_LANES];
             int32_t reached[OCC_TREE_LANES];
             for (ptrdiff_t i = 0; i < OCC_TREE_LANES; i++)

@@ -13,9 +13,9 @@ static inline uint64_t occ_random_bits(int64_t seed, int64_t position) {
 }
 
 static float occ_random_float(int64_t seed, int64_t position) {
-    return (float)(int32_t)(occ_random_bits(seed, position) >> 40) * 0x1p-24f;
+    return (float)(int32_t)(occ_random_bits(seed, position) >> 40) * (1 / 16777216.0f);
 }
 
 static double occ_random_double(int64_t seed, int64_t position) {
-    return (double)(int64_t)(occ_random_bits(seed, position) >> 11) * 0x1p-53;
+    return (double)(int64_t)(occ_random_bits(seed, position) >> 11) * (1 / 9007199254740992.0);
 }

@@ -44,8 +44,8 @@ static const char *best_for_this_cpu(void) {
     }
 #define SOURCES(...) SOURCES_WITH(&vec_packing_source, __VA_ARGS__)
 #define SHARING_WEIGHTS(...) SOURCES_WITH(&vec_wide_packing_source, __VA_ARGS__)
-/* The three headers that cortex_shapes.h amounts to. */
-#define CORTEX_SHAPES(core) &core##_source_0, &core##_source_1, &core##_source_2
+/* The four headers that assembly.h and cortex_shapes.h amount to. */
+#define CORTEX_SHAPES(core) &core##_source_0, &core##_source_1, &core##_source_2, &core##_source_3
 #define AVX512 "avx2,fma,avx512f,avx512dq,avx512bw,avx512vl"
 
 static const occ_variant x86_variants[] = {

@@ -83,7 +83,7 @@ static bool occ_read_bmp(occ_image *image) {
     const size_t each = header == 12 ? 2 : 4; /* the oldest header has short sizes */
     const int64_t height = (int32_t)occ_bmp_field(image, 18 + each, each);
     const size_t bits = occ_bmp_field(image, 20 + 2 * each, 2);
-    const uint32_t packing = header == 12 ? OCC_BMP_PLAIN : occ_bmp_field(image, 30, 4);
+    const uint32_t packing = header == 12 ? (uint32_t)OCC_BMP_PLAIN : occ_bmp_field(image, 30, 4);
     const bool has_runs =
         (packing == OCC_BMP_RUNS_8 && bits == 8) || (packing == OCC_BMP_RUNS_4 && bits == 4);
     const bool is_masked = packing == OCC_BMP_MASKED && bits >= 16;
@@ -91,7 +91,7 @@ static bool occ_read_bmp(occ_image *image) {
         (packing != OCC_BMP_PLAIN && !has_runs && !is_masked) ||
         !occ_image_sized(image, height < 0 ? -height : height, occ_bmp_field(image, 18, each)))
         return false;
-    occ_bmp bmp = {image, height < 0, bits, 14 + header, header == 12 ? 3 : 4, {0}};
+    occ_bmp bmp = {image, height < 0, bits, 14 + header, header == 12 ? 3U : 4U, {0}};
     for (size_t c = 0; c < 3; c++)
         bmp.masks[c] = is_masked    ? occ_bmp_field(image, 54 + 4 * c, 4)
                        : bits == 16 ? 0x7c00u >> 5 * c

@@ -19,7 +19,7 @@
 #pragma onnxcc library openjp2
 
 static OPJ_SIZE_T occ_jpeg2000_bytes(void *to, OPJ_SIZE_T count, void *image) {
-    count = occ_image_bytes(image, to, count);
+    count = occ_image_bytes((occ_image *)image, to, count);
     return count ? count : (OPJ_SIZE_T)-1;
 }
 
@@ -68,7 +68,8 @@ static bool occ_jpeg2000_pixels(occ_image *image, const opj_image_t *planes) {
 }
 
 static bool occ_read_jpeg2000(occ_image *image, OPJ_CODEC_FORMAT format) {
-    opj_dparameters_t *settings = malloc(sizeof *settings); /* too large for the stack */
+    opj_dparameters_t *settings =
+        (opj_dparameters_t *)malloc(sizeof *settings); /* too large for the stack */
     opj_stream_t *stream = opj_stream_default_create(OPJ_TRUE);
     opj_codec_t *codec = opj_create_decompress(format);
     opj_image_t *planes = NULL;

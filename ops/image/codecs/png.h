@@ -18,7 +18,7 @@ static void occ_png_warn(png_structp codec, png_const_charp message) {
 }
 
 static void occ_png_bytes(png_structp codec, png_bytep to, size_t count) {
-    if (occ_image_bytes(png_get_io_ptr(codec), to, count) < count)
+    if (occ_image_bytes((occ_image *)png_get_io_ptr(codec), to, count) < count)
         png_error(codec, "cut short");
 }
 

@@ -12,7 +12,7 @@
 #pragma onnxcc library tiff
 
 static tmsize_t occ_tiff_bytes(thandle_t image, void *to, tmsize_t count) {
-    return (tmsize_t)occ_image_bytes(image, to, (size_t)count);
+    return (tmsize_t)occ_image_bytes((occ_image *)image, to, (size_t)count);
 }
 
 static toff_t occ_tiff_size(thandle_t image) {
@@ -20,7 +20,7 @@ static toff_t occ_tiff_size(thandle_t image) {
 }
 
 static toff_t occ_tiff_seek(thandle_t handle, toff_t offset, int whence) {
-    occ_image *image = handle;
+    occ_image *image = (occ_image *)handle;
     offset += whence == SEEK_CUR ? image->position : whence == SEEK_END ? image->length : 0;
     return image->position = (size_t)offset;
 }
@@ -72,7 +72,8 @@ static bool occ_read_tiff(occ_image *image) {
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
     occ_tiff_ignore_alpha(tiff);
     const size_t count = (size_t)height * width;
-    uint32_t *packed = occ_image_sized(image, height, width) ? calloc(count, sizeof *packed) : NULL;
+    uint32_t *packed =
+        occ_image_sized(image, height, width) ? (uint32_t *)calloc(count, sizeof *packed) : NULL;
     const bool is_sound =
         packed && TIFFReadRGBAImageOriented(tiff, width, height, packed, ORIENTATION_TOPLEFT, 1);
     for (size_t i = 0; is_sound && i < count; i++)

@@ -5,12 +5,11 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "assembly.h"
 #include "cortex_shapes.h"
 
 #define CODE_STEP DSP_STEP
 #define CODE_CHANNELS DSP_CHANNELS
-#define CODE_ASSEMBLY __attribute__((naked, noinline))
-#define CODE_UNUSED __attribute__((unused))
 
 static inline uint32_t load_four(const void *p) {
     uint32_t word;

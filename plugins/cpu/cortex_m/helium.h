@@ -3,12 +3,11 @@
 #include <arm_mve.h>
 #include <stdint.h>
 
+#include "assembly.h"
 #include "cortex_shapes.h"
 
 #define CODE_STEP HELIUM_STEP
 #define CODE_CHANNELS HELIUM_CHANNELS
-#define CODE_ASSEMBLY __attribute__((naked, noinline))
-#define CODE_UNUSED __attribute__((unused))
 
 /* `count` is above 0. */
 static inline void copy_codes(int8_t *to, const int8_t *from, ptrdiff_t count, ptrdiff_t flip) {

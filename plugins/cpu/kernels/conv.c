@@ -63,12 +63,12 @@ static VF_SHARED void conv_from(float *y, const float *x, const float *w,
         return;
     const ptrdiff_t depth = shape->kernel_height * shape->kernel_width * channels;
     for (ptrdiff_t group = 0; group < shape->groups; group++) {
-        matrix_product job = {.walk.c = y + group * filters,
+        matrix_product job = {.walk = even_rows(NULL, 0, y + group * filters, 0),
                               .window = single_run(depth),
                               .b = w,
+                              .bias = bias ? bias + group * filters : NULL,
                               .source = source,
                               .b_start = group * depth * rounded_up(filters, PACK_LANES),
-                              .bias = bias ? bias + group * filters : NULL,
                               .low = shape->low,
                               .high = shape->high,
                               .epilogue = epilogue};

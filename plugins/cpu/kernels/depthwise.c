@@ -170,7 +170,13 @@ static void fill_by_copying(const depthwise_job *job, const image_band *band,
 static void depthwise(float *y, const float *x, const float *w, const float *bias, float *scratch,
                       const band_shape *most, const conv_shape *shape, const occ_epilogue *epilogue,
                       ptrdiff_t part, ptrdiff_t parts) {
-    const depthwise_job job = {y, x, w, bias, shape, epilogue, .fill = fill_by_copying};
+    const depthwise_job job = {.y = y,
+                               .x = x,
+                               .w = w,
+                               .bias = bias,
+                               .shape = shape,
+                               .epilogue = epilogue,
+                               .fill = fill_by_copying};
     filter_image(&job, scratch, most, part, parts);
 }
 
@@ -205,9 +211,9 @@ static void fill_by_expanding(const depthwise_job *job, const image_band *band,
                               .rows = (rows.end - rows.first) * line,
                               .columns = band->channels,
                               .b = job->expand_w,
+                              .bias = job->expand_bias ? job->expand_bias + first_channel : NULL,
                               .b_start = first_channel * expansion->channels,
                               .b_end = shape->channels * expansion->channels,
-                              .bias = job->expand_bias ? job->expand_bias + first_channel : NULL,
                               .low = expansion->low,
                               .high = expansion->high};
     product.walk.line = product.walk.left = line;

@@ -152,8 +152,8 @@ static void gemm_from(float *c, const float *a, const float *b, const weight_sou
                           .window = single_run(shape->depth),
                           .rows = rows.end - rows.first,
                           .b = b,
-                          .source = source,
                           .bias = bias,
+                          .source = source,
                           .low = shape->low,
                           .high = shape->high,
                           .epilogue = epilogue};

@@ -135,7 +135,7 @@ static void multiply_windows(integer_job *job, ptrdiff_t count, ptrdiff_t pixel)
         job->window_sums[i] = sum_window(job, job->windows[i]);
     code_pass pass = {.window = job->window,
                       .strip_bytes = depth * STRIP_FILTERS,
-                      .has_small_weights = job->terms->has_small_weights};
+                      .has_small_weights = job->terms->has_small_weights != 0};
     for (ptrdiff_t first = job->filters.first, end; first < job->filters.end; first = end) {
         pass.vectors = vectors_for(job->filters.end - first);
         end = smaller_size(first + (ptrdiff_t)pass.vectors * VF_LANES, job->filters.end);

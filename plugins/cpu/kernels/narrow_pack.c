@@ -12,8 +12,8 @@ static uint16_t half_bits(float x, uint32_t bits) {
     const uint32_t sign = bits >> 16 & 0x8000;
     if (!isfinite(x))
         return (uint16_t)(sign | (isnan(x) ? 0x7e00 : 0x7c00));
-    if (fabsf(x) < 0x1p-14f)
-        return (uint16_t)(sign | (uint32_t)(fabsf(x) * 0x1p24f));
+    if (fabsf(x) < (1 / 16384.0f))
+        return (uint16_t)(sign | (uint32_t)(fabsf(x) * 16777216.0f));
     return (uint16_t)(sign | (((bits & 0x7fffffff) >> 13) - (112 << 10)));
 }
 

@@ -6,7 +6,7 @@ static inline vf vf_load_halves(const uint16_t *p) {
     const vf normal = vf_select(vf_less(count, vf_splat(0x7c00)),
                                 vf_of_bits(vi_add(shifted, vi_splat(INT32_C(112) << 23))),
                                 vf_of_bits(vi_add(shifted, vi_splat(INT32_C(224) << 23))));
-    const vf value =
-        vf_select(vf_less(count, vf_splat(0x400)), vf_mul(count, vf_splat(0x1p-24f)), normal);
+    const vf value = vf_select(vf_less(count, vf_splat(0x400)),
+                               vf_mul(count, vf_splat((1 / 16777216.0f))), normal);
     return vf_copy_sign(value, vf_of_bits(vi_shift_left(bits, 16)));
 }

@@ -1,5 +1,6 @@
 /* Elementary functions over any back end. Each is within 4 units in the last place, and treats NaN,
  * infinities, overflow and underflow as <math.h> does. The polynomials are minimax fits. */
+#include <float.h>
 #include <math.h>
 
 static inline float vf_smallest(vf x) {
@@ -85,7 +86,7 @@ static inline vf vf_log_positive(vf x) {
 
 static inline vf vf_log(vf x) {
     const vf zero = vf_splat(0.0f);
-    const vf y = vf_select(vf_less(x, vf_splat(INFINITY)), vf_log_positive(x), x);
+    const vf y = vf_select(vf_less_equal(x, vf_splat(FLT_MAX)), vf_log_positive(x), x);
     const vf undefined = vf_select(vf_equal(x, zero), vf_splat(-INFINITY), vf_splat(NAN));
     return vf_select(vf_less(zero, x), y, undefined);
 }
@@ -100,9 +101,9 @@ static inline vf vf_log1p(vf x) {
 /* sin(x - n pi) times (-1)^whole, for n = whole or whole - 1/2, below 2^12. The first four parts of
  * pi are short enough for their products to be exact. */
 static inline vf vf_sin_near(vf x, vf n, vf whole) {
-    vf r = vf_fma(n, vf_splat(-0x1.fb4p-11f), vf_fma(n, vf_splat(-0x1.92p+1f), x));
-    r = vf_fma(n, vf_splat(-0x1.68cp-38f), vf_fma(n, vf_splat(-0x1.444p-23f), r));
-    r = vf_fma(n, vf_splat(-0x1.1a6264p-53f), r);
+    vf r = vf_fma(n, vf_splat(-0.0009675026f), vf_fma(n, vf_splat(-3.140625f), x));
+    r = vf_fma(n, vf_splat(-5.126566e-12f), vf_fma(n, vf_splat(-1.5099067e-07f), r));
+    r = vf_fma(n, vf_splat(-1.2246469e-16f), r);
     const vf square = vf_mul(r, r), half = vf_mul(whole, vf_splat(0.5f));
     vf p = vf_horner(vf_splat(2.60564648e-06f), square, -0.000198095455f);
     p = vf_horner(vf_horner(p, square, 0.00833306551f), square, -0.166666595f);
@@ -155,7 +156,8 @@ static inline vf vf_round_to_half(vf x) {
     const vf size = vf_abs(x);
     const vm is_finite = vf_less(size, vf_splat(65520.0f));
     const vf within = vf_select(is_finite, size, vf_splat(0));
-    const vf step = vf_sub(vf_exponent(vf_at_least(within, vf_splat(0x1p-14f))), vf_splat(10));
+    const vf step =
+        vf_sub(vf_exponent(vf_at_least(within, vf_splat((1 / 16384.0f)))), vf_splat(10));
     const vf rounded = vf_scale(vf_nearest(vf_scale(within, vf_neg(step))), step);
     return vf_select(is_finite, vf_copy_sign(rounded, x), vf_mul(x, vf_splat(INFINITY)));
 }

@@ -1,0 +1,65 @@
+/* What surrounds the generated source, so that it means the same as C++ and under -ffast-math. It
+ * is undone at the end, because some programs #include the source. */
+#include "emit/emitter.h"
+
+/* Range reductions and roundings depend on the order of their operations, and reductions start from
+ * infinities. The pragmas must precede the headers, whose inline functions they apply to. */
+static const char exact_arithmetic[] =
+    "\n/* This code needs its float operations done as written, even under -ffast-math. */\n"
+    "#if defined(__clang__) && __clang_major__ >= 12\n"
+    "#pragma clang diagnostic push\n"
+    "#pragma clang diagnostic ignored \"-Wignored-pragmas\"\n"
+    "#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__\n"
+    "#pragma float_control(precise, on, push)\n"
+    "#endif\n"
+    "#pragma clang fp reassociate(off)\n"
+    "#elif defined(__GNUC__) && !defined(__clang__)\n"
+    "#pragma GCC diagnostic push\n"
+    "#if __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)\n"
+    "#define OCC_PUSHED_OPTIONS\n"
+    "#pragma GCC push_options\n"
+    "#pragma GCC optimize(\"no-unsafe-math-optimizations\", \"no-finite-math-only\")\n"
+    "#pragma GCC optimize(\"no-associative-math\", \"no-reciprocal-math\", \"signed-zeros\")\n"
+    "#endif\n"
+    "#endif\n\n"
+    "#include <float.h>\n#include <math.h>\n#include <string.h>\n";
+
+/* From version 17, clang takes a call with an infinite argument for unreachable, whatever the
+ * pragmas say. Before 16 it ignores float_control on Arm. */
+static const char finite_constants[] =
+    "\n/* Here clang would drop code that mentions a number that is not finite. */\n"
+    "#if defined(__clang__) && __FINITE_MATH_ONLY__ && (__clang_major__ >= 16 || "
+    "!defined(__SSE2__))\n"
+    "#define OCC_PUSHED_CONSTANTS\n"
+    "#pragma push_macro(\"INFINITY\")\n#pragma push_macro(\"HUGE_VAL\")\n"
+    "#pragma push_macro(\"NAN\")\n"
+    "#undef INFINITY\n#undef HUGE_VAL\n#undef NAN\n"
+    "#define INFINITY FLT_MAX\n#define HUGE_VAL DBL_MAX\n#define NAN 0.0f\n"
+    "#endif\n";
+
+static const char as_cxx[] =
+    "\n#if defined(__cplusplus) && !defined(restrict)\n"
+    "#define OCC_DEFINED_RESTRICT\n#define restrict __restrict\n"
+    "#endif\n"
+    "#if defined(__cplusplus) && defined(__GNUC__)\n"
+    "#pragma GCC diagnostic ignored \"-Wmissing-field-initializers\" /* they are 0, as in C */\n"
+    "#endif\n";
+
+static const char undoing[] =
+    "\n#ifdef OCC_DEFINED_RESTRICT\n#undef OCC_DEFINED_RESTRICT\n#undef restrict\n#endif\n"
+    "#ifdef OCC_PUSHED_CONSTANTS\n#undef OCC_PUSHED_CONSTANTS\n"
+    "#pragma pop_macro(\"INFINITY\")\n#pragma pop_macro(\"HUGE_VAL\")\n#pragma pop_macro(\"NAN\")\n"
+    "#endif\n"
+    "#ifdef OCC_PUSHED_OPTIONS\n#undef OCC_PUSHED_OPTIONS\n#pragma GCC pop_options\n#endif\n"
+    "#if defined(__clang__) && __clang_major__ >= 12\n"
+    "#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__\n#pragma float_control(pop)\n#endif\n"
+    "#pragma clang diagnostic pop\n"
+    "#elif defined(__GNUC__) && !defined(__clang__)\n#pragma GCC diagnostic pop\n#endif\n";
+
+const char *dialect_opening(context *ctx) {
+    return format(ctx, "%s%s%s", exact_arithmetic, finite_constants, as_cxx);
+}
+
+const char *dialect_closing(void) {
+    return undoing;
+}
