@@ -47,9 +47,11 @@ occ_value *convolve_depthwise(occ_node *node, const convolution *c, const convol
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
     occ_arg *epilogue = occ_pass_epilogue(y, occ_dim(y, -1));
     if (!expansion) {
-        call_in_parts(node, conv_work(c, y), image, &depthwise_kernel, occ_writes_at(y, image),
-                      occ_reads_strided(c->x, image), with.w, occ_reads(c->bias), with.scratch,
-                      with.band, pass_conv_shape(node, c), epilogue);
+        call_in_parts(node, conv_work(c, y), image,
+                      c->has_gaps ? &depthwise_with_gaps_kernel : &depthwise_kernel,
+                      occ_writes_at(y, image), occ_reads_strided(c->x, image), with.w,
+                      occ_reads(c->bias), with.scratch, with.band, pass_conv_shape(node, c),
+                      epilogue);
         return y;
     }
     convolution both = *c;

@@ -12,9 +12,10 @@ static occ_value *call_conv(occ_node *node, const convolution *c) {
     occ_arg *band = in_place ? NULL : occ_scratch(node, OCC_FLOAT, capacity);
     occ_arg *epilogue = occ_pass_epilogue(y, occ_dim(y, -1));
     occ_value *packed = packed_filters(node, c);
-    if (!c->narrow.stored) {
-        call_in_parts(node, conv_work(c, y), image, &conv_kernel, occ_writes_at(y, image), x,
-                      occ_reads(packed), occ_reads(c->bias), band, occ_pass(capacity),
+    if (!c->narrow.stored || c->has_gaps) {
+        call_in_parts(node, conv_work(c, y), image,
+                      c->has_gaps ? &conv_with_gaps_kernel : &conv_kernel, occ_writes_at(y, image),
+                      x, occ_reads(packed), occ_reads(c->bias), band, occ_pass(capacity),
                       pass_conv_shape(node, c), epilogue);
         return y;
     }
@@ -64,8 +65,8 @@ static convolution with_pixels_joined(occ_node *node, const convolution *c, int6
     occ_index from = occ_unravel(at.at[0], OCC_AXES(occ_size(node, pixels), occ_dim(c->w, 0)));
     occ_expr *tap = occ_sub(at.at[3], occ_times(from.at[0], c->across.stride));
     occ_expr *weight = occ_load(c->w, OCC_AXES(from.at[1], at.at[1], at.at[2], tap));
-    joined.w = occ_formula(
-        node, at, occ_select(occ_within(tap, occ_dim(c->w, 3)), weight, occ_like(weight, 0)));
+    joined.w = occ_formula(node, at, weight_or_gap(c, occ_within(tap, occ_dim(c->w, 3)), weight));
+    joined.has_gaps = true;
     if (c->bias) {
         occ_index filter = occ_index_over(node, OCC_AXES(shape.at[0]));
         joined.bias = occ_formula(

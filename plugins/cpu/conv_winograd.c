@@ -83,8 +83,8 @@ occ_value *convolve_by_winograd(occ_node *node, const convolution *c) {
     call_in_parts(node, conv_work(c, y), image,
                   tile == 4 ? &winograd_4x4_kernel : &winograd_2x2_kernel, occ_writes_at(y, image),
                   occ_reads_rows(c->x, image), occ_reads(sampled_filters(node, c, tile)),
-                  occ_reads(c->bias), occ_scratch(node, OCC_FLOAT, occ_size(node, scratch)),
-                  pass_size(node, block), pass_conv_shape(node, c),
-                  occ_pass_epilogue(y, occ_dim(y, -1)));
+                  occ_reads(packed_filters(node, c)), occ_reads(c->bias),
+                  occ_scratch(node, OCC_FLOAT, occ_size(node, scratch)), pass_size(node, block),
+                  pass_conv_shape(node, c), occ_pass_epilogue(y, occ_dim(y, -1)));
     return y;
 }

@@ -14,6 +14,12 @@ bool is_pointwise(const convolution *c) {
     return stays_inside(&c->down, occ_dim(c->x, 1)) && stays_inside(&c->across, occ_dim(c->x, 2));
 }
 
+occ_expr *weight_or_gap(const convolution *c, occ_expr *exists, occ_expr *weight) {
+    occ_expr *zero = occ_like(weight, 0);
+    occ_expr *kept = c->has_gaps ? weight : occ_select(occ_equal(weight, zero), zero, weight);
+    return occ_select(exists, kept, occ_like(weight, -0.0));
+}
+
 bool read_axis(const window *shape, int axis, conv_axis *found) {
     found->pad = shape->pads_begin.at[axis];
     found->outputs = shape->output.at[axis];
@@ -135,5 +141,5 @@ occ_arg *pass_conv_shape(occ_node *node, const convolution *c) {
         FIXED(dilation_y, c->down.dilation), FIXED(dilation_x, c->across.dilation),
         MEMBER(pad_top, c->down.pad), MEMBER(pad_left, c->across.pad),
         MEMBER(low, occ_real(node, OCC_FLOAT, c->bounds.low)),
-        MEMBER(high, occ_real(node, OCC_FLOAT, c->bounds.high)));
+        MEMBER(high, occ_real(node, OCC_FLOAT, c->bounds.high)), FIXED(has_gaps, c->has_gaps));
 }

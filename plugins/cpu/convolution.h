@@ -20,6 +20,7 @@ typedef struct {
     conv_axis down, across;
     clamp bounds;
     narrow_weights narrow; /* how `w` is stored, if in 16 bits */
+    bool has_gaps;         /* see weight_or_gap */
 } convolution;
 
 /* The input positions that `outputs` neighbouring outputs span. */
@@ -37,6 +38,10 @@ static inline double conv_work(const convolution *c, const occ_value *y) {
     int64_t depth = is_depthwise(c) ? 8 : c->channels / c->groups;
     return work_for(y, c->down.kernel * c->across.kernel * depth);
 }
+
+/* For weights that are made from `c`'s, with gaps where a tap does not exist. A gap is a -0, which
+ * tells it from the model's own zeros when an input is not finite. */
+occ_expr *weight_or_gap(const convolution *c, occ_expr *exists, occ_expr *weight);
 
 /* Whether each output reads one pixel, which is inside the image. */
 bool is_pointwise(const convolution *c);

@@ -8,9 +8,9 @@
 /* An exponential, in a tile's multiplications. */
 enum { EXP_WORK = 16 };
 
-/* result = softmax(scale q keys + mask) v */
+/* result = softmax(scale q keys + mask) v; see attention_shape for `hiding`. */
 typedef struct {
-    occ_value *q, *keys, *v, *mask, *result;
+    occ_value *q, *keys, *v, *hiding, *mask, *result;
     double scale;
 } attention_pattern;
 
@@ -39,7 +39,7 @@ static occ_value *after_scaling(occ_value *scores, double *scale) {
     return scores;
 }
 
-/* So far below any score that adding one leaves it as it is. */
+/* Far below any score. */
 static bool is_hiding_number(occ_value *x) {
     double number;
     return is_number(x, &number) && number <= -1e30;
@@ -71,11 +71,9 @@ static bool match_attention(occ_node *node, attention_pattern *found) {
     found->scale = 1;
     found->q = without_factor(occ_input(node, 0), &found->scale);
     found->keys = without_factor(occ_input(node, 1), &found->scale);
-    occ_value *hiding = NULL,
-              *scores = after_hiding(node, after_scaling(product, &found->scale), &hiding);
+    found->hiding = NULL;
+    occ_value *scores = after_hiding(node, after_scaling(product, &found->scale), &found->hiding);
     scores = after_masking(scores, &found->mask);
-    if (hiding)
-        found->mask = found->mask ? occ_build(node, "Add", 14, hiding, found->mask) : hiding;
     occ_node *softmax = followed_by(scores, "Softmax");
     if (!softmax || !is_row_softmax(softmax))
         return false;
@@ -154,6 +152,7 @@ static occ_arg *pass_attention_shape(occ_node *node, const attention_pattern *p,
         OCC_MEMBER(attention_shape, k_step, occ_stride(p->keys, key_rank - 1)),
         OCC_MEMBER(attention_shape, k_depth_step, occ_stride(p->keys, key_rank - 2)),
         OCC_MEMBER(attention_shape, v_step, row_step(node, p->v)),
+        OCC_MEMBER(attention_shape, hiding_step, row_step(node, p->hiding)),
         OCC_MEMBER(attention_shape, mask_step, row_step(node, p->mask)),
         OCC_MEMBER(attention_shape, out_step, out_step),
         OCC_MEMBER(attention_shape, scale, occ_real(node, OCC_FLOAT, p->scale)));
@@ -185,7 +184,8 @@ static occ_value *attend(occ_node *node, attention_pattern *p) {
         node, work_for(y, 2 * occ_estimate(occ_dim(p->keys, -1))), batch, &attention_kernel,
         occ_writes_at(y, place), reads_head(node, p->q, batch),
         occ_reads_strided(p->keys, key_head), occ_reads_rows(p->v, value_head),
-        reads_head(node, p->mask, batch), occ_scratch(node, OCC_FLOAT, scratch),
+        reads_head(node, p->hiding, batch), reads_head(node, p->mask, batch),
+        occ_scratch(node, OCC_FLOAT, scratch),
         pass_attention_shape(node, p, occ_product(node, occ_part(stored, heads + 1, rank))));
     return occ_transposed(node, y, order);
 }
@@ -196,6 +196,8 @@ void fuse_attention(occ_node *node) {
     if (occ_type_of(scores) != OCC_FLOAT || !match_attention(node, &found) ||
         !repays_kernel(node, scores, occ_dim(found.q, -1), TILE_WORK))
         return;
+    if (found.hiding)
+        found.hiding = mask_with_rows(node, found.hiding, occ_dim(found.keys, -1));
     if (found.mask)
         found.mask = mask_with_rows(node, found.mask, occ_dim(found.keys, -1));
     occ_replace(node, found.result, attend(node, &found));

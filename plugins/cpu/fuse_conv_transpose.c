@@ -20,7 +20,7 @@ static phased_axis split_into_phases(occ_node *node, const conv_axis *axis) {
     return (phased_axis){{taps, 1, kept, pad, outputs}, axis->stride, spread, skipped};
 }
 
-/* Strides and dilations that pass over most places fill the weights with zeros. */
+/* Strides and dilations that pass over most places fill the weights with gaps. */
 static double growth_of(const phased_axis *phased, const conv_axis *axis) {
     return (double)(phased->plain.kernel * phased->phases) / (double)axis->kernel;
 }
@@ -58,7 +58,7 @@ static occ_value *phased_weights(occ_node *node, const convolution *c, const pha
     occ_expr *x = original_tap(node, across, at.at[2], at.at[6], occ_dim(c->w, 3), &exists);
     occ_expr *channel = occ_add(occ_times(at.at[0], channels), at.at[4]);
     occ_expr *weight = occ_load(c->w, OCC_AXES(channel, at.at[3], y, x));
-    occ_value *w = occ_formula(node, at, occ_select(exists, weight, occ_like(weight, 0)));
+    occ_value *w = occ_formula(node, at, weight_or_gap(c, exists, weight));
     return occ_reshaped(node, w, occ_join(OCC_AXES(occ_product(node, filters)), window));
 }
 
@@ -93,6 +93,7 @@ static occ_value *convolve_in_phases(occ_node *node, const convolution *c, doubl
         return NULL;
     convolution plain = *c;
     plain.w = phased_weights(node, c, &down, &across);
+    plain.has_gaps = growth > 1;
     plain.filters *= down.phases * across.phases;
     plain.bias = c->bias ? phased_bias(node, c->bias, filter_axes(node, c)) : NULL;
     plain.down = down.plain;
@@ -122,7 +123,7 @@ static occ_value *plane_weights(occ_node *node, const convolution *c, const phas
     occ_expr *channel = occ_add(occ_mul(at.at[0], channels.at[2]), at.at[2]);
     occ_expr *weight = occ_load(c->w, OCC_AXES(channel, at.at[4], tap, at.at[5], at.at[6]));
     return occ_reshaped(
-        node, occ_formula(node, at, occ_select(exists, weight, occ_like(weight, 0))),
+        node, occ_formula(node, at, weight_or_gap(c, exists, weight)),
         occ_join(OCC_AXES(occ_product(node, channels), occ_product(node, filters)), image));
 }
 
@@ -138,6 +139,7 @@ void fuse_volume_conv_transpose(occ_node *node) {
     occ_shape filters = OCC_AXES(occ_size(node, c.groups), occ_size(node, deep.phases),
                                  occ_size(node, c.filters / c.groups));
     c.w = plane_weights(node, &c, &deep);
+    c.has_gaps = growth_of(&deep, &first) > 1;
     c.bias = c.bias ? phased_bias(node, c.bias, filters) : NULL;
     c.filters *= deep.phases;
     c.bounds = clamp_after(occ_output(node, 0));

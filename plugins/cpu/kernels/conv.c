@@ -4,6 +4,7 @@
 
 #include "band.c"
 #include "gemm.c"
+#include "mend.c"
 
 /* Taps that follow each other in memory become one run. */
 static row_window window_over(const conv_shape *shape, ptrdiff_t y_step, ptrdiff_t x_step) {
@@ -92,6 +93,15 @@ static void conv(float *y, const float *x, const float *w, const float *bias, fl
                  ptrdiff_t capacity, const conv_shape *shape, const occ_epilogue *epilogue,
                  ptrdiff_t part, ptrdiff_t parts) {
     conv_from(y, x, w, NULL, bias, scratch, capacity, shape, epilogue, part, parts);
+}
+
+/* As conv, for filters with gaps. */
+static void conv_with_gaps(float *y, const float *x, const float *w, const float *bias,
+                           float *scratch, ptrdiff_t capacity, const conv_shape *shape,
+                           const occ_epilogue *epilogue, ptrdiff_t part, ptrdiff_t parts) {
+    const mending job = {y, x, w, bias, shape, shape->out_channels / shape->groups, epilogue};
+    const occ_epilogue mend = {mend_tile, &job};
+    conv(y, x, w, bias, scratch, capacity, shape, &mend, part, parts);
 }
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "band.c"
 #include "gemm.c"
+#include "mend.c"
 
 typedef struct depthwise_job {
     float *y;
@@ -178,6 +179,15 @@ static void depthwise(float *y, const float *x, const float *w, const float *bia
                                .epilogue = epilogue,
                                .fill = fill_by_copying};
     filter_image(&job, scratch, most, part, parts);
+}
+
+/* As depthwise, for filters with gaps. */
+static void depthwise_with_gaps(float *y, const float *x, const float *w, const float *bias,
+                                float *scratch, const band_shape *most, const conv_shape *shape,
+                                const occ_epilogue *epilogue, ptrdiff_t part, ptrdiff_t parts) {
+    const mending job = {y, x, w, bias, shape, shape->out_channels, epilogue};
+    const occ_epilogue mend = {mend_tile, &job};
+    depthwise(y, x, w, bias, scratch, most, shape, &mend, part, parts);
 }
 
 static void apply_silu(float *pixel, ptrdiff_t count, ptrdiff_t channels) {

@@ -88,6 +88,7 @@ static void run_deep_panel(const matrix_product *job, panel_pass *pass, ptrdiff_
             pass->walk.a = start.a;
             at += pass->window.depth * pass->b_step;
             pass->resume = true;
+            pass->bias = NULL;
         }
     }
 }

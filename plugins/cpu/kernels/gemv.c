@@ -6,6 +6,8 @@
 
 /* A panel is read at this many places at once, which keeps more loads and sums in flight. */
 #define GEMV_STREAMS 4
+/* The most terms that are summed in one go. */
+#define GEMV_DEPTH ((ptrdiff_t)SUM_TERMS * (PACK_WIDTH > PANEL_WIDTH ? 2 : GEMV_STREAMS))
 
 static VF_TEMPLATE void gemv_panel(float *c, const float *a, const float *b, const float *bias,
                                    const gemm_shape *shape, ptrdiff_t columns, ptrdiff_t b_step,
@@ -40,27 +42,32 @@ static void gemv_wide_panel(float *c, const float *a, const float *b, const floa
     vf sums[VECTORS];
     VF_UNROLL
     for (ptrdiff_t v = 0; v < VECTORS; v++)
-        sums[v] = bias ? vf_load(bias + v * VF_LANES) : vf_splat(0);
+        sums[v] = vf_splat(0);
     for (ptrdiff_t k = 0; k < shape->depth; k++, b += PACK_WIDTH) {
         VF_UNROLL
         for (ptrdiff_t v = 0; v < VECTORS; v++)
             sums[v] = vf_fma(vf_splat(a[k]), vf_load(b + v * VF_LANES), sums[v]);
     }
     VF_UNROLL
-    for (ptrdiff_t v = 0; v < VECTORS; v++)
-        vf_store(c + v * VF_LANES, vf_clamp(sums[v], shape->low, shape->high));
+    for (ptrdiff_t v = 0; v < VECTORS; v++) {
+        const vf sum = bias ? vf_add(sums[v], vf_load(bias + v * VF_LANES)) : sums[v];
+        vf_store(c + v * VF_LANES, vf_clamp(sum, shape->low, shape->high));
+    }
 }
 
+/* `b` has `depth` rows, of which `shape` covers those from `top` on. `bias` may be `c`. */
 static VF_SHARED void gemv_columns(float *c, const float *a, const float *b, const float *bias,
-                                   const gemm_shape *shape, index_range range) {
+                                   const gemm_shape *shape, index_range range, ptrdiff_t top,
+                                   ptrdiff_t depth) {
     ptrdiff_t first = range.first;
     for (; PACK_WIDTH > PANEL_WIDTH && first + PACK_WIDTH <= range.end; first += PACK_WIDTH)
-        gemv_wide_panel(c + first, a, b + first * shape->depth, bias ? bias + first : NULL, shape);
+        gemv_wide_panel(c + first, a, b + first * depth + top * PACK_WIDTH,
+                        bias ? bias + first : NULL, shape);
     for (; first < range.end; first += PANEL_WIDTH) {
         const ptrdiff_t columns = smaller_size(PANEL_WIDTH, range.end - first);
-        const float *panel = b + packed_place(first, shape->depth);
         const float *start = bias ? bias + first : NULL;
         const ptrdiff_t step = packed_step(first, range.end);
+        const float *panel = b + packed_place(first, depth) + top * step;
         if (columns > PANEL_WIDTH - VF_LANES)
             gemv_panel(c + first, a, panel, start, shape, columns, step, PANEL_VECTORS);
         else if (columns <= VF_LANES)
@@ -72,6 +79,19 @@ static VF_SHARED void gemv_columns(float *c, const float *a, const float *b, con
     }
 }
 
+/* Sums a long row in pieces, each of which has the sum so far for its bias. */
+static void gemv_in_pieces(float *c, const float *a, const float *b, const float *bias,
+                           const gemm_shape *shape, index_range range) {
+    for (ptrdiff_t top = 0; top < shape->depth;) {
+        const bool is_last = shape->depth - top <= GEMV_DEPTH;
+        const gemm_shape piece = {.depth = is_last ? shape->depth - top : GEMV_DEPTH,
+                                  .low = is_last ? shape->low : -INFINITY,
+                                  .high = is_last ? shape->high : INFINITY};
+        gemv_columns(c, a + top, b, top ? c : bias, &piece, range, top, shape->depth);
+        top += piece.depth;
+    }
+}
+
 /* As gemm, for exactly one row. */
 static void gemv(float *c, const float *a, const float *b, const float *bias,
                  const gemm_shape *shape, const occ_epilogue *epilogue, ptrdiff_t part,
@@ -79,7 +99,10 @@ static void gemv(float *c, const float *a, const float *b, const float *bias,
     const index_range range = share_of(shape->columns, PACK_WIDTH, part, parts);
     if (range.first == range.end)
         return;
-    gemv_columns(c, a, b, bias, shape, range);
+    if (shape->depth > GEMV_DEPTH)
+        gemv_in_pieces(c, a, b, bias, shape, range);
+    else
+        gemv_columns(c, a, b, bias, shape, range, 0, shape->depth);
     occ_finish_tile(epilogue, c + range.first, 1, range.end - range.first);
 }
 

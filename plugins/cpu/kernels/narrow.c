@@ -77,8 +77,9 @@ static VF_TEMPLATE void sum_narrow_row(float *sums, const float *a, const narrow
     const ptrdiff_t c = column % PACK_WIDTH, first = column - c;
     const ptrdiff_t step = packed_step(column, shape->columns);
     const bool has_scales = format > NARROW_BFLOATS;
-    for (ptrdiff_t start = 0, place = column; start < shape->depth; place += shape->columns) {
-        const ptrdiff_t end = smaller_size(start + shape->block, shape->depth);
+    ptrdiff_t block_end = smaller_size(shape->block, shape->depth);
+    for (ptrdiff_t start = 0, place = column; start < shape->depth;) {
+        const ptrdiff_t end = start + smaller_size(block_end - start, (ptrdiff_t)2 * SUM_TERMS);
         vf zeros[PANEL_VECTORS], parts[2][PANEL_VECTORS];
         VF_UNROLL
         for (ptrdiff_t v = 0; v < vectors; v++) {
@@ -104,6 +105,8 @@ static VF_TEMPLATE void sum_narrow_row(float *sums, const float *a, const narrow
                      vf_fma(vf_add(parts[0][v], parts[1][v]), scale, vf_load(sums + v * VF_LANES)));
         }
         start = end;
+        if (end == block_end)
+            block_end = smaller_size(end + shape->block, shape->depth), place += shape->columns;
     }
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     ptrdiff_t kernel_height, kernel_width, stride_y, stride_x, dilation_y, dilation_x;
     ptrdiff_t pad_top, pad_left;
     float low, high;
+    ptrdiff_t has_gaps; /* whether a weight of -0 stands for a tap that the model's filter lacks */
 } conv_shape;
 
 /* A depthwise convolution works on bands of this many outputs; `columns` is a multiple of
@@ -35,11 +36,11 @@ typedef struct {
     float low, high;
 } expansion_shape;
 
-/* One head: out[queries][value_depth] = softmax(scale q k' + mask) v. Steps go from row to row,
- * but those named for another axis. */
+/* One head: out[queries][value_depth] = softmax(scale q k' + mask) v. Where `hiding` is negative,
+ * it takes the place of scale q k'. Steps go from row to row, but those named for another axis. */
 typedef struct {
     ptrdiff_t queries, keys, depth, value_depth;
-    ptrdiff_t q_step, k_step, k_depth_step, v_step, mask_step, out_step;
+    ptrdiff_t q_step, k_step, k_depth_step, v_step, hiding_step, mask_step, out_step;
     float scale;
 } attention_shape;
 
@@ -49,6 +50,8 @@ typedef struct {
 #define WINOGRAD_FAR 1.5f
 /* Vectors of weights that one pass of a product reads. */
 #define PASS_VECTORS 2560
+/* Terms that one float adds up before a new sum is begun, so that long sums do not drift. */
+#define SUM_TERMS 1024
 /* Queries whose scores exist at one time. */
 #define ATTENTION_ROWS 24
 

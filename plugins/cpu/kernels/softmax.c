@@ -26,7 +26,7 @@ static inline float largest_in_row(const float *x, ptrdiff_t count) {
 }
 
 /* y = exp(x - largest), where `y` may be `x`. Gives their sum. */
-static inline float exponentiate_row(float *y, const float *x, ptrdiff_t count, float largest) {
+static inline float exponentiate_run(float *y, const float *x, ptrdiff_t count, float largest) {
     const vf shift = vf_splat(largest);
     vf sum = vf_splat(0);
     ptrdiff_t i = 0;
@@ -42,6 +42,17 @@ static inline float exponentiate_row(float *y, const float *x, ptrdiff_t count, 
         sum = vf_add(sum, e);
     }
     return vf_sum(sum);
+}
+
+/* The same for any count. */
+static inline float exponentiate_row(float *y, const float *x, ptrdiff_t count, float largest) {
+    const ptrdiff_t most = (ptrdiff_t)SUM_TERMS * VF_LANES;
+    float sum = 0;
+    for (ptrdiff_t i = 0, run; i < count; i += run) {
+        run = smaller_size(count - i, most);
+        sum += exponentiate_run(y + i, x + i, run, largest);
+    }
+    return sum;
 }
 
 /* x = x * factor + addend, which may be NULL. */

@@ -48,7 +48,7 @@ typedef struct {
     const float *b, *bias;
     ptrdiff_t columns;
     ptrdiff_t b_step, b_column; /* from row to row of B, and where in its packed panel `b` is */
-    bool resume;                /* whether C holds sums to go on from */
+    bool resume;                /* whether C holds sums to add to */
     bool clamp;
     float low, high;
     const char *ahead; /* the weights that come next, which are fetched meanwhile */
@@ -89,15 +89,8 @@ static VF_TEMPLATE void store_column_vector(float *row, vf x, ptrdiff_t v, int v
         vf_store_n(row + at, x, columns - at);
 }
 
-static VF_TEMPLATE void start_tile(vf sums[][PANEL_VECTORS], const panel_pass *pass,
-                                   float *const c[], int rows, int vectors) {
-    if (pass->resume) {
-        VF_UNROLL
-        for (int i = 0; i < rows * vectors; i++)
-            sums[i / vectors][i % vectors] =
-                load_column_vector(c[i / vectors], i % vectors, vectors, pass->columns);
-        return;
-    }
+static VF_TEMPLATE void start_tile(vf sums[][PANEL_VECTORS], const panel_pass *pass, int rows,
+                                   int vectors) {
     VF_UNROLL
     for (int v = 0; v < vectors; v++) {
         const vf bias =
@@ -126,6 +119,13 @@ static VF_TEMPLATE void add_outer_product(vf sums[][PANEL_VECTORS], const float 
 static VF_TEMPLATE void store_tile(vf sums[][PANEL_VECTORS], const panel_pass *pass,
                                    float *const c[], int rows, int vectors) {
     const ptrdiff_t columns = pass->columns;
+    if (pass->resume) { /* only now, so that small terms are not added to a large sum */
+        VF_UNROLL
+        for (int i = 0; i < rows * vectors; i++)
+            sums[i / vectors][i % vectors] =
+                vf_add(sums[i / vectors][i % vectors],
+                       load_column_vector(c[i / vectors], i % vectors, vectors, columns));
+    }
     if (pass->clamp) {
         VF_UNROLL
         for (int i = 0; i < rows * vectors; i++)
@@ -145,7 +145,7 @@ static VF_TEMPLATE void multiply_tile(panel_pass *pass, ptrdiff_t count, int row
     float *c[8];
     vf sums[8][PANEL_VECTORS];
     take_rows(&pass->walk, a, c, rows, count);
-    start_tile(sums, pass, c, rows, vectors);
+    start_tile(sums, pass, rows, vectors);
 
     const char *ahead = pass->ahead;
     const ptrdiff_t ahead_step = pass->ahead_step;

@@ -6,13 +6,14 @@
 
 #include "band.c"
 #include "gemm.c"
+#include "mend.c"
 
 /* Tiles of a row that are finished together, while they are in L1. */
 #define WINOGRAD_RUN 6
 
 typedef struct winograd_job {
     float *y;
-    const float *x, *w, *bias;
+    const float *x, *w, *taps, *bias;
     const conv_shape *shape;
     const occ_epilogue *epilogue;
     ptrdiff_t tile, tiles_across;
@@ -106,6 +107,17 @@ static VF_TEMPLATE void interpolate_patch(vf outputs[4][4], const float *product
     }
 }
 
+static VF_SHARED void redo_tile(const winograd_job *job, ptrdiff_t top, ptrdiff_t left,
+                                index_range filters) {
+    const conv_shape *shape = job->shape;
+    const mending plain = {job->y, job->x, job->taps, job->bias, shape, shape->out_channels, NULL};
+    for (ptrdiff_t row = top; row < smaller_size(top + job->tile, shape->out_height); row++)
+        for (ptrdiff_t i = left; i < smaller_size(left + job->tile, shape->out_width); i++)
+            for (ptrdiff_t filter = filters.first; filter < filters.end; filter++)
+                mend_output(&plain, row * shape->out_width + i, filter);
+}
+
+/* Every product reaches one of the tile's corners, so those show whether all were finite. */
 static VF_TEMPLATE void interpolate_tile(const winograd_job *job, ptrdiff_t slot, ptrdiff_t top,
                                          ptrdiff_t left, index_range filters, int tile) {
     const conv_shape *shape = job->shape;
@@ -114,18 +126,24 @@ static VF_TEMPLATE void interpolate_tile(const winograd_job *job, ptrdiff_t slot
     const float *products =
         job->products + slot * rounded_up(filters.end - filters.first, PACK_LANES);
     const float low = shape->low, high = shape->high;
+    vf corners = vf_splat(0);
     for (ptrdiff_t c = filters.first; c < filters.end; c += VF_LANES, products += VF_LANES) {
         const ptrdiff_t lanes = smaller_size(filters.end - c, VF_LANES);
         const vf bias = job->bias ? vf_load_n(job->bias + c, lanes) : vf_splat(0);
         float *y = job->y + top * y_step + left * x_step + c;
         vf outputs[4][4]; /* by column, then row */
         interpolate_patch(outputs, products, job->product_step, tile);
+        corners =
+            vf_add(corners, vf_add(vf_add(outputs[0][0], outputs[0][tile - 1]),
+                                   vf_add(outputs[tile - 1][0], outputs[tile - 1][tile - 1])));
         VF_UNROLL
         for (int i = 0; i < tile * tile; i++)
             if (i / tile < rows && i % tile < columns)
                 vf_store_n(y + i / tile * y_step + i % tile * x_step,
                            vf_clamp(vf_add(outputs[i % tile][i / tile], bias), low, high), lanes);
     }
+    if (!isfinite(vf_sum(corners)))
+        redo_tile(job, top, left, filters);
 }
 
 static void sample_tile(const winograd_job *job, ptrdiff_t slot, ptrdiff_t top, ptrdiff_t left) {
@@ -244,14 +262,17 @@ static void interpolate_4x4(const winograd_job *job, ptrdiff_t slot, ptrdiff_t t
 }
 
 /* See conv_shape: 3x3 and channels-last, with one group and no stride or dilation. `w` is from
- * pack_winograd. `block` tiles, an even number, are worked on at once; `scratch` holds their
- * samples, a panel of their products and three vectors more, for each sample. */
-static void winograd_2x2(float *y, const float *x, const float *w, const float *bias,
-                         float *scratch, ptrdiff_t block, const conv_shape *shape,
-                         const occ_epilogue *epilogue, ptrdiff_t part, ptrdiff_t parts) {
+ * pack_winograd, and `taps` from pack_filters, for tiles that are not finite. `block` tiles, an
+ * even number, are worked on at once; `scratch` holds their samples, a panel of their products and
+ * three vectors more, for each sample. */
+static void winograd_2x2(float *y, const float *x, const float *w, const float *taps,
+                         const float *bias, float *scratch, ptrdiff_t block,
+                         const conv_shape *shape, const occ_epilogue *epilogue, ptrdiff_t part,
+                         ptrdiff_t parts) {
     winograd_job job = {.y = y,
                         .x = x,
                         .w = w,
+                        .taps = taps,
                         .bias = bias,
                         .shape = shape,
                         .epilogue = epilogue,
@@ -261,12 +282,14 @@ static void winograd_2x2(float *y, const float *x, const float *w, const float *
     winograd(&job, scratch, block, part, parts);
 }
 
-static void winograd_4x4(float *y, const float *x, const float *w, const float *bias,
-                         float *scratch, ptrdiff_t block, const conv_shape *shape,
-                         const occ_epilogue *epilogue, ptrdiff_t part, ptrdiff_t parts) {
+static void winograd_4x4(float *y, const float *x, const float *w, const float *taps,
+                         const float *bias, float *scratch, ptrdiff_t block,
+                         const conv_shape *shape, const occ_epilogue *epilogue, ptrdiff_t part,
+                         ptrdiff_t parts) {
     winograd_job job = {.y = y,
                         .x = x,
                         .w = w,
+                        .taps = taps,
                         .bias = bias,
                         .shape = shape,
                         .epilogue = epilogue,

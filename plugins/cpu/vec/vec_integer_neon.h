@@ -3,6 +3,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __ARM_BIG_ENDIAN
+#error "the NEON kernels need little-endian order: run onnxcc with --target generic"
+#endif
+
 typedef int32x4_t vi;
 
 static inline uint8x8_t vi_first_bytes(const void *p, ptrdiff_t n) {

@@ -77,9 +77,9 @@ START_TEST(attention_matches_plain_loops) {
                      (s.depth + rounded_up(s.value_depth, PACK_LANES) + ATTENTION_ROWS));
     const ptrdiff_t count = s.queries * s.out_step;
     float *whole = blank_floats(count), *shared = blank_floats(count);
-    attention(whole, q, k, v, mask, scratch, &s, 0, 1);
+    attention(whole, q, k, v, NULL, mask, scratch, &s, 0, 1);
     for (ptrdiff_t part = 0; part < 3; part++)
-        attention(shared, q, k, v, mask, scratch, &s, part, 3);
+        attention(shared, q, k, v, NULL, mask, scratch, &s, part, 3);
     check_close(whole, plain_attention(q, k, v, mask, &s), count, 3e-6);
     check_close(shared, whole, count, 0);
 }

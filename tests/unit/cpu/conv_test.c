@@ -128,13 +128,16 @@ START_TEST(winograd_matches_plain_loops) {
     const ptrdiff_t width = rounded_up(filters, PACK_LANES);
     float *w = blank_floats(samples * channels * width);
     pack_winograd(w, c.w, filters, channels, tile, PACK_WIDTH, PACK_LANES);
+    float *taps = blank_floats(9 * channels * width);
+    pack_filters(taps, c.w, 1, filters, channels, 9, PACK_WIDTH, PACK_LANES);
     const ptrdiff_t each = rounded_up(channels, PACK_LANES) + smaller_size(width, PACK_WIDTH);
     float *scratch = blank_floats(samples * (block * each + (ptrdiff_t)3 * PACK_LANES));
     const occ_epilogue epilogue = marking_epilogue(&filters);
     for (int run = 0; run < 2; run++)
         for (ptrdiff_t part = 0; part < c.parts[run]; part++)
-            (tile == 2 ? winograd_2x2 : winograd_4x4)(c.y[run], c.x, w, c.bias, scratch, block,
-                                                      &c.shape, &epilogue, part, c.parts[run]);
+            (tile == 2 ? winograd_2x2 : winograd_4x4)(c.y[run], c.x, w, taps, c.bias, scratch,
+                                                      block, &c.shape, &epilogue, part,
+                                                      c.parts[run]);
     check_results(&c, 1e-4);
 }
 END_TEST
@@ -211,7 +214,8 @@ START_TEST(expansion_and_depthwise_match_plain_loops) {
                                                   0,
                                                   0,
                                                   expansion.low,
-                                                  expansion.high});
+                                                  expansion.high,
+                                                  0});
     const float *w = packed(first.w, 1, shape.channels, expansion.channels, 1);
     const occ_epilogue epilogue = marking_epilogue(&shape.channels);
     for (int run = 0; run < 2; run++)
