@@ -175,7 +175,9 @@ const char *emit_entry(program *owner, const plan *layout) {
         print_size_functions(&self, &tail);
         print_first_run(&self, &tail);
         print_entry(&self, &tail);
+        text_add(&out, "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n");
         print_declarations(&self, &out);
+        text_add(&out, "\n#ifdef __cplusplus\n}\n#endif\n");
     }
     print_helpers(&self, &tail, &out);
     text_add(&out, text_string(&self.weight_definitions));

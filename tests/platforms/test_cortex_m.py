@@ -24,6 +24,12 @@ MACHINES = {"cortex-m4": "mps2-an386", "cortex-m55": "mps3-an547"}
 MAIN = """#include "m.h"
 int main(void) { static m_self_test_workspace memory; return m_self_test(&memory); }
 """
+HOOKS = """#define HOOK __attribute__((no_instrument_function, no_stack_protector)) void
+unsigned long __stack_chk_guard = 0x5a5a5a00;
+HOOK __stack_chk_fail(void) { __builtin_trap(); }
+HOOK __cyg_profile_func_enter(void *to, void *from) { (void)to, (void)from; }
+HOOK __cyg_profile_func_exit(void *to, void *from) { (void)to, (void)from; }
+"""
 GCC = ["arm-none-eabi-gcc", "-O2"]
 CLANG = [
     "clang",
@@ -92,6 +98,21 @@ def test_pools_sums_and_coarse_scales(target):
             net.output(net.op("Conv", net.real_input(1, channels, 4, 4), w, group=group))
     functions, _ = run_on_board(net, target, "--atol", 1, cc=[GCC[0], "-O0"])
     assert {"cortex_max_pool", "cortex_average_pool", "cortex_add"} <= functions
+
+
+@on_both_cores
+@pytest.mark.parametrize("cc", [GCC, CLANG], ids=["gcc", "clang"])
+def test_guards_and_probes_leave_the_assembly_alone(target, cc):
+    net = QuantisedNet(symmetric=True)
+    net.output(net.conv(net.real_input(1, 8, 6, 6), 8, 8, 3, 3))
+    net.outputs.append(net.op("Softmax", net.op("Sigmoid", net.input(3, 40))))
+    Path("hooks.h").write_text(HOOKS)
+    probes = ["-fstack-protector-all", "-finstrument-functions", "-fno-omit-frame-pointer"]
+    flags = [*probes, "-ffast-math", "-include", "hooks.h"]
+    functions, _ = run_on_board(net, target, "--atol", 1, cc=[*cc, *flags])
+    assert "cortex_conv" in functions
+    cpu = re.search(r'CFLAGS "(.*)"', Path("m.h").read_text())[1].split()
+    assert "need little-endian" in execute(*cc, *cpu, "-mbig-endian", "-E", "m.c", status=1).stderr
 
 
 @on_both_cores
