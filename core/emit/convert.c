@@ -38,6 +38,8 @@ static code truncation(printer *self, occ_type type, occ_expr *from) {
 }
 
 static code to_size(printer *self, occ_expr *from) {
+    if (from->type == OCC_FLOAT && !(from->flags & (HAS_INDEX | HAS_LOAD)))
+        return make_code(self, BINDS_TIGHTEST, "occ_float_to_size(%s)", scalar_text(self, from));
     if (occ_is_float(from->type))
         return make_code(self, BINDS_TIGHTEST, "occ_to_size(%s)",
                          truncation(self, OCC_SIZE, from).text);

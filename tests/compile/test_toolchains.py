@@ -118,14 +118,17 @@ def test_sizes_that_come_from_floats_draw_no_warning(target):
         """g (float[1,1,h,w] x) => (y) {
         shape = Shape(x) real = Cast<to=1>(shape) h = Gather(real, two) w = Gather(real, three)
         rows = Range(zero, h, one) columns = Range(zero, w, one)
-        tall = Unsqueeze(rows, last) grid = Add(tall, columns) flat = Reshape(grid, last)
-        pairs = Unsqueeze(flat, last) both = Concat<axis=1>(pairs, pairs) e = Exp(both)
-        y = Concat<axis=0>(e, both, e) }""",
+        down = Shape(rows) across = Shape(columns) size = Concat<axis=0>(down, across, unit)
+        tall = Unsqueeze(rows, inner) wide = Unsqueeze(columns, unit)
+        ys = Expand(tall, size) xs = Expand(wide, size) grid = Concat<axis=2>(xs, ys)
+        points = Reshape(grid, pairs) e = Exp(points) y = Concat<axis=0>(points, e, points) }""",
         two=np.int64(2),
         three=np.int64(3),
         zero=np.float32(0),
         one=np.float32(1),
-        last=np.int64([-1]),
+        unit=np.int64([1]),
+        inner=np.int64([1, 2]),
+        pairs=np.int64([-1, 2]),
     )
     compiled = compile_model(model, "--target", target)
     for level in ("-O2", "-O3"):
