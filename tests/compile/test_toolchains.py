@@ -186,9 +186,9 @@ def arithmetic():
 @pytest.mark.parametrize(
     ("cc", "target"),
     [
-        ("gcc -Ofast", "generic"),
+        ("gcc -O1 -ffast-math", "generic"),
         ("clang -O2 -ffast-math", "generic"),
-        ("gcc -O2 -ffast-math", "native"),
+        ("gcc -Ofast", "native"),
         ("clang -Ofast", "native"),
         ("clang --target=aarch64-linux-gnu -static -O2 -ffast-math", "neon"),
     ],

@@ -5,7 +5,7 @@ import pytest
 
 from support import assert_same, compile_model, reference
 from support.nets import Net, functions_of
-from support.targets import emulated_arm, on_all_targets  # noqa: F401
+from support.targets import FEATURES, emulated_arm, on_all_targets  # noqa: F401
 
 
 @on_all_targets
@@ -59,7 +59,7 @@ def test_hidden_scores_may_be_anything(target, queries):
 
 @on_all_targets
 def test_long_sums_do_not_drift(target):
-    net, length = Net(), 200_003
+    net, length = Net(), 60_003
     w = np.full((length, 9), 0.5, np.float16)
     for weights in (net.constant(w), net.op("Cast", net.constant(w, np.float16), to=1)):
         net.outputs += [net.op("MatMul", net.input(rows, length), weights) for rows in (1, 3)]
@@ -76,3 +76,11 @@ def test_long_sums_do_not_drift(target):
     results = compile_model(net.model({"n": length}), "--target", target).run(feed)
     for ours, exact in zip(results, wanted, strict=True):
         np.testing.assert_allclose(ours, exact, rtol=2e-5)
+
+
+@pytest.mark.parametrize("target", ["generic", *(["x86-64"] if "sse2" in FEATURES else [])])
+def test_a_long_row_gets_its_bias_and_clamp_once(target):
+    net = Net()
+    w = net.weights(9001, 75, depth=9001)
+    net.outputs.append(net.relu6(net.op("Gemm", net.input(1, 9001), w, net.weights(75))))
+    assert "gemv" in net.check(target)

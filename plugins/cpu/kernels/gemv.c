@@ -55,19 +55,17 @@ static void gemv_wide_panel(float *c, const float *a, const float *b, const floa
     }
 }
 
-/* `b` has `depth` rows, of which `shape` covers those from `top` on. `bias` may be `c`. */
+/* `bias` may be `c`. */
 static VF_SHARED void gemv_columns(float *c, const float *a, const float *b, const float *bias,
-                                   const gemm_shape *shape, index_range range, ptrdiff_t top,
-                                   ptrdiff_t depth) {
+                                   const gemm_shape *shape, index_range range) {
     ptrdiff_t first = range.first;
     for (; PACK_WIDTH > PANEL_WIDTH && first + PACK_WIDTH <= range.end; first += PACK_WIDTH)
-        gemv_wide_panel(c + first, a, b + first * depth + top * PACK_WIDTH,
-                        bias ? bias + first : NULL, shape);
+        gemv_wide_panel(c + first, a, b + first * shape->depth, bias ? bias + first : NULL, shape);
     for (; first < range.end; first += PANEL_WIDTH) {
         const ptrdiff_t columns = smaller_size(PANEL_WIDTH, range.end - first);
         const float *start = bias ? bias + first : NULL;
         const ptrdiff_t step = packed_step(first, range.end);
-        const float *panel = b + packed_place(first, depth) + top * step;
+        const float *panel = b + packed_place(first, shape->depth);
         if (columns > PANEL_WIDTH - VF_LANES)
             gemv_panel(c + first, a, panel, start, shape, columns, step, PANEL_VECTORS);
         else if (columns <= VF_LANES)
@@ -80,15 +78,20 @@ static VF_SHARED void gemv_columns(float *c, const float *a, const float *b, con
 }
 
 /* Sums a long row in pieces, each of which has the sum so far for its bias. */
-static void gemv_in_pieces(float *c, const float *a, const float *b, const float *bias,
-                           const gemm_shape *shape, index_range range) {
-    for (ptrdiff_t top = 0; top < shape->depth;) {
-        const bool is_last = shape->depth - top <= GEMV_DEPTH;
-        const gemm_shape piece = {.depth = is_last ? shape->depth - top : GEMV_DEPTH,
-                                  .low = is_last ? shape->low : -INFINITY,
-                                  .high = is_last ? shape->high : INFINITY};
-        gemv_columns(c, a + top, b, top ? c : bias, &piece, range, top, shape->depth);
-        top += piece.depth;
+static VF_SHARED void gemv_in_pieces(float *c, const float *a, const float *b, const float *bias,
+                                     const gemm_shape *shape, index_range range) {
+    for (ptrdiff_t first = range.first; first < range.end; first += PACK_WIDTH) {
+        const index_range panel = {0, smaller_size(PACK_WIDTH, range.end - first)};
+        const float *rows = b + first * shape->depth, *start = bias ? bias + first : NULL;
+        for (ptrdiff_t top = 0; top < shape->depth; start = c + first) {
+            const bool is_last = shape->depth - top <= GEMV_DEPTH;
+            const gemm_shape piece = {.depth = is_last ? shape->depth - top : GEMV_DEPTH,
+                                      .low = is_last ? shape->low : -INFINITY,
+                                      .high = is_last ? shape->high : INFINITY};
+            gemv_columns(c + first, a + top, rows + top * packed_step(0, panel.end), start, &piece,
+                         panel);
+            top += piece.depth;
+        }
     }
 }
 
@@ -102,7 +105,7 @@ static void gemv(float *c, const float *a, const float *b, const float *bias,
     if (shape->depth > GEMV_DEPTH)
         gemv_in_pieces(c, a, b, bias, shape, range);
     else
-        gemv_columns(c, a, b, bias, shape, range, 0, shape->depth);
+        gemv_columns(c, a, b, bias, shape, range);
     occ_finish_tile(epilogue, c + range.first, 1, range.end - range.first);
 }
 
