@@ -82,7 +82,9 @@ void print_embedding(const emitter *file, text *out) {
 bool begin_constant(const emitter *file, text *out, const char *declarator, const occ_value *x) {
     const entry_options *split = file->owner->options->entry;
     if (split && split->declares_weights) {
-        text_printf(out, "#ifdef __cplusplus\nextern \"C\"\n#else\nextern\n#endif\nconst %s%s;\n",
+        text_printf(out,
+                    "#ifdef __cplusplus\nextern \"C\" {\n#endif\nextern const %s%s;\n"
+                    "#ifdef __cplusplus\n}\n#endif\n",
                     declarator, placement_of(file, x));
         return false;
     }
