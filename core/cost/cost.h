@@ -13,6 +13,7 @@ typedef struct {
  * upper bound, or else 1 with a warning. */
 sizing choose_sizes(program *owner, const int64_t *given);
 /* A size that depends on data counts as its bound, or else as its likely value. */
+sizing least_sizes(program *owner);
 double size_at(const sizing *sizes, occ_expr *size);
 double bytes_at(const sizing *sizes, const occ_value *x);
 /* "batch=1, sequence=128", or "" */

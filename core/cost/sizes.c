@@ -1,10 +1,15 @@
 /* Sizes as numbers, once the run-time dimensions are chosen. */
 #include "cost/cost.h"
 
+/* The least that is allowed and that is not empty. */
+static int64_t least_size(const symbol *size) {
+    return known_range(size->expr).low > 1 ? known_range(size->expr).low : 1;
+}
+
 static int64_t default_size(program *owner, const symbol *size) {
     if (size->high < LARGEST_DIM)
         return known_range(size->expr).high;
-    int64_t least = known_range(size->expr).low > 1 ? known_range(size->expr).low : 1;
+    int64_t least = least_size(size);
     warn(owner->ctx, "the dimension '%1$s' is taken to be %2$lld; choose with --dim %1$s=N",
          printable(owner->ctx, size->name), (long long)least);
     return least;
@@ -21,6 +26,14 @@ sizing choose_sizes(program *owner, const int64_t *given) {
                             size_expr(owner, own ? *own : default_size(owner, *size)));
     }
     return sizes;
+}
+
+sizing least_sizes(program *owner) {
+    int64_t *least = NEW_ARRAY(owner->ctx, int64_t, owner->symbols.count), *next = least;
+    EACH (size, owner->symbols)
+        if ((*size)->kind == SYMBOL_INPUT)
+            *next++ = least_size(*size);
+    return choose_sizes(owner, least);
 }
 
 static occ_expr *chosen_size(rewriter *self, occ_expr *x) {

@@ -96,7 +96,7 @@ cost_list find_costs(const sizing *sizes, const plan *layout) {
         if ((*each)->replaces)
             cost.multiply_adds += replaced_multiply_adds(&self, (*each)->replaces);
         for (const region *within = (*each)->region; within; within = within->parent)
-            cost.repeats |= within->repeats;
+            cost.repeats |= within->counter != NULL;
         PUSH(self.ctx, costs, cost);
     }
     return costs;

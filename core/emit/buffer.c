@@ -16,6 +16,8 @@ static code port_location(printer *self, const occ_value *buffer) {
 static code location(printer *self, const occ_value *buffer) {
     if (buffer->storage == STORED_IN_INPUT || buffer->storage == STORED_IN_OUTPUT)
         return port_location(self, buffer);
+    if (buffer->storage == STORED_IN_SEED)
+        return (code){"&dims->seed", BINDS_UNARY};
     bool is_weight = buffer->storage == STORED_IN_WEIGHTS;
     if (is_weight && name_of(self->file, buffer))
         return (code){name_of(self->file, buffer), BINDS_TIGHTEST};

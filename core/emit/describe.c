@@ -66,12 +66,12 @@ static void print_describe(const emitter *file, text *out) {
     EACH (each, file->fields) {
         const symbol *size = *each;
         bool is_capacity = size->kind == SYMBOL_CAPACITY;
-        text_printf(out, "        {\"%s\", %d, %lld, %s, %lld, %d},\n", field_of(file, size),
-                    size->kind, is_capacity ? 0 : (long long)size->low,
-                    size->high < LARGEST_DIM ? format(file->ctx, "%lld", (long long)size->high)
-                                             : "OCC_LARGEST_SIZE",
-                    is_capacity ? (long long)size->likely : 0,
-                    field_position(file, size->capacity));
+        const char *open_end = size->kind == SYMBOL_SEED ? "SIZE_MAX" : "OCC_LARGEST_SIZE";
+        text_printf(
+            out, "        {\"%s\", %d, %lld, %s, %lld, %d},\n", field_of(file, size), size->kind,
+            is_capacity ? 0 : (long long)size->low,
+            size->high < LARGEST_DIM ? format(file->ctx, "%lld", (long long)size->high) : open_end,
+            is_capacity ? (long long)size->likely : 0, field_position(file, size->capacity));
     }
     text_printf(out,
                 "%s    static const %s_description description = {\n        \"%s\", \"%s\", %zu, "
@@ -82,17 +82,24 @@ static void print_describe(const emitter *file, text *out) {
                 file->weights == WEIGHTS_EXTERNAL ? file->blob_bytes : 0);
 }
 
+/* The fields of NAME_dims that come before any seed. */
+static size_t size_count(const emitter *file) {
+    return file->fields.count - (file->owner->seed != NULL);
+}
+
 /* Starts a function whose `values` are the fields of NAME_dims. */
 static void open_function(const emitter *file, text *out, const char *result, const char *name,
                           const char *parameters) {
     text_printf(out, "\n%s %s_%s(%s) {\n", result, file->prefix, name, parameters);
-    if (file->fields.count == 0)
+    if (file->fields.count == 0) {
         text_add(out, "    (void)values;\n");
-    else
-        text_printf(out,
-                    "    %s_dims fields, *const dims = &fields;\n    memcpy(dims, values, sizeof "
-                    "fields);\n",
-                    file->prefix);
+        return;
+    }
+    text_printf(out, "    %s_dims fields, *const dims = &fields;\n", file->prefix);
+    if (size_count(file) > 0)
+        text_printf(out, "    memcpy(dims, values, %zu * sizeof *values);\n", size_count(file));
+    if (file->owner->seed)
+        text_printf(out, "    dims->seed = values[%zu];\n", size_count(file));
 }
 
 static void print_counts(const emitter *file, text *out) {
@@ -124,7 +131,7 @@ static bool have_one_shape(const port *a, const port *b) {
 
 static void print_shapes(emitter *file, text *out) {
     printer self = new_printer(file);
-    line(&self, "(void)shape;");
+    line(&self, "(void)shape%s;", file->fields.count ? ", (void)dims" : "");
     line(&self, "switch (tensor) {");
     for (size_t i = 0, count = port_count(file->owner); i < count; i++) {
         occ_shape shape = port_at(file->owner, i)->shape;
@@ -159,9 +166,13 @@ static void print_run_v(const emitter *file, text *out) {
     for (size_t i = 0; i < port_count(file->owner); i++)
         text_printf(&call, ", (%s)tensors[%zu]", port_type(file, i), i);
     text_add(&call, ");");
-    text_printf(out, "    (void)weights, (void)tensors;\n%s%s    return status;\n}\n",
-                wrap_line(file->ctx, text_string(&call), 4),
-                file->writes_dims ? "    memcpy(values, dims, sizeof fields);\n" : "");
+    text_printf(out, "    (void)weights, (void)tensors;\n%s",
+                wrap_line(file->ctx, text_string(&call), 4));
+    if (file->writes_dims && size_count(file) > 0)
+        text_printf(out, "    memcpy(values, dims, %zu * sizeof *values);\n", size_count(file));
+    if (file->owner->seed)
+        text_printf(out, "    values[%zu] = (size_t)dims->seed;\n", size_count(file));
+    text_add(out, "    return status;\n}\n");
 }
 
 static void print_labels(const emitter *file, const port *rows, text *out) {

@@ -40,6 +40,9 @@ void print_entry(const emitter *file, text *out) {
     if (file->layout->most_bytes < 0)
         fail(ctx, "onnx2c's interface has a fixed workspace, but this model's depends on its data\n"
                   "hint: 'onnxcc MODEL -o NAME.c' has no such limit");
+    if (file->owner->seed && options->has_no_globals)
+        fail(ctx, "with -n, onnx2c's interface has nowhere to keep the seed of this model's random "
+                  "numbers\nhint: leave out -n, or use 'onnxcc MODEL -o NAME.c'");
     text_printf(&head, "void %s(", file->prefix);
     text_printf(&call, "if (!%s(&workspace%s", run_name(file), file->fields.count ? ", &dims" : "");
     for (size_t i = 0; i < port_count(file->owner); i++) {
@@ -48,11 +51,12 @@ void print_entry(const emitter *file, text *out) {
     }
     text_add(&head, port_count(file->owner) ? ") {" : "void) {");
     text_add(&call, "))");
-    text_printf(out, "\n" C_LINKAGE "%s    %s%s_workspace workspace;\n",
-                wrap_line(ctx, text_string(&head), 0), options->has_no_globals ? "" : "static ",
-                file->prefix);
-    if (file->fields.count > 0)
-        text_printf(out, "    %s_dims dims = {0};\n", file->prefix);
+    text_printf(out, "\n%s    %s%s_workspace workspace;\n", wrap_line(ctx, text_string(&head), 0),
+                options->has_no_globals ? "" : "static ", file->prefix);
+    if (file->owner->seed) /* which must last from call to call */
+        text_printf(out, "    static %s_dims dims;\n", file->prefix);
+    else if (file->fields.count > 0)
+        text_printf(out, "    %s_dims dims;\n    memset(&dims, 0, sizeof dims);\n", file->prefix);
     text_printf(out, "%s        return;\n", wrap_line(ctx, text_string(&call), 4));
     print_spoiling(file, out);
     text_add(out, "}\n");

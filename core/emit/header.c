@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "cost/cost.h"
 #include "emit/emitter.h"
 
 static const char *proto_text(const emitter *file, ProtobufCBinaryData bytes) {
@@ -37,7 +38,10 @@ static void print_options(const emitter *file, text *out) {
     EACH (shape, options->input_shapes) {
         text_printf(out, " --input-shape %s=", comment_text(file->ctx, shape->input));
         for (int axis = 0; axis < shape->rank; axis++)
-            text_printf(out, "%s%lld", axis ? "x" : "", (long long)shape->dims[axis]);
+            text_printf(out, "%s%s", axis ? "," : "",
+                        shape->names[axis]
+                            ? comment_text(file->ctx, shape->names[axis])
+                            : format(file->ctx, "%lld", (long long)shape->dims[axis]));
     }
     EACH (constant, options->constants)
         text_printf(out, " --const %s=%s", comment_text(file->ctx, constant->input),
@@ -83,10 +87,11 @@ static void print_example_workspace(const emitter *file, text *out) {
         return;
     }
     text settings = {.ctx = file->ctx};
+    sizing least = least_sizes(file->owner);
     EACH (size, file->fields)
-        if ((*size)->kind == SYMBOL_INPUT)
-            text_printf(&settings, "%s.%s = %lld", settings.length ? ", " : "",
-                        field_of(file, *size), (*size)->low > 1 ? (long long)(*size)->low : 1);
+        if ((*size)->kind == SYMBOL_INPUT && !is_fixed_by_model(*size))
+            text_printf(&settings, "%s.%s = %.0f", settings.length ? ", " : "",
+                        field_of(file, *size), size_at(&least, (*size)->expr));
     text_printf(out,
                 " *     %1$s_dims dims = {%2$s};\n *     void *workspace = "
                 "malloc(%1$s_workspace_bytes(&dims));\n",
@@ -125,9 +130,16 @@ static void print_dims(const emitter *file, text *out) {
     text_add(out, "\ntypedef struct {\n");
     EACH (each, file->fields) {
         const symbol *size = *each;
-        text_printf(out, "    size_t %s; /* ", field_of(file, size));
-        if (size->kind == SYMBOL_INPUT)
-            text_printf(out, "from %lld to %lld */\n", (long long)size->low, (long long)size->high);
+        text_printf(out, "    %s %s; /* ", size->kind == SYMBOL_SEED ? "uint64_t" : "size_t",
+                    field_of(file, size));
+        if (size->kind == SYMBOL_SEED)
+            text_add(out, "of the random numbers; each run that succeeds advances it */\n");
+        else if (size->implied)
+            text_printf(out, "must be %s%s */\n", comment_text(file->ctx, occ_show(size->implied)),
+                        is_fixed_by_model(size) ? ", for which 0 may stand" : "");
+        else if (size->kind == SYMBOL_INPUT)
+            text_printf(out, "from %lld to %lld */\n", (long long)known_range(size->expr).low,
+                        (long long)known_range(size->expr).high);
         else if (size->kind == SYMBOL_CAPACITY)
             text_printf(out, "its capacity; 0 stands for %lld */\n", (long long)size->likely);
         else
@@ -234,7 +246,7 @@ static void print_binding_api(const emitter *file, text *out) {
         "} %1$s_tensor_info;\n\n"
         "typedef struct {\n"
         "    const char *name;\n"
-        "    int kind; /* 0: set by the caller; 1: set by the run; 2: a capacity */\n"
+        "    int kind; /* 0: set by the caller; 1: set by the run; 2: a capacity; 3: the seed */\n"
         "    size_t min, max;\n"
         "    size_t fallback; /* what a capacity of 0 stands for */\n"
         "    int capacity;    /* the dimension that limits this one, or -1 */\n"

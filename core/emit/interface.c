@@ -43,6 +43,8 @@ static void name_variable(emitter *self, const symbol *size, const char *wanted)
 
 static void name_symbols(emitter *self) {
     map used = {0};
+    if (self->owner->seed)
+        map_put(self->ctx, &used, "seed", self->owner->seed);
     EACH (each, self->owner->symbols) {
         symbol *size = *each;
         bool is_live = size->kind == SYMBOL_DATA && size->live_in == self->owner->liveness;
@@ -60,6 +62,11 @@ static void name_symbols(emitter *self) {
             name_variable(self, size->capacity, wanted);
             add_field(self, &used, size->capacity, wanted);
         }
+    }
+    if (self->owner->seed) { /* last, so that the sizes before it are laid out as an array */
+        symbol seed = {.kind = SYMBOL_SEED, .high = INT64_MAX};
+        add_field(self, &(map){0}, duplicate(self->ctx, &seed, sizeof seed), "seed");
+        self->writes_dims = true;
     }
 }
 

@@ -137,6 +137,10 @@ void print_run(emitter *file, const char *signature, text *out) {
     print_offsets(&body.out);
     print_region(&body, &file->owner->top);
     file->owner->current_node = NULL;
+    /* Knuth's generator for MMIX. A failed run keeps its seed, so that a retry draws the same. */
+    if (file->owner->seed)
+        line(&body.out, "dims->seed = dims->seed * UINT64_C(6364136223846793005) + "
+                        "UINT64_C(1442695040888963407);");
     line(&body.out, "return %s_OK;", file->macro_prefix);
     read_dims(&body.out);
 

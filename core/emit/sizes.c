@@ -24,7 +24,7 @@ static void print_ranges(printer *self) {
     EACH (each, self->file->fields) {
         const symbol *size = *each;
         const char *field = field_of(self->file, size);
-        if (size->kind == SYMBOL_DATA)
+        if (size->kind == SYMBOL_DATA || size->kind == SYMBOL_SEED)
             continue;
         const char *most = size->high < LARGEST_DIM
                                ? format(self->ctx, "%lld", (long long)size->high)

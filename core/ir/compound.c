@@ -60,7 +60,7 @@ occ_value *occ_labelled_rows(occ_node *node, occ_value *labels, occ_value *rows)
 }
 
 static bool is_in_loop(const region *within) {
-    return within && (within->repeats || is_in_loop(within->parent));
+    return within && (within->counter || is_in_loop(within->parent));
 }
 
 /* A size that starts each run at 0, and grows by `more` whenever this point is passed. */

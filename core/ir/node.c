@@ -69,6 +69,16 @@ uint32_t occ_fresh_number(occ_node *node) {
     return ++node->program->fresh_numbers;
 }
 
+occ_expr *occ_run_seed(occ_node *node) {
+    program *owner = node->program;
+    if (!owner->seed) {
+        owner->seed = new_value(owner, OCC_UINT64, OCC_NO_AXES);
+        owner->seed->storage = STORED_IN_SEED;
+        owner->seed->name = "seed";
+    }
+    return occ_load(owner->seed, OCC_NO_AXES);
+}
+
 int occ_input_count(const occ_node *node) {
     return node->input_count;
 }

@@ -21,6 +21,7 @@ typedef enum {
     SYMBOL_INPUT,    /* a dimension that the caller gives */
     SYMBOL_DATA,     /* a size that the generated code assigns */
     SYMBOL_CAPACITY, /* the caller's limit on one of those */
+    SYMBOL_SEED,     /* no size, but the field of NAME_dims for occ_run_seed */
     SYMBOL_DERIVED   /* a name for a deeply nested static size, which is its definition */
 } symbol_kind;
 
@@ -44,7 +45,13 @@ static inline bool is_fixed_by_model(const symbol *size) {
     return size->implied && size->implied->kind == EXPR_CONSTANT;
 }
 
-typedef enum { STORED_IN_WORKSPACE, STORED_IN_INPUT, STORED_IN_OUTPUT, STORED_IN_WEIGHTS } storage;
+typedef enum {
+    STORED_IN_WORKSPACE,
+    STORED_IN_INPUT,
+    STORED_IN_OUTPUT,
+    STORED_IN_WEIGHTS,
+    STORED_IN_SEED
+} storage;
 typedef enum { LAYOUT_ANY, LAYOUT_ROWS, LAYOUT_DENSE } layout_need;
 
 struct occ_value {
@@ -56,6 +63,8 @@ struct occ_value {
     occ_expr **dims;
     occ_expr *count;           /* of its elements; NULL until occ_count is asked */
     struct compound *compound; /* NULL for a tensor */
+    occ_expr *has_own_rank;    /* NULL, unless it is one element that may have `other_rank` */
+    int other_rank;
     occ_node *producer;
     occ_value *replacement;    /* what a fusion made of it */
     LIST(struct port *) ports; /* whose tensor it is the current version of */
@@ -157,7 +166,8 @@ struct step {
     step *merged_into;
     step *replaces; /* of a call that a fusion made: what wrote its result before */
     uint32_t id;
-    bool works_in_place; /* its result overlaps an operand */
+    uint32_t rank_in_order; /* never falls along a region, until fusions are over */
+    bool works_in_place;    /* its result overlaps an operand */
 
     int loop_count;
     occ_expr **loops; /* index variables, outermost first */
@@ -181,11 +191,11 @@ typedef struct {
 struct region {
     step *first, *last;
     region *parent;
-    bool repeats;
-    step *owner;    /* its branch or loop; set by mark_live */
-    map sizes;      /* by expression: the symbol that holds it */
-    map checks;     /* by condition */
-    map broadcasts; /* by a size that broadcasting gave: the list of those that it came from */
+    symbol *counter; /* of its iterations; NULL unless it is a loop's body */
+    step *owner;     /* its branch or loop; set by mark_live */
+    map sizes;       /* by expression: the symbol that holds it */
+    map checks;      /* by condition */
+    map broadcasts;  /* by a size that broadcasting gave: the list of those that it came from */
     known_facts facts;
 };
 
@@ -237,6 +247,7 @@ struct program {
     enum { NO_FACTS, FACTS_OF_RUN, FACTS_OF_REGION } trusted_facts;
     LIST(product_bound) product_bounds;
     LIST(note) notes;
+    occ_value *seed;  /* NULL unless a node has asked for it */
     occ_expr *worker; /* the index variable that threads share out */
 
     occ_node *current_node; /* whom to blame */

@@ -18,6 +18,7 @@ step *add_step(occ_node *node, step_kind kind) {
     program *owner = node->program;
     step *fresh = NEW(owner->ctx, step);
     *fresh = (step){.kind = kind, .id = ++owner->serial, .node = node};
+    fresh->rank_in_order = fresh->id;
     insert_step(owner->current_region, fresh, NULL);
     return fresh;
 }

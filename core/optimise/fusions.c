@@ -94,11 +94,19 @@ step *keep_fused_steps(program *owner, step *place) {
     step *last_call = NULL;
     while (last_before->next) {
         step *fresh = last_before->next;
-        remove_step(fresh);
-        insert_step(place->region, fresh, place);
+        require_operands_before(fresh, place);
+        move_step_before(fresh, place);
         last_call = fresh->kind == STEP_CALL ? fresh : last_call;
     }
     return last_call;
+}
+
+static bool could_be_alike(const occ_value *a, const occ_value *b) {
+    bool is_alike = a->type == b->type && a->rank == b->rank;
+    for (int axis = 0; is_alike && axis < a->rank; axis++)
+        is_alike =
+            a->dims[axis] == b->dims[axis] || !occ_is(occ_equal(a->dims[axis], b->dims[axis]), 0);
+    return is_alike;
 }
 
 void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
@@ -106,7 +114,7 @@ void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
     fusion_run *run = owner->fusing;
     if (!run || old->writers.count == 0 || old->writers.at[0]->region != owner->current_region)
         occ_refuse(root, "a fusion replaces %s, which is out of its reach", occ_describe(old));
-    if (old->type != replacement->type || old->rank != replacement->rank)
+    if (!could_be_alike(old, replacement))
         occ_refuse(root, "a fusion replaces %s with %s", occ_describe(old),
                    occ_describe(replacement));
     if (replacement->is_open)

@@ -16,6 +16,11 @@ void run_fusions(program *owner, occ_phase phase);
  * last call among them, or NULL. */
 step *keep_fused_steps(program *owner, step *place);
 
+/* precedence.c */
+void move_step_before(step *moved, step *place);
+/* Refuses the fusion that made a step, unless all that the step reads is ready by `place`. */
+void require_operands_before(step *fresh, step *place);
+
 void choose_interface(program *owner); /* interface.c */
 
 /* These take the live steps. Those with a result say whether they changed any. */

@@ -44,7 +44,7 @@ const Onnx__TensorShapeProto__Dimension *declared_dim(const Onnx__TypeProto *typ
 }
 
 void compare_with_declared(occ_value *x, const source_tensor *tensor) {
-    if (x->compound)
+    if (x->compound || x->has_own_rank)
         return;
     const Onnx__TypeProto__Tensor *declared = declared_tensor(tensor->declared);
     bool has_other_rank = declared && declared->shape && declared->shape->n_dim != (size_t)x->rank;

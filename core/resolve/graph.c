@@ -105,10 +105,8 @@ static void resolve_node(void *argument) {
         node->inputs[i] = value_of(node->program, node->scope, source->inputs.at[i]);
     if (source->callee)
         expand_function(node, source->callee);
-    else if (source->extern_function)
-        define_extern(node, source);
     else
-        define_node(node);
+        define_for_each_rank(node, source);
     for (int i = 0; i < node->output_count; i++) {
         const source_tensor *tensor = source->outputs.at[i];
         occ_value *y = node->outputs[i];
@@ -174,6 +172,11 @@ int occ_graph_output_count(const occ_graph *graph) {
     return (int)graph->outputs.count;
 }
 
+int occ_graph_input_rank(const occ_graph *graph, int position) {
+    const Onnx__TypeProto__Tensor *type = declared_tensor(graph->inputs.at[position]->declared);
+    return type && type->shape && type->shape->n_dim <= OCC_MAX_RANK ? (int)type->shape->n_dim : -1;
+}
+
 occ_type occ_graph_output_type(const occ_graph *graph, int position) {
     const Onnx__TypeProto__Tensor *type = declared_tensor(graph->outputs.at[position]->declared);
     return type && is_tensor_type(type->elem_type) ? (occ_type)type->elem_type : OCC_NO_TYPE;
@@ -190,8 +193,8 @@ static void enter_own_call(scope *inside) {
     inside->callee = home->callee;
 }
 
-void occ_expand(occ_node *node, const occ_graph *graph, occ_value *const inputs[],
-                occ_value *outputs[]) {
+void expand_graph(occ_node *node, const occ_graph *graph, occ_value *const inputs[],
+                  occ_value *outputs[]) {
     scope *inside = new_scope(node->program, graph, node->scope);
     enter_own_call(inside);
     for (size_t i = 0; i < graph->inputs.count; i++)
@@ -201,4 +204,11 @@ void occ_expand(occ_node *node, const occ_graph *graph, occ_value *const inputs[
         if (!outputs[i])
             occ_refuse(node, "its subgraph's output '%s' is an input that was omitted",
                        printable(node->program->ctx, graph->outputs.at[i]->name));
+}
+
+void occ_expand(occ_node *node, const occ_graph *graph, occ_value *const inputs[],
+                occ_value *outputs[]) {
+    expand_graph(node, graph, inputs, outputs);
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        outputs[i] = with_one_rank(node, outputs[i]);
 }

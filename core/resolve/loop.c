@@ -1,5 +1,6 @@
 /* Loops. The body is resolved with the sizes that the carried values start with, and again with a
- * symbol for each size that it turns out to change. */
+ * symbol for each size that it turns out to change. If the first turn changes a rank, that turn
+ * gets a body of its own. */
 #include <onnxcc/plugin.h>
 
 #include "resolve/resolver.h"
@@ -14,10 +15,34 @@ typedef struct {
     occ_value **carried; /* the variables */
     occ_value **results;
     region *body;
+    bool changes_ranks; /* in the first turn */
 } builder;
 
 static symbol *new_size(occ_node *node) {
     return new_symbol(node->program, SYMBOL_DATA, NULL, 0, LARGEST_DIM);
+}
+
+static bool changes_rank(const builder *self, int position) {
+    return self->shapes[position].rank != self->loop->values[position]->rank;
+}
+
+static void define_turn(void *argument, bool is_first, occ_value *results[]) {
+    const builder *self = argument;
+    const occ_loop *loop = self->loop;
+    occ_value **before = occ_allocate(self->node, (size_t)loop->carried_count, sizeof(occ_value *));
+    for (int i = 0; i < loop->carried_count; i++)
+        before[i] = is_first && changes_rank(self, i) ? loop->values[i] : self->carried[i];
+    loop->body(self->node, loop, self->counter->expr, before, results);
+    for (int i = 0; i < loop->carried_count; i++) {
+        if (results[i]->type != before[i]->type)
+            occ_refuse(self->node, "carried value %d starts as %s, but a turn makes it %s", i,
+                       show_type(loop->values[i]), show_type(results[i]));
+        if (self->changes_ranks && results[i]->rank != self->shapes[i].rank)
+            occ_refuse(self->node,
+                       "carried value %d is %s after the first turn, but a later one makes it %s; "
+                       "only the first may change a rank",
+                       i, show_type(self->carried[i]), show_type(results[i]));
+    }
 }
 
 static void resolve_body(builder *self) {
@@ -27,22 +52,40 @@ static void resolve_body(builder *self) {
         self->carried[i] = new_variable(node, loop->values[i]->type, self->shapes[i]);
     region *outer = node->program->current_region;
     self->body = node->program->current_region = new_region(node->program);
-    self->body->repeats = true;
+    self->body->counter = self->counter;
     occ_expr *going =
         self->turns ? occ_less(self->counter->expr, self->turns) : bool_expr(node->program, true);
     step *test = add_step(node, STEP_EXIT);
     test->expr = loop->has_condition ? occ_and(going, occ_element(self->carried[0], 0)) : going;
-    loop->body(node, loop, self->counter->expr, self->carried, self->results);
-
-    for (int i = 0; i < loop->carried_count; i++) {
-        occ_value **next = &self->results[i], *before = self->carried[i];
-        if (fixed_count(*next) == 1 && fixed_count(before) == 1 && (*next)->rank != before->rank)
-            *next = occ_reshaped(node, *next, self->shapes[i]);
-        if ((*next)->type != before->type || (*next)->rank != before->rank)
-            occ_refuse(node, "carried value %d starts as %s, but a turn makes it %s", i,
-                       show_type(loop->values[i]), show_type(*next));
-    }
+    two_ways turns = {.condition = self->changes_ranks ? occ_equals(self->counter->expr, 0)
+                                                       : bool_expr(node->program, false),
+                      .count = loop->carried_count + loop->gathered_count,
+                      .define = define_turn,
+                      .argument = self,
+                      .labels = {"takes the first turn", "takes a later turn"},
+                      .needs_both = true};
+    define_both_ways(node, &turns, self->results);
+    for (int i = 0; i < turns.count; i++)
+        self->results[i] = with_one_rank(node, self->results[i]);
     node->program->current_region = outer;
+}
+
+/* False unless it has just found that the first turn changes a rank. */
+static bool adopt_ranks(builder *self) {
+    bool changed = false;
+    for (int i = 0; i < self->loop->carried_count; i++) {
+        if (self->results[i]->rank == self->shapes[i].rank)
+            continue;
+        occ_shape *shape = &self->shapes[i];
+        *shape = occ_shape_of(self->results[i]);
+        for (int axis = 0; axis < shape->rank; axis++) {
+            self->varying[i] |= (uint32_t)!is_static(shape->at[axis]) << axis;
+            shape->at[axis] =
+                is_static(shape->at[axis]) ? shape->at[axis] : new_size(self->node)->expr;
+        }
+        changed = self->changes_ranks = true;
+    }
+    return changed;
 }
 
 /* False once every size either stays as it is or has its symbol. */
@@ -129,6 +172,44 @@ static void end_turn(builder *self) {
     }
 }
 
+/* Whether the loop takes a first turn. */
+static occ_expr *starts(const builder *self) {
+    occ_expr *truth = bool_expr(self->node->program, true);
+    return occ_and(self->turns ? occ_less(occ_size(self->node, 0), self->turns) : truth,
+                   self->loop->has_condition ? occ_element(self->loop->values[0], 0) : truth);
+}
+
+static void start_carrying(const builder *self, int position) {
+    occ_value *first = self->loop->values[position], *carried = self->carried[position];
+    if (!changes_rank(self, position)) {
+        assign_sizes(self, position, first);
+        store_variable(self->node, carried, OCC_NO_AXES, first);
+    } else if (fixed_count(first) == 1 && fixed_count(carried) == 1) {
+        store_variable(self->node, carried, OCC_NO_AXES,
+                       with_rank(self->node, first, carried->rank));
+    } else if (!occ_is(starts(self), 0)) { /* with no turn, the result would have the other rank */
+        add_requirement(self->node, starts(self), OCC_BAD_BRANCH);
+    }
+}
+
+static occ_value *last_carried(const builder *self, int position, occ_expr *has_started) {
+    occ_value *first = self->loop->values[position], *last = self->carried[position];
+    if (!changes_rank(self, position) || occ_is(has_started, 1))
+        return last;
+    if (occ_is(has_started, 0))
+        return first;
+    if (fixed_count(first) == 1 && fixed_count(last) == 1)
+        allow_other_rank(last, occ_not(occ_equals(self->counter->expr, 0)), first->rank);
+    return last;
+}
+
+occ_expr *occ_iteration(const occ_node *node, int depth) {
+    for (const region *each = node->program->current_region; each; each = each->parent)
+        if (each->counter && depth-- == 0)
+            return each->counter->expr;
+    return NULL;
+}
+
 void repeat_tensors(occ_node *node, occ_loop *loop, bool *needs_another_pass) {
     program *owner = node->program;
     size_t carried = (size_t)loop->carried_count;
@@ -152,18 +233,20 @@ void repeat_tensors(occ_node *node, occ_loop *loop, bool *needs_another_pass) {
         keep_diagnostics(owner->ctx, earlier);
         *needs_another_pass = false;
         resolve_body(&self);
-    } while (generalise_sizes(&self) || *needs_another_pass);
+    } while (adopt_ranks(&self) || generalise_sizes(&self) || *needs_another_pass);
 
     assign_symbol(node, self.counter, occ_size(node, 0));
-    for (int i = 0; i < loop->carried_count; i++) {
-        assign_sizes(&self, i, loop->values[i]);
-        store_variable(node, self.carried[i], (occ_index){0}, loop->values[i]);
-    }
+    for (int i = 0; i < loop->carried_count; i++)
+        start_carrying(&self, i);
+    occ_expr *has_started = starts(&self);
     add_step(node, STEP_REPEAT)->regions[0] = self.body;
     region *outer = owner->current_region;
     owner->current_region = self.body;
     end_turn(&self);
     owner->current_region = outer;
-    for (size_t i = 0; i < carried; i++)
-        loop->values[i] = self.carried[i];
+    for (int i = 0; i < loop->carried_count; i++) {
+        loop->values[i] = last_carried(&self, i, has_started);
+        if (!node->output_names) /* only the model's own nodes know what to do with two ranks */
+            loop->values[i] = with_one_rank(node, loop->values[i]);
+    }
 }

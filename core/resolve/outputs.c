@@ -40,6 +40,11 @@ static void add_port(occ_node *node, const source_tensor *whole, port_role role,
 static void resolve_output(program *owner, const source_tensor *tensor, occ_value *y) {
     occ_node *node = owner->current_node = stand_in_node(
         owner, format(owner->ctx, "the output '%s'", printable(owner->ctx, tensor->name)));
+    const Onnx__TypeProto__Tensor *declared = declared_tensor(tensor->declared);
+    int rank = declared && declared->shape ? (int)declared->shape->n_dim : -1;
+    /* The caller's one element is the same either way, so the model's word on its shape stands. */
+    bool is_stated = y->has_own_rank && (rank == y->rank || rank == y->other_rank);
+    y = is_stated ? with_rank(node, y, rank) : with_one_rank(node, y);
     if (occ_form_of(y) == OCC_LABELLED_ROWS) {
         add_port(node, tensor, ROLE_LABELLED_ROWS, y->compound->values);
         owner->outputs.at[owner->outputs.count - 1].labels = y->compound->keys;

@@ -60,6 +60,30 @@ scope *new_scope(program *owner, const occ_graph *graph, scope *parent);
 /* Fills in `outputs`, or fails once every node that can be tried has been. */
 void resolve_scope(program *owner, scope *within, occ_value *outputs[]);
 
+/* As occ_expand, but an output may have either of two ranks. */
+void expand_graph(occ_node *node, const occ_graph *graph, occ_value *const inputs[],
+                  occ_value *outputs[]);
+
+/* branch.c */
+typedef struct {
+    occ_expr *condition;
+    int count; /* of the outputs */
+    void (*define)(void *argument, bool holds, occ_value *outputs[]);
+    void *argument;
+    const char *labels[2]; /* what the run does if it holds, and if not: "takes the branch 'a'" */
+    bool needs_both;       /* or else a way that cannot be valid ends the run with a status */
+} two_ways;
+void define_both_ways(occ_node *node, const two_ways *ways, occ_value *outputs[]);
+
+/* either_rank.c */
+/* Of a single element. */
+occ_value *with_rank(occ_node *node, occ_value *x, int rank);
+void allow_other_rank(occ_value *x, occ_expr *has_own_rank, int rank);
+/* Chooses one of its ranks, and has the run check that. */
+occ_value *with_one_rank(occ_node *node, occ_value *x);
+/* Defines a node of the model that is not a call of one of its functions. */
+void define_for_each_rank(occ_node *node, const source_node *source);
+
 /* define.c */
 void define_node(occ_node *node);
 /* Against limits on size and depth. Each is paired with leave_node. */

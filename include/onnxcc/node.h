@@ -14,6 +14,8 @@ OCC_API const char *occ_op_type(const occ_node *node);
 OCC_API int occ_opset(const occ_node *node);
 /* A number that no other call gives for this model, and that is the same in each compilation. */
 OCC_API uint32_t occ_fresh_number(occ_node *node);
+/* A uint64 that the caller gives, and that each run advances. Asking adds `seed` to NAME_dims. */
+OCC_API occ_expr *occ_run_seed(occ_node *node);
 OCC_API int occ_input_count(const occ_node *node);
 /* NULL for an optional input that is omitted. */
 OCC_API occ_value *occ_input(const occ_node *node, int position);

@@ -5,11 +5,22 @@
 
 #define TWO_PI 6.283185307179586
 
+static occ_expr *substream(occ_expr *seed, occ_expr *number) {
+    return occ_apply(&occ_random_substream_kernel, OCC_INT64, seed, number);
+}
+
 occ_expr *random_seed(occ_node *node) {
-    if (!occ_has_attr(node, "seed")) /* beyond the bits of any float */
-        return occ_integer(node, OCC_INT64, ((int64_t)occ_fresh_number(node) + 1) << 32);
-    occ_expr *seed = occ_real(node, OCC_FLOAT, occ_attr_float(node, "seed"));
-    return occ_cast(occ_bitcast(seed, OCC_UINT32), OCC_INT64);
+    occ_expr *seed;
+    if (occ_has_attr(node, "seed")) {
+        seed = occ_real(node, OCC_FLOAT, occ_attr_float(node, "seed"));
+        seed = occ_cast(occ_bitcast(seed, OCC_UINT32), OCC_INT64);
+    } else {
+        seed = substream(occ_bitcast(occ_run_seed(node), OCC_INT64),
+                         occ_integer(node, OCC_INT64, occ_fresh_number(node)));
+    }
+    for (int depth = 0; occ_iteration(node, depth); depth++)
+        seed = substream(seed, occ_cast(occ_iteration(node, depth), OCC_INT64));
+    return seed;
 }
 
 occ_expr *uniform_number(occ_expr *seed, occ_expr *position, occ_type type) {

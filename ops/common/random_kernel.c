@@ -12,6 +12,11 @@ static inline uint64_t occ_random_bits(int64_t seed, int64_t position) {
                         ((uint64_t)position + 1) * UINT64_C(0x9e3779b97f4a7c15));
 }
 
+/* The seed of one of the many independent sequences that a seed leads to. */
+static int64_t occ_random_substream(int64_t seed, int64_t number) {
+    return (int64_t)(occ_random_bits(seed, number) >> 1);
+}
+
 static float occ_random_float(int64_t seed, int64_t position) {
     return (float)(int32_t)(occ_random_bits(seed, position) >> 40) * (1 / 16777216.0f);
 }

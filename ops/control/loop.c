@@ -3,18 +3,27 @@
 
 #include "schemas.h"
 
+/* Exporters declare the counter and the condition as scalars, or as lists of one element. */
+static occ_value *as_declared(occ_node *node, const occ_graph *body, int position, occ_expr *x) {
+    occ_expr *one = occ_size(node, 1);
+    return occ_fill(node, occ_graph_input_rank(body, position) > 0 ? OCC_AXES(one) : OCC_NO_AXES,
+                    x);
+}
+
 /* The body takes the turn's number and the condition, then the carried values. */
 static void loop_body(occ_node *node, const occ_loop *loop, occ_expr *turn,
                       occ_value *const carried[], occ_value *results[]) {
     occ_value **inputs = occ_allocate(node, (size_t)loop->carried_count + 1, sizeof(occ_value *));
-    inputs[0] = occ_fill(node, (occ_shape){0}, turn);
+    inputs[0] = as_declared(node, loop->state, 0, turn);
     for (int i = 0; i < loop->carried_count; i++)
         inputs[1 + i] = carried[i];
     occ_expand(node, loop->state, inputs, results);
     if (occ_form_of(results[0]) != OCC_TENSOR || occ_type_of(results[0]) != OCC_BOOL)
         occ_refuse(node, "the first output of body is %s, but must be the condition",
                    occ_describe(results[0]));
-    (void)occ_scalar(node, results[0]);
+    occ_expr *goes_on = occ_scalar(node, results[0]);
+    if (occ_rank(results[0]) != occ_rank(carried[0]))
+        results[0] = as_declared(node, loop->state, 1, goes_on);
 }
 
 static void define_loop(occ_node *node) {
@@ -38,9 +47,8 @@ static void define_loop(occ_node *node) {
                      .values = occ_allocate(node, (size_t)results, sizeof(occ_value *)),
                      .body = loop_body,
                      .state = body};
-    loop.values[0] =
-        occ_fill(node, (occ_shape){0},
-                 condition ? occ_scalar(node, condition) : occ_integer(node, OCC_BOOL, true));
+    loop.values[0] = as_declared(
+        node, body, 1, condition ? occ_scalar(node, condition) : occ_integer(node, OCC_BOOL, true));
     for (int i = 1; i < carried; i++)
         loop.values[i] = occ_input(node, 1 + i);
     occ_repeat(node, &loop);

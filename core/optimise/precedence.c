@@ -1,0 +1,80 @@
+/* A fusion's steps take the place of those that they replace, so they may read only what comes
+ * before that place. */
+#include "optimise/passes.h"
+
+void move_step_before(step *moved, step *place) {
+    remove_step(moved);
+    insert_step(place->region, moved, place);
+    moved->rank_in_order = place->rank_in_order;
+}
+
+static int depth_of(const step *each) {
+    int depth = 0;
+    for (const region *within = each->region; within->parent; within = within->parent)
+        depth++;
+    return depth;
+}
+
+/* Compares the branches or loops that hold the two, where they lie in different regions. */
+static bool precedes(const step *a, const step *b) {
+    while (a && b && a->region != b->region) {
+        if (depth_of(a) > depth_of(b))
+            a = a->region->owner;
+        else
+            b = b->region->owner;
+    }
+    if (!a || !b)
+        return false;
+    if (a->rank_in_order != b->rank_in_order)
+        return a->rank_in_order < b->rank_in_order;
+    for (; b && b->rank_in_order == a->rank_in_order; b = b->next)
+        if (b == a)
+            return false;
+    return true;
+}
+
+/* What a branch or a loop writes is ready once it has its first value. */
+static bool is_ready(step_list writers, bool is_variable, const step *place) {
+    size_t before = 0;
+    EACH (writer, writers)
+        before += precedes(*writer, place);
+    return before == writers.count || (is_variable && before > 0);
+}
+
+static bool see_late_size(visitor *self, occ_expr *x) {
+    if (x->kind == EXPR_SYMBOL && !is_ready(x->symbol->assignments, true, self->state))
+        refuse_current(x->program,
+                       "a fusion uses the size %s, which is only known after the value "
+                       "that it replaces",
+                       occ_show(x));
+    return x->flags & HAS_DATA_SYMBOL;
+}
+
+static bool is_written_by(const occ_value *x, const step *each) {
+    EACH (writer, x->writers)
+        if (*writer == each)
+            return true;
+    return false;
+}
+
+void require_operands_before(step *fresh, step *place) {
+    value_list operands = {0};
+    visit_step(&(visitor){see_late_size, place, 0}, fresh);
+    add_read(fresh, &operands);
+    EACH (each, operands) {
+        occ_value *x = *each;
+        if (x->data || is_written_by(x, fresh) || is_ready(x->writers, x->is_variable, place))
+            continue;
+        if (!x->is_constant)
+            refuse_current(x->program,
+                           "a fusion reads %s, which is only made after the value that it replaces",
+                           occ_describe(x));
+        /* A constant may yet be left to the run, and can be made at any time. */
+        EACH (writer, x->writers) {
+            if (precedes(*writer, place))
+                continue;
+            require_operands_before(*writer, place);
+            move_step_before(*writer, place);
+        }
+    }
+}
