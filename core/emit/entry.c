@@ -51,8 +51,9 @@ void print_entry(const emitter *file, text *out) {
     }
     text_add(&head, port_count(file->owner) ? ") {" : "void) {");
     text_add(&call, "))");
-    text_printf(out, "\n%s    %s%s_workspace workspace;\n", wrap_line(ctx, text_string(&head), 0),
-                options->has_no_globals ? "" : "static ", file->prefix);
+    text_printf(out, "\n" C_LINKAGE "%s    %s%s_workspace workspace;\n",
+                wrap_line(ctx, text_string(&head), 0), options->has_no_globals ? "" : "static ",
+                file->prefix);
     if (file->owner->seed) /* which must last from call to call */
         text_printf(out, "    static %s_dims dims;\n", file->prefix);
     else if (file->fields.count > 0)

@@ -180,7 +180,7 @@ void print_assignment(printer *self, step *assignment, const loop *given) {
     self->can_fail = flags & HAS_CHECK;
     ranges[0].is_parallel = !given && !self->can_fail && self->file->owner->options->threads > 1 &&
                             assignment->target.value->formula == assignment &&
-                            estimate_work(assignment, WORK_ON_LIKELY_DATA) >= PARALLEL_WORK;
+                            estimate_work(assignment, LIKELY_ITERATIONS) >= PARALLEL_WORK;
     count_uses(self, assignment->expr);
     count_uses(self, assignment->target.at[0]);
     /* What is hoisted may rely on there being something to do. */

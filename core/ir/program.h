@@ -403,8 +403,10 @@ void add_loaded(step *each, value_list *found);
 void add_read(step *each, value_list *found);
 void add_written(step *each, value_list *found);
 bool has_no_turns(const step *each);
-typedef enum { WORK_ON_LIKELY_DATA, WORK_ON_WORST_DATA } work_guess;
-/* Turns of its innermost loops and reductions. */
+typedef enum {
+    LIKELY_ITERATIONS,  /* of its innermost loops and reductions */
+    OPERATIONS_AT_WORST /* in those, where data makes each loop as long as it can be */
+} work_guess;
 double estimate_work(step *each, work_guess guess);
 /* Every step in order, with those of a branch or loop after it. */
 step_list all_steps(program *owner);

@@ -8,13 +8,15 @@ enum {
     SMALL = 64,           /* elements in a tensor that is followed one element at a time */
     DEEPEST_ELEMENT = 100 /* levels in an expression that is worth following */
 };
-/* Turns of a loop that the compiler will run at once, and that it will run at all. */
-#define QUICK_WORK 0x1p22
-#define MOST_WORK 0x1p30
+/* Operations that the compiler will run at once, and that it will run at all. A second of the
+ * interpreter's time is about 2^28. */
+#define QUICK_WORK 0x1p24
+#define MOST_WORK 0x1p29
 enum {
-    MOST_LONG_FOLDS = 16, /* of MOST_WORK, in a whole model */
-    MOST_PER_BYTE = 16,   /* elements from a byte of weights: four, which a transform spreads */
-    MOST_MADE = 1 << 24   /* elements beyond those in a value that is held while folding */
+    MOST_LONG_FOLDS = 4, /* of MOST_WORK, in a whole model */
+    WORK_PER_BYTE = 128, /* of weights, which is enough to unpack and rearrange them */
+    MOST_PER_BYTE = 16,  /* elements from a byte of weights: four, which a transform spreads */
+    MOST_MADE = 1 << 24  /* elements beyond those in a value that is held while folding */
 };
 
 static bool see_obstacle(visitor *self, occ_expr *x) {
@@ -77,7 +79,7 @@ static double add_cost(occ_value *x, step *writer) {
         }
     }
     double own =
-        writer->kernel ? kernel_work(x, writer) : estimate_work(writer, WORK_ON_WORST_DATA);
+        writer->kernel ? kernel_work(x, writer) : estimate_work(writer, OPERATIONS_AT_WORST);
     x->work += own;
     return own;
 }
@@ -86,11 +88,11 @@ static double add_cost(occ_value *x, step *writer) {
 static bool can_afford(const occ_value *x, double own_work) {
     program *owner = x->program;
     double most = owner->options->most_folding ? owner->options->most_folding : MOST_WORK;
-    double allowance = 8 * x->source_bytes, excess = own_work - allowance;
+    double allowance = WORK_PER_BYTE * x->source_bytes, excess = own_work - allowance;
     if (x->work >= most + allowance ||
         (double)fixed_count(x) > MOST_PER_BYTE * x->source_bytes + MOST_MADE)
         return false;
-    if (excess <= SMALL * SMALL)
+    if (excess <= SMALL * SMALL * 16)
         return true;
     if (owner->folding_work + excess > MOST_LONG_FOLDS * most)
         return false;

@@ -158,29 +158,38 @@ bool has_no_turns(const step *each) {
 
 typedef struct {
     work_guess guess;
-    double turns;
+    double total;
 } tally;
 
 static double turns_of(occ_expr *index, work_guess guess) {
     const occ_expr *extent = extent_of(index);
-    return guess == WORK_ON_WORST_DATA && occ_reads_data(extent) ? (double)extent->high
-                                                                 : extent->estimate;
+    return guess == OPERATIONS_AT_WORST && occ_reads_data(extent) ? (double)extent->high
+                                                                  : extent->estimate;
 }
 
-static bool see_reduction(visitor *self, occ_expr *x) {
-    if (x->kind != EXPR_REDUCE)
-        return x->flags & HAS_REDUCE;
-    tally *total = self->state, inner = {total->guess, 1};
-    visitor nested = {see_reduction, &inner, self->walk};
+static int operations_in(const occ_expr *x) {
+    enum { KERNEL_CALL = 32 };
+    if (x->kind == EXPR_UNARY || x->kind == EXPR_BINARY)
+        return facts_of_op(x->op)->cost;
+    return x->kind == EXPR_APPLY ? KERNEL_CALL : x->kind > EXPR_INDEX;
+}
+
+static bool see_work(visitor *self, occ_expr *x) {
+    tally *work = self->state, inner = {work->guess, 1};
+    if (x->kind != EXPR_REDUCE) {
+        work->total += work->guess == OPERATIONS_AT_WORST ? operations_in(x) : 0;
+        return work->guess == OPERATIONS_AT_WORST || x->flags & HAS_REDUCE;
+    }
+    visitor nested = {see_work, &inner, self->walk};
     visit(&nested, x->operands[1]);
-    total->turns += inner.turns * turns_of(x->operands[0], total->guess);
+    work->total += inner.total * turns_of(x->operands[0], work->guess);
     return false;
 }
 
 double estimate_work(step *each, work_guess guess) {
     tally work = {guess, 1};
-    visit_step(&(visitor){see_reduction, &work, 0}, each);
+    visit_step(&(visitor){see_work, &work, 0}, each);
     for (int i = 0; i < each->loop_count; i++)
-        work.turns *= turns_of(each->loops[i], guess);
-    return work.turns;
+        work.total *= turns_of(each->loops[i], guess);
+    return work.total;
 }

@@ -5,6 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from support import BUILD, ROOT, check, compile_model, onnxcc, parse_model, random, refusal
@@ -96,6 +97,20 @@ def test_tuned_kernels_leave_an_override_alone():
 def test_the_microsoft_pack_needs_only_the_installed_headers():
     shutil.copytree(CURRENT / "onnxcc", "installed/onnxcc", ignore=shutil.ignore_patterns("draft"))
     execute("cc", "-fsyntax-only", "-Werror", "-Iinstalled", *ROOT.glob("plugins/microsoft/*.c"))
+
+
+def test_a_fusion_may_read_only_what_precedes_the_value_that_it_replaces():
+    build(HERE / "late_fusion.c")
+    graph = "g (float[2000] x) => (y) {{ {} {} y = Add(a, b) }}"
+    early, late = "a = Neg(x)", "b = CumSum(x, axis)"
+    constants = {"axis": np.array(0), "one": np.float32([1]), "length": np.array([2000])}
+    assert "only made after" in refusal(
+        parse_model(graph.format(early, late), **constants), *PLUGINS
+    )
+    too_large_to_store = "ones = Expand(one, length)  b = CumSum(ones, axis)"
+    for nodes in (late, early), (early, too_large_to_store):
+        model = parse_model(graph.format(*nodes), **constants)
+        check(model, {"x": random(2000)}, options=PLUGINS, atol=1e-3)
 
 
 def test_structs_may_grow():

@@ -102,9 +102,12 @@ def test_avr(make, chip, options):
     assert "passed" in done.stdout + done.stderr
 
 
-def test_what_an_avr_cannot_hold_is_warned_of():
+@pytest.mark.parametrize("options", [[], ["--program-memory"]])
+def test_an_index_that_an_avr_cannot_hold_stops_the_build(options):
     path = save_model(parse_model("g (uint8[200,200] x) => (y) { y = Transpose(x) }"))
-    assert "beyond 16 bits" in onnxcc(path, "-o", "m.c", "--program-memory").stderr
+    onnxcc(path, "-o", "m.c", *options)
+    said = execute("avr-gcc", "-mmcu=atmega2560", "-std=c99", "-c", "m.c", status=1).stderr
+    assert "indices up to 40000" in said
 
 
 @pytest.mark.parametrize(
