@@ -137,7 +137,10 @@ code scalar_code(printer *self, occ_expr *x) {
     self->vector = (lanes){0};
     code value = fresh_code(self, x);
     self->vector = outside;
-    if (is_trivial(x) || !is_shared(self, x) || variable_for(self, x, false))
+    /* Writing out a nested sum at each use would double the text with every level. */
+    enum { DEEPEST_REPEATED = 4 };
+    bool is_repeated = is_trivial(x) && x->depth <= DEEPEST_REPEATED;
+    if (is_repeated || x->kind == EXPR_INDEX || !is_shared(self, x) || variable_for(self, x, false))
         return value;
     return declare(self, x, false, facts_of(x->type)->computed, value);
 }
