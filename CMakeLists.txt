@@ -36,6 +36,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 include(GNUInstallDirs)
+include(cmake/OnnxccOperators.cmake)
 include(cmake/OnnxccPlugin.cmake)
 set(ONNXCC_PLUGIN_FOLDER ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/onnxcc/plugins)
 

@@ -7,7 +7,9 @@ set_target_properties(onnxcc PROPERTIES EXPORT_NAME program INSTALL_RPATH $ORIGI
 install(TARGETS onnxcc EXPORT onnxccTargets)
 install(TARGETS libonnxcc EXPORT onnxccTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS onnxcc-embed EXPORT onnxccTargets DESTINATION ${CMAKE_INSTALL_LIBEXECDIR})
-install(DIRECTORY include/onnxcc TYPE INCLUDE PATTERN draft EXCLUDE)
+install(TARGETS onnxcc_kit EXPORT onnxccTargets)
+install(DIRECTORY include/onnxcc TYPE INCLUDE)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/include/onnxcc TYPE INCLUDE FILES_MATCHING PATTERN *.h)
 install(EXPORT onnxccTargets NAMESPACE onnxcc:: DESTINATION ${package_folder})
 install(DIRECTORY docs/ TYPE DOC)
 
@@ -18,15 +20,17 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(${built_package}/onnxccConfigVersion.cmake
                                  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(FILES ${built_package}/onnxccConfigVersion.cmake DESTINATION ${package_folder})
-foreach(script onnxccConfig OnnxccFlags OnnxccModel OnnxccPlugin)
+foreach(script onnxccConfig OnnxccFlags OnnxccModel OnnxccOperators OnnxccPlugin)
   configure_file(cmake/${script}.cmake ${built_package}/${script}.cmake COPYONLY)
   install(FILES cmake/${script}.cmake DESTINATION ${package_folder})
 endforeach()
 
 file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(cmake/onnxcc.pc.in onnxcc.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/onnxcc.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(package onnxcc onnxcc-kit)
+  configure_file(cmake/${package}.pc.in ${package}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${package}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
 
 # The program prints its own man page and completions, given the remaining arguments.
 function(install_printed name folder)

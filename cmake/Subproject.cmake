@@ -33,4 +33,5 @@ onnxcc_run_on_host(-S ${CMAKE_CURRENT_SOURCE_DIR} -B ${host_build} ${generator} 
 onnxcc_run_on_host(--build ${host_build} --parallel ${cores})
 
 include(${host_build}/lib/cmake/onnxcc/onnxccConfig.cmake)
-set_target_properties(onnxcc::program onnxcc::onnxcc onnxcc::embed PROPERTIES IMPORTED_GLOBAL ON)
+set_target_properties(onnxcc::program onnxcc::onnxcc onnxcc::kit onnxcc::embed
+                      PROPERTIES IMPORTED_GLOBAL ON)

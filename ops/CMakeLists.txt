@@ -1,31 +1,8 @@
-# Each family/X.c is one module, with family/X_kernel.c as its kernels if there is one.
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
+add_subdirectory(kit)
 
-set(common_sources ${sources})
-list(FILTER common_sources INCLUDE REGEX "^common/")
-set(common_kernels ${common_sources})
-list(FILTER common_kernels INCLUDE REGEX "_kernel\\.c$")
-list(FILTER common_sources EXCLUDE REGEX "_kernel\\.c$")
-
-add_library(onnxcc_op_common STATIC schemas.h ${common_sources})
-set_target_properties(onnxcc_op_common PROPERTIES LINKER_LANGUAGE C)
-target_include_directories(onnxcc_op_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(onnxcc_op_common PUBLIC onnxcc::onnxcc)
-onnxcc_embed_kernels(onnxcc_op_common PUBLIC KERNELS ${common_kernels})
-
-set(modules ${sources})
-list(FILTER modules EXCLUDE REGEX "^common/|_kernel\\.c$")
-foreach(source IN LISTS modules)
-  get_filename_component(name ${source} NAME_WLE)
-  string(REGEX REPLACE "\\.c$" "_kernel.c" kernels ${source})
-  if(NOT kernels IN_LIST sources)
-    set(kernels "")
-  endif()
-  set(mode KERNELS)
-  if(name STREQUAL image_decoder)
-    set(mode TEXT_KERNELS) # so that only generated code needs the codecs' libraries
-  endif()
-  onnxcc_add_plugin(op_${name} ${source} ${mode} ${kernels})
-  set_target_properties(op_${name} PROPERTIES OUTPUT_NAME ${name})
-  target_link_libraries(op_${name} PRIVATE onnxcc_op_common)
+file(GLOB families CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(REMOVE_ITEM families CMakeLists.txt kit)
+foreach(family IN LISTS families)
+  # ImageDecoder's kernel stays text, so that only generated code needs the codecs' libraries.
+  onnxcc_add_operators(${family} TEXT_KERNELS image_decoder_kernel.c)
 endforeach()

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes ops/schemas.h: the signature of each version of each operator in the onnx package."""
+"""Writes kit/schemas.h: the signature of each version of each operator in the onnx package."""
 
 import argparse
 import re
@@ -11,7 +11,7 @@ import numpy as np
 import onnx
 from onnx.defs import OpSchema
 
-HEADER = Path(__file__).resolve().parent.parent / "ops" / "schemas.h"
+HEADER = Path(__file__).resolve().parent.parent / "include/onnxcc/kit/schemas.h"
 PREFIXES = {
     "": "onnx",
     "ai.onnx.ml": "ml",
@@ -124,8 +124,8 @@ def generate() -> str:
     lines = [
         f"/* Written by scripts/generate_schemas.py from ONNX {onnx.__version__} (Apache-2.0).",
         " * Do not edit. Each entry defines an occ_schema such as onnx_Relu or ml_ZipMap. */",
-        "#ifndef ONNXCC_OPS_SCHEMAS_H",
-        "#define ONNXCC_OPS_SCHEMAS_H",
+        "#ifndef ONNXCC_KIT_SCHEMAS_H",
+        "#define ONNXCC_KIT_SCHEMAS_H",
         "",
         "#include <onnxcc/plugin.h>",
         "",

@@ -3,7 +3,7 @@ pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 set(ONNXCC_PYTHON "" CACHE FILEPATH "A Python with tests/requirements.txt; scripts/test makes one")
 
 add_library(unit_support STATIC unit/support.c)
-target_include_directories(unit_support PUBLIC unit ${PROJECT_SOURCE_DIR}/ops)
+target_include_directories(unit_support PUBLIC unit)
 target_link_libraries(unit_support PUBLIC onnxcc_objects PkgConfig::CHECK)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*_test.c)

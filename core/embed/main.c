@@ -6,17 +6,19 @@
 #include "embed/embed.h"
 
 static const char usage[] =
-    "usage: onnxcc-embed MODE OUTPUT [-IFOLDER | -PHEADER | FILE]...\n"
+    "usage: onnxcc-embed MODE OUTPUT [-IFOLDER | -PHEADER | -APATH | FILE]...\n"
     "  KERNELS          a header that compiles FILE and describes its functions\n"
     "  TEXT_KERNELS     the same, without compiling it\n"
     "  SOURCES_AS_TEXT  a header with only its text\n"
     "  LIST             a C file with one list of every FILE, named after OUTPUT\n"
-    "-P names a header that is not to be embedded. OUTPUT.d lists the files read.";
+    "-P names a header that is not to be embedded. OUTPUT.d lists the files read.\n"
+    "-A has OUTPUT include FILE as <PATH>, so that both can be installed.";
 
 typedef struct {
     file_set set;
     int argc;
     char **argv;
+    const char *installed_as;
 } invocation;
 
 /* The file's name without its extension, as an identifier. */
@@ -59,7 +61,8 @@ static void print_sources(text *out, const file_set *set, const char *stem, cons
     text_printf(out, "%s = {%sNULL};\n\n", list, text_string(&addresses));
 }
 
-static void print_header(text *out, const file_set *set, const char *mode) {
+static void print_header(text *out, const invocation *call, const char *mode) {
+    const file_set *set = &call->set;
     const c_file *file = &set->files.at[set->files.count - 1];
     const char *stem = stem_of(set->ctx, file->path);
     bool is_compiled = !strcmp(mode, "KERNELS");
@@ -72,10 +75,11 @@ static void print_header(text *out, const file_set *set, const char *mode) {
                     "#pragma push_macro(\"restrict\")\n"
                     "#ifdef __cplusplus\n#define restrict __restrict\n"
                     "#pragma GCC system_header /* or g++ warns of pragmas regardless */\n#endif\n"
-                    "#include \"%s\"\n"
+                    "#include %s\n"
                     "#pragma pop_macro(\"restrict\")\n"
                     "#pragma GCC diagnostic pop\n\n",
-                    file->path);
+                    call->installed_as ? format(set->ctx, "<%s>", call->installed_as)
+                                       : format(set->ctx, "\"%s\"", file->path));
     print_sources(out, set, stem,
                   format(set->ctx,
                          "static const occ_source *const %s_sources[] __attribute__((unused))",
@@ -104,6 +108,8 @@ static void read_arguments(invocation *call) {
             PUSH(set->ctx, set->include_folders, argument + 2);
         else if (!strncmp(argument, "-P", 2))
             PUSH(set->ctx, set->provided, basename(argument + 2));
+        else if (!strncmp(argument, "-A", 2))
+            call->installed_as = argument + 2;
         else if (*argument)
             PUSH(set->ctx, paths, argument);
     }
@@ -125,7 +131,7 @@ static void embed(void *argument) {
         print_sources(&code, &call->set, "embedded",
                       format(ctx, "const occ_source *const %s[]", stem_of(ctx, output)));
     else
-        print_header(&code, &call->set, mode);
+        print_header(&code, call, mode);
 
     print_make_path(&rule, output);
     text_add_char(&rule, ':');
@@ -143,7 +149,7 @@ int main(int argc, char **argv) {
     context *ctx = context_new();
     if (!ctx)
         return 1;
-    bool succeeded = attempt(ctx, embed, &(invocation){{.ctx = ctx}, argc, argv});
+    bool succeeded = attempt(ctx, embed, &(invocation){{.ctx = ctx}, argc, argv, NULL});
     for (size_t i = 0; i < diagnostic_count(ctx); i++)
         (void)fprintf(stderr, "onnxcc-embed: %s\n", diagnostic_at(ctx, i).message);
     context_free(ctx);

@@ -3,7 +3,7 @@
 #ifndef ONNXCC_IR_COMPOUND_H
 #define ONNXCC_IR_COMPOUND_H
 
-#include <onnxcc/draft/compound.h>
+#include <onnxcc/compound.h>
 
 #include "ir/program.h"
 

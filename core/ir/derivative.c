@@ -1,6 +1,6 @@
 /* Derivatives in reverse mode. An operator that is a formula needs no rule of its own: each load in
  * the formula adds its share to the derivative of the tensor that it reads. */
-#include <onnxcc/draft/derivative.h>
+#include <onnxcc/derivative.h>
 
 #include "ir/program.h"
 

@@ -3,8 +3,8 @@
 #ifndef ONNXCC_PROGRAM_H
 #define ONNXCC_PROGRAM_H
 
-#include <onnxcc/draft/codes.h>
-#include <onnxcc/draft/memory.h>
+#include <onnxcc/codes.h>
+#include <onnxcc/memory.h>
 
 #include "base/options.h"
 #include "base/roles.h"

@@ -1,5 +1,5 @@
 /* Defines part of a graph a second time, from other values. */
-#include <onnxcc/draft/derivative.h>
+#include <onnxcc/derivative.h>
 
 #include "resolve/resolver.h"
 

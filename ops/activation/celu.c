@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static occ_expr *celu_element(occ_node *node, occ_expr *const in[]) {
     occ_expr *x = in[0], *alpha = occ_like(x, occ_attr_float(node, "alpha")),

@@ -1,7 +1,6 @@
+#include <onnxcc/kit/activations.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/activations.h"
-#include "schemas.h"
 
 static occ_expr *hard_swish_element(occ_node *node, occ_expr *const in[]) {
     (void)node;

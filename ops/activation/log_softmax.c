@@ -1,7 +1,6 @@
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/softmax.h>
 #include <onnxcc/plugin.h>
-
-#include "common/softmax.h"
-#include "schemas.h"
 
 /* The largest element's own 1 is left out of the sum, where it would round small terms away. */
 static occ_value *log_of_total(occ_node *node, softmax_rows rows) {

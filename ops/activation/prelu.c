@@ -1,8 +1,7 @@
+#include <onnxcc/kit/activations.h>
+#include <onnxcc/kit/elementwise.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/activations.h"
-#include "common/elementwise.h"
-#include "schemas.h"
 
 static void prelu(occ_node *node) {
     occ_value *x = occ_input(node, 0), *slope = occ_input(node, 1);

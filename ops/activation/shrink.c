@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static occ_expr *shrink_element(occ_node *node, occ_expr *const in[]) {
     occ_type type = occ_expr_type(in[0]);

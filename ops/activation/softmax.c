@@ -1,7 +1,6 @@
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/softmax.h>
 #include <onnxcc/plugin.h>
-
-#include "common/softmax.h"
-#include "schemas.h"
 
 static void softmax(occ_node *node) {
     softmax_rows rows = rows_to_normalise(node);

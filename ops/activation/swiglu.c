@@ -1,8 +1,7 @@
+#include <onnxcc/kit/activations.h>
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/activations.h"
-#include "common/checks.h"
-#include "schemas.h"
 
 static occ_expr *swiglu(occ_node *node, occ_expr *const in[]) {
     check_shape(node, "like A, B", occ_input(node, 1), occ_shape_of(occ_input(node, 0)));

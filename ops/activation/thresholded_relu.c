@@ -1,8 +1,7 @@
+#include <onnxcc/kit/activations.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/withdrawn.h>
 #include <onnxcc/plugin.h>
-
-#include "common/activations.h"
-#include "common/withdrawn.h"
-#include "schemas.h"
 
 static occ_expr *thresholded_relu_element(occ_node *node, occ_expr *const in[]) {
     return thresholded_relu(in[0], occ_attr_float(node, "alpha"));

@@ -1,11 +1,10 @@
 #include <math.h>
 
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/heads.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/heads.h"
-#include "schemas.h"
 
 enum { Q, K, V, MASK, PAST_KEY, PAST_VALUE, LENGTHS };
 enum { RAW_SCORES, CAPPED_SCORES, BIASED_SCORES, WEIGHTS, STAGES };

@@ -1,9 +1,8 @@
+#include <onnxcc/kit/activations.h>
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/heads.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/activations.h"
-#include "common/checks.h"
-#include "common/heads.h"
-#include "schemas.h"
 
 static void causal_conv_with_state(occ_node *node) {
     occ_value *x = occ_input(node, 0), *weights = occ_input(node, 1), *bias = occ_input(node, 2),

@@ -1,9 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/heads.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/heads.h"
-#include "schemas.h"
 
 /* `x` is grouped, but a modifier sees every query head on one axis. */
 static occ_value *modified(occ_node *node, const char *name, occ_value *x) {

@@ -1,9 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/heads.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/heads.h"
-#include "schemas.h"
 
 enum { QUERY, KEY, VALUE, PAST_STATE, DECAY, BETA };
 

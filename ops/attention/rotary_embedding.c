@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/heads.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/heads.h"
-#include "schemas.h"
 
 /* The entry of a cache for a token of `x` and one of its `pairs`. */
 static occ_expr *cached(occ_node *node, int position, const occ_value *x, occ_expr *pairs,

@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static void choose_branch(occ_node *node) {
     const occ_graph *yes = occ_attr_graph(node, "then_branch"),

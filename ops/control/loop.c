@@ -1,7 +1,6 @@
-#include <onnxcc/draft/compound.h>
+#include <onnxcc/compound.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 /* Exporters declare the counter and the condition as scalars, or as lists of one element. */
 static occ_value *as_declared(occ_node *node, const occ_graph *body, int position, occ_expr *x) {

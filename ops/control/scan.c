@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 /* What one scan walks along, each with that axis first. */
 typedef struct {

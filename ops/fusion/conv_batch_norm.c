@@ -1,8 +1,7 @@
 /* A BatchNormalization that follows a Conv goes into its weights and bias. */
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/normalise.h>
 #include <onnxcc/plugin.h>
-
-#include "common/convert.h"
-#include "common/normalise.h"
 
 static bool has_constant_operands(const occ_node *node) {
     for (int i = 1; i < occ_input_count(node); i++)

@@ -1,8 +1,7 @@
 /* Zeros that a Pad adds to the spatial axes become the pads of the Conv that follows. */
+#include <onnxcc/kit/padding.h>
+#include <onnxcc/kit/window.h>
 #include <onnxcc/plugin.h>
-
-#include "common/padding.h"
-#include "common/window.h"
 
 /* Appends one side's totals; false unless each is fixed, crops nothing and is on a spatial axis. */
 static bool add_side(occ_node *conv, const char **list, occ_shape added, occ_shape own) {

@@ -1,10 +1,9 @@
 /* While a model does not fit its RAM, a chain of convolutions and pools runs on a band of rows at a
  * time, so that the large tensors within it never exist whole. Rows that two bands share are
  * computed twice. */
-#include <onnxcc/draft/memory.h>
-
-#include "common/integer_ops.h"
-#include "common/window.h"
+#include <onnxcc/kit/integer_ops.h>
+#include <onnxcc/kit/window.h>
+#include <onnxcc/memory.h>
 
 enum { LONGEST_CHAIN = 14, MOST_BANDS = 64, ROWS = 2, MOST_OPERANDS = 5 };
 

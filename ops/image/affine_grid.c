@@ -1,9 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/operands.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/operands.h"
-#include "schemas.h"
 
 /* The centre of a pixel, from -1 to 1. */
 static occ_expr *normalised(occ_node *node, occ_expr *pixel, occ_expr *length, occ_type type) {

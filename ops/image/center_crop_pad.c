@@ -1,7 +1,6 @@
+#include <onnxcc/kit/operands.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/operands.h"
-#include "schemas.h"
 
 static void center_crop_pad(occ_node *node) {
     occ_value *x = occ_input(node, 0), *axes = occ_attr_constant(node, "axes");

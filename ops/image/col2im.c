@@ -1,10 +1,9 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/operands.h>
+#include <onnxcc/kit/pairs.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/window.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/operands.h"
-#include "common/pairs.h"
-#include "common/window.h"
-#include "schemas.h"
 
 /* Strings have no sum, so at most one block may cover a pixel. */
 static occ_expr *only_entry(occ_node *node, occ_value *columns, const window *blocks,

@@ -1,10 +1,9 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/pairs.h>
+#include <onnxcc/kit/sample.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/pairs.h"
-#include "common/sample.h"
-#include "schemas.h"
 
 static sampler sampler_for(occ_node *node, occ_value *x) {
     const char *modes = occ_opset(node) < 20 ? "bilinear|nearest|bicubic" : "linear|nearest|cubic";

@@ -1,8 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
 #include "image_decoder_kernel.h"
-#include "schemas.h"
 
 typedef enum { RGB, BGR, GRAYSCALE } pixel_format;
 

@@ -1,8 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/resample.h"
-#include "schemas.h"
+#include "shared/resample.h"
 
 typedef enum { STRETCH, NOT_LARGER, NOT_SMALLER } aspect_policy;
 

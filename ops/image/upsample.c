@@ -1,8 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/resample.h"
-#include "schemas.h"
+#include "shared/resample.h"
 
 static void upsample_by(occ_node *node, occ_value *scales) {
     occ_value *x = occ_input(node, 0);

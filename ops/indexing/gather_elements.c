@@ -1,7 +1,6 @@
+#include <onnxcc/kit/indexing.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/indexing.h"
-#include "schemas.h"
 
 static void gather_elements(occ_node *node) {
     occ_value *data = occ_input(node, 0), *indices = occ_input(node, 1);

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/indexing.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/indexing.h"
-#include "schemas.h"
 
 static void gather_nd(occ_node *node) {
     occ_value *data = occ_input(node, 0), *indices = occ_input(node, 1);

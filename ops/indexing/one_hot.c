@@ -1,7 +1,6 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "schemas.h"
 
 static void one_hot(occ_node *node) {
     occ_value *indices = occ_input(node, 0), *values = occ_input(node, 2);

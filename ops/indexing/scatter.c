@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 /* The earlier name of ScatterElements. */
 static void scatter(occ_node *node) {

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/indexing.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/indexing.h"
-#include "schemas.h"
 
 static void tensor_scatter(occ_node *node) {
     occ_value *cache = occ_input(node, 0), *update = occ_input(node, 1),

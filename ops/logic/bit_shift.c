@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static occ_expr *bit_shift_element(occ_node *node, occ_expr *const in[]) {
     bool goes_right = occ_attr_choice(node, "direction", "LEFT|RIGHT");

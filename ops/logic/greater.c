@@ -1,7 +1,6 @@
+#include <onnxcc/kit/elementwise.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/elementwise.h"
-#include "schemas.h"
 
 static occ_expr *greater_element(occ_node *node, occ_expr *const in[]) {
     (void)node;

@@ -1,9 +1,8 @@
 #include <math.h>
 
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "schemas.h"
 
 static occ_expr *is_inf_element(occ_node *node, occ_expr *const in[]) {
     occ_expr *found = occ_integer(node, OCC_BOOL, false);

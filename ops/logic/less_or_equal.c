@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static occ_expr *less_or_equal_element(occ_node *node, occ_expr *const in[]) {
     (void)node;

@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static occ_expr *abs_element(occ_node *node, occ_expr *const in[]) {
     (void)node;

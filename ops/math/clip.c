@@ -1,10 +1,9 @@
 #include <float.h>
 
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/operands.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/operands.h"
-#include "schemas.h"
 
 static double largest_float(occ_type type) {
     switch (type) {

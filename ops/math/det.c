@@ -1,9 +1,9 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/convert.h"
 #include "det_kernel.h"
-#include "schemas.h"
 
 static void det(occ_node *node) {
     occ_value *x = occ_input(node, 0);

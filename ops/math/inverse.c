@@ -1,8 +1,8 @@
 /* ONNX Runtime's own operator, which exporters are given for torch.inverse. */
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/convert.h"
 #include "inverse_kernel.h"
 
 static const occ_schema schema = {

@@ -1,7 +1,6 @@
+#include <onnxcc/kit/elementwise.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/elementwise.h"
-#include "schemas.h"
 
 static occ_expr *mean_element(occ_node *node, occ_expr *const in[]) {
     return occ_div(combine_inputs(node, OCC_ADD, in), occ_like(in[0], occ_input_count(node)));

@@ -1,7 +1,6 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "schemas.h"
 
 static occ_expr *mod_element(occ_node *node, occ_expr *const in[]) {
     bool truncates = flag_attribute(node, "fmod");

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/elementwise.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/convert.h"
-#include "common/elementwise.h"
-#include "schemas.h"
 
 static occ_expr *pow_element(occ_node *node, occ_expr *const in[]) {
     (void)node;

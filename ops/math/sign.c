@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 /* Zero and NaN give themselves. */
 static occ_expr *sign_element(occ_node *node, occ_expr *const in[]) {

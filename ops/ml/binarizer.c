@@ -1,7 +1,6 @@
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/convert.h"
-#include "schemas.h"
 
 static occ_expr *binarizer(occ_node *node, occ_expr *const in[]) {
     occ_expr *x = as_real(in[0]);

@@ -1,9 +1,8 @@
-#include <onnxcc/draft/compound.h>
-
-#include "common/checks.h"
-#include "common/lookup.h"
-#include "common/search.h"
-#include "schemas.h"
+#include <onnxcc/compound.h>
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/lookup.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/search.h>
 
 static occ_value *in_key_order(occ_node *node, occ_value *keys, occ_value *values) {
     occ_value *column = occ_reshaped(node, keys, OCC_AXES(occ_count(keys), occ_size(node, 1)));

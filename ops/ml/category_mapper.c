@@ -1,7 +1,6 @@
+#include <onnxcc/kit/lookup.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/lookup.h"
-#include "schemas.h"
 
 static void category_mapper(occ_node *node) {
     occ_value *x = occ_input(node, 0), *strings = list_attribute(node, "cats_strings"),

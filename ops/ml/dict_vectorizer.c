@@ -1,7 +1,6 @@
-#include <onnxcc/draft/compound.h>
-
-#include "common/lookup.h"
-#include "schemas.h"
+#include <onnxcc/compound.h>
+#include <onnxcc/kit/lookup.h>
+#include <onnxcc/kit/schemas.h>
 
 static void dict_vectorizer(occ_node *node) {
     occ_value *map = occ_input(node, 0),

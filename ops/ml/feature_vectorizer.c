@@ -1,7 +1,6 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "schemas.h"
 
 /* An input's rows, cut or padded with zeros to `width`. */
 static occ_value *fitted_rows(occ_node *node, occ_value *x, int64_t width) {

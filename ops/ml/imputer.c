@@ -1,8 +1,7 @@
+#include <onnxcc/kit/lookup.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/scores.h>
 #include <onnxcc/plugin.h>
-
-#include "common/lookup.h"
-#include "common/scores.h"
-#include "schemas.h"
 
 static occ_expr *is_missing(occ_node *node, occ_expr *x) {
     if (!occ_is_float(occ_expr_type(x)))

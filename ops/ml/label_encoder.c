@@ -1,7 +1,6 @@
+#include <onnxcc/kit/lookup.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/lookup.h"
-#include "schemas.h"
 
 static void number_classes(occ_node *node) {
     occ_value *classes = list_attribute(node, "classes_strings");

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/lookup.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/scores.h>
 #include <onnxcc/plugin.h>
-
-#include "common/lookup.h"
-#include "common/scores.h"
-#include "schemas.h"
 
 /* Two classes may have a single row of coefficients, for the second. */
 static bool has_one_score(occ_node *node) {

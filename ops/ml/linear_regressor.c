@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/scores.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/scores.h"
-#include "schemas.h"
 
 static void linear_regressor(occ_node *node) {
     occ_value *scores = linear_scores(node, size_attribute(node, "targets", 1));

@@ -1,7 +1,6 @@
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/scores.h>
 #include <onnxcc/plugin.h>
-
-#include "common/scores.h"
-#include "schemas.h"
 
 static occ_value *row_norms(occ_node *node, occ_value *x) {
     enum { MAX, L1, L2 };

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/lookup.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/lookup.h"
-#include "schemas.h"
 
 static void one_hot_encoder(occ_node *node) {
     occ_value *x = occ_input(node, 0),

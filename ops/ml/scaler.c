@@ -1,7 +1,6 @@
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/scores.h>
 #include <onnxcc/plugin.h>
-
-#include "common/scores.h"
-#include "schemas.h"
 
 static void scaler(occ_node *node) {
     occ_value *x = occ_input(node, 0);

@@ -1,8 +1,8 @@
+#include <onnxcc/kit/lookup.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/lookup.h"
-#include "common/svm.h"
-#include "schemas.h"
+#include "shared/svm.h"
 #include "svm_classifier_kernel.h"
 
 /* Where each class's support vectors start, and then their count. */

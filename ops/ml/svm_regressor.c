@@ -1,8 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/svm.h"
-#include "schemas.h"
+#include "shared/svm.h"
 
 static void svm_regressor(occ_node *node) {
     check_svm_attributes(node);

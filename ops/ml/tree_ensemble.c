@@ -1,12 +1,12 @@
 #include <math.h>
 
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/scores.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/forest.h"
-#include "common/scores.h"
-#include "schemas.h"
+#include "shared/forest.h"
 
 typedef struct {
     int count;

@@ -1,9 +1,9 @@
+#include <onnxcc/kit/lookup.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/scores.h>
 #include <onnxcc/plugin.h>
 
-#include "common/forest.h"
-#include "common/lookup.h"
-#include "common/scores.h"
-#include "schemas.h"
+#include "shared/forest.h"
 
 static bool votes_for_one_class(occ_ints classes) {
     for (int i = 1; i < classes.count; i++)

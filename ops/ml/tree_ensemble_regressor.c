@@ -1,9 +1,9 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/scores.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/forest.h"
-#include "common/scores.h"
-#include "schemas.h"
+#include "shared/forest.h"
 
 static void tree_ensemble_regressor(occ_node *node) {
     forest trees =

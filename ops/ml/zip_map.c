@@ -1,8 +1,7 @@
-#include <onnxcc/draft/compound.h>
-
-#include "common/lookup.h"
-#include "common/scores.h"
-#include "schemas.h"
+#include <onnxcc/compound.h>
+#include <onnxcc/kit/lookup.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/scores.h>
 
 static void zip_map(occ_node *node) {
     occ_value *labels = list_attribute(node, "classlabels_int64s", "classlabels_strings");

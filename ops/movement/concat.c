@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static occ_shape joined_shape(occ_node *node, int joined) {
     occ_value *first = occ_input(node, 0);

@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static void gather(occ_node *node) {
     occ_value *x = occ_input(node, 0), *indices = occ_input(node, 1);

@@ -1,7 +1,6 @@
+#include <onnxcc/kit/padding.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/padding.h"
-#include "schemas.h"
 
 /* Negative pads crop first; the rest is added to what remains. */
 typedef struct {

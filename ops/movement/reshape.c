@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/operands.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/operands.h"
-#include "schemas.h"
 
 /* A 0 copies the input's size. Where a size follows from other dimensions, it is taken as meant,
  * and the run refuses the rare dimensions that make it a 0 with something else to copy. */

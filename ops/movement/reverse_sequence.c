@@ -1,7 +1,6 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "schemas.h"
 
 static void reverse_sequence(occ_node *node) {
     occ_value *x = occ_input(node, 0), *lengths = occ_input(node, 1);

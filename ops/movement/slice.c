@@ -1,7 +1,6 @@
+#include <onnxcc/kit/operands.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/operands.h"
-#include "schemas.h"
 
 typedef struct {
     occ_expr *first, *count;

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/operands.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/operands.h"
-#include "schemas.h"
 
 /* With no sizes given the parts are equal, except that from opset 18 the last may be smaller. */
 static occ_expr *even_part(occ_node *node, occ_expr *whole, int position) {

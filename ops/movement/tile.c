@@ -1,7 +1,6 @@
+#include <onnxcc/kit/operands.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/operands.h"
-#include "schemas.h"
 
 /* Before opset 6, one axis was repeated. */
 static occ_shape repeats_of(occ_node *node, int rank) {

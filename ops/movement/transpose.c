@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static void transpose(occ_node *node) {
     occ_value *x = occ_input(node, 0);

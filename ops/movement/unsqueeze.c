@@ -1,7 +1,6 @@
+#include <onnxcc/kit/operands.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/operands.h"
-#include "schemas.h"
 
 static void unsqueeze(occ_node *node) {
     occ_value *x = occ_input(node, 0), *given = as_list(node, attribute_or_input(node, "axes", 1));

@@ -1,7 +1,6 @@
+#include <onnxcc/kit/products.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/products.h"
-#include "schemas.h"
 
 static void conv(occ_node *node) {
     occ_value *x = occ_input(node, 0), *weights = occ_input(node, 1), *bias = occ_input(node, 2);

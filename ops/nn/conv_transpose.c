@@ -1,7 +1,6 @@
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/window.h>
 #include <onnxcc/plugin.h>
-
-#include "common/window.h"
-#include "schemas.h"
 
 /* Each output gathers from the inputs whose spread-out kernel covers it. */
 static void conv_transpose(occ_node *node) {

@@ -1,12 +1,11 @@
 /* Samples the input under every tap of every window, and multiplies those rows by the weights.
  */
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/sample.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/window.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/sample.h"
-#include "common/window.h"
-#include "schemas.h"
 
 enum { X, WEIGHTS, OFFSETS, BIAS, MASK };
 

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "schemas.h"
 
 /* Only from opset 12 can a model ask for training, where elements are really dropped. */
 static occ_value *keep_mask(occ_node *node, occ_expr *ratio) {

@@ -2,10 +2,9 @@
  */
 #include <string.h>
 
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/convert.h"
-#include "schemas.h"
 
 /* A letter is its own label. The axes of an ellipsis count down from LAST_UNNAMED, which is the
  * last of them, so that sorted labels are in the order of an implicit result. */

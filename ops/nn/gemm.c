@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "schemas.h"
 
 static occ_value *matrix(occ_node *node, int position, const char *flag) {
     occ_value *x = occ_input(node, position);

@@ -1,7 +1,6 @@
+#include <onnxcc/kit/products.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/products.h"
-#include "schemas.h"
 
 static void matmul(occ_node *node) {
     occ_value *a = occ_input(node, 0), *b = occ_input(node, 1);

@@ -1,9 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/normalise.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/normalise.h"
-#include "schemas.h"
 
 static occ_value *running_average(occ_node *node, occ_value *old, occ_value *current) {
     occ_index at = occ_index_over(node, occ_shape_of(old));

@@ -1,9 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/normalise.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/normalise.h"
-#include "schemas.h"
 
 static void group_normalization(occ_node *node) {
     check_precision(node, "stash_type");

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/reduce.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/convert.h"
-#include "common/reduce.h"
-#include "schemas.h"
 
 static void lp_normalization(occ_node *node) {
     occ_value *x = widened(node, occ_input(node, 0));

@@ -1,10 +1,9 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/normalise.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/withdrawn.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/normalise.h"
-#include "common/withdrawn.h"
-#include "schemas.h"
 
 static void mean_variance_normalization(occ_node *node) {
     occ_value *x = widened(node, occ_input(node, 0));

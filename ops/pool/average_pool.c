@@ -1,8 +1,7 @@
+#include <onnxcc/kit/pool.h>
+#include <onnxcc/kit/reduce.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/pool.h"
-#include "common/reduce.h"
-#include "schemas.h"
 
 static void average_pool(occ_node *node) {
     pool each = pool_over(node);

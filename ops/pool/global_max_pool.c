@@ -1,7 +1,6 @@
+#include <onnxcc/kit/pool.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/pool.h"
-#include "schemas.h"
 
 static void global_max_pool(occ_node *node) {
     reduction each = whole_image(node);

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/pool.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/pool.h"
-#include "schemas.h"
 
 /* Of the first element that equals the largest, counted through the whole input. */
 static occ_value *positions_of(occ_node *node, occ_value *largest) {

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "schemas.h"
 
 /* A corner's coordinate in pixels; halves round away from zero. */
 static occ_expr *corner(occ_node *node, occ_value *regions, occ_expr *region, int column) {

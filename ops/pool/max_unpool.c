@@ -1,10 +1,9 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/indexing.h>
+#include <onnxcc/kit/operands.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/window.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/indexing.h"
-#include "common/operands.h"
-#include "common/window.h"
-#include "schemas.h"
 
 static occ_shape unpooled_shape(occ_node *node, const occ_value *x) {
     if (occ_attr_ints(node, "kernel_shape").count == 0)

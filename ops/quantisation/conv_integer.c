@@ -1,7 +1,6 @@
+#include <onnxcc/kit/quantise.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/quantise.h"
-#include "schemas.h"
 
 /* Padding stands for the zero point, so it adds nothing. */
 static void conv_integer(occ_node *node) {

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/quantise.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/convert.h"
-#include "common/quantise.h"
-#include "schemas.h"
 
 static void dequantize_linear(occ_node *node) {
     occ_value *x = occ_input(node, 0), *scale = occ_input(node, 1),

@@ -1,9 +1,9 @@
 /* The block formats of GGUF files. Each is the formula of one element; numbers are byte offsets. */
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
 #include "quantisation/gguf_codebooks.h"
-#include "schemas.h"
 
 typedef struct {
     occ_node *node;

@@ -1,7 +1,6 @@
+#include <onnxcc/kit/quantise.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/quantise.h"
-#include "schemas.h"
 
 /* The least or greatest of the elements and 0. */
 static occ_expr *range_end(occ_node *node, occ_value *x, occ_op extreme) {

@@ -1,7 +1,7 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/codes.h"
-#include "schemas.h"
+#include "shared/codes.h"
 
 static occ_value *groups_of(occ_node *node, occ_value *x, const code_layout *layout) {
     int axis = layout->axis;

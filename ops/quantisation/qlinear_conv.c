@@ -1,7 +1,6 @@
+#include <onnxcc/kit/quantise.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/quantise.h"
-#include "schemas.h"
 
 enum { X, X_SCALE, X_ZERO_POINT, W, W_SCALE, W_ZERO_POINT, BIAS = 8 };
 

@@ -1,7 +1,6 @@
+#include <onnxcc/kit/quantise.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/quantise.h"
-#include "schemas.h"
 
 enum { A = 0, B = 3 }; /* each is followed by its scale and its zero point */
 

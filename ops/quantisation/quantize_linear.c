@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/quantise.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/quantise.h"
-#include "schemas.h"
 
 static bool is_quantised_type(occ_type type) {
     if (occ_is_integer(type))

@@ -1,8 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/codes.h"
-#include "schemas.h"
+#include "shared/codes.h"
 
 static void unpack(occ_node *node) {
     occ_value *x = occ_input(node, 0);

@@ -1,9 +1,9 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/random.h"
-#include "schemas.h"
+#include "shared/random.h"
 
 static void bernoulli(occ_node *node) {
     occ_value *chances = working_input(node, 0);

@@ -1,9 +1,9 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/cumulative.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/cumulative.h"
-#include "common/random.h"
-#include "schemas.h"
+#include "shared/random.h"
 
 /* A sample is the number of classes whose running total of probability a uniform draw passes. */
 static void multinomial(occ_node *node) {

@@ -1,8 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/random.h"
-#include "schemas.h"
+#include "shared/random.h"
 
 static void random_normal_like(occ_node *node) {
     occ_set_output(node, 0,

@@ -1,7 +1,7 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/recurrent.h"
-#include "schemas.h"
+#include "shared/recurrent.h"
 
 enum { UPDATE, RESET, CANDIDATE, GATES };
 

@@ -1,8 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/recurrent.h"
-#include "schemas.h"
+#include "shared/recurrent.h"
 
 enum { INPUT, OUTPUT, FORGET, CANDIDATE, GATES };
 enum { PEEPHOLES = 7 }; /* the position of that operand */

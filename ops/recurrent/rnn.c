@@ -1,7 +1,7 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/recurrent.h"
-#include "schemas.h"
+#include "shared/recurrent.h"
 
 static void rnn_step(const recurrence *layer, occ_value *input, occ_value *const before[],
                      occ_value *after[]) {

@@ -1,7 +1,6 @@
+#include <onnxcc/kit/reduce.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/reduce.h"
-#include "schemas.h"
 
 static void arg_max(occ_node *node) {
     define_position_of_extreme(node, OCC_MAX);

@@ -1,7 +1,6 @@
+#include <onnxcc/kit/cumulative.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/cumulative.h"
-#include "schemas.h"
 
 static void cum_prod(occ_node *node) {
     define_cumulative(node, occ_mul, 1);

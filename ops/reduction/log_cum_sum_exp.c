@@ -1,9 +1,9 @@
 #include <math.h>
-#include <onnxcc/plugin.h>
 
-#include "common/convert.h"
-#include "common/cumulative.h"
-#include "schemas.h"
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/cumulative.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/plugin.h>
 
 /* log(exp(a) + exp(b)). Two equal infinities have no difference, and are their own result. */
 static occ_expr *log_add_exp(occ_expr *a, occ_expr *b) {

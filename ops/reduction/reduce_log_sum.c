@@ -1,8 +1,7 @@
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/reduce.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/convert.h"
-#include "common/reduce.h"
-#include "schemas.h"
 
 static occ_expr *log_sum_of(occ_node *node, occ_value *x, reduction each) {
     (void)node;

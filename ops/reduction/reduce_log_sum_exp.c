@@ -1,8 +1,7 @@
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/reduce.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/convert.h"
-#include "common/reduce.h"
-#include "schemas.h"
 
 /* The largest element is taken out first, so that no power overflows. */
 static occ_expr *log_sum_exp_of(occ_node *node, occ_value *x, reduction each) {

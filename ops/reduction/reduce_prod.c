@@ -1,7 +1,6 @@
+#include <onnxcc/kit/reduce.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/reduce.h"
-#include "schemas.h"
 
 static occ_expr *prod_of(occ_node *node, occ_value *x, reduction each) {
     (void)node;

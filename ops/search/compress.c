@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/search.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/search.h"
-#include "schemas.h"
 
 static void compress(occ_node *node) {
     occ_value *x = occ_input(node, 0), *condition = occ_input(node, 1);

@@ -1,9 +1,9 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/search.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/search.h"
 #include "non_max_suppression_kernel.h"
-#include "schemas.h"
 
 /* Each box as its two low coordinates, then its two high ones. */
 static occ_value *corners_of(occ_node *node, occ_value *boxes) {

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/pairs.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/search.h>
 #include <onnxcc/plugin.h>
-
-#include "common/pairs.h"
-#include "common/search.h"
-#include "schemas.h"
 
 static occ_value *is_not_zero(occ_node *node, occ_value *x) {
     occ_value *parts = holds_complex(x) ? as_pairs(node, x) : x;

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/search.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/search.h"
-#include "schemas.h"
 
 static occ_index without_axis(occ_index at, int axis) {
     return occ_join(occ_part(at, 0, axis), occ_part(at, axis + 1, at.rank));

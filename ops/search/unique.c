@@ -1,11 +1,10 @@
 /* Sorts the slices, so that equal ones form runs, each led by its first occurrence. */
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/cumulative.h>
+#include <onnxcc/kit/pairs.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/search.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/cumulative.h"
-#include "common/pairs.h"
-#include "common/search.h"
-#include "schemas.h"
 
 static occ_expr *entry(occ_value *list, occ_expr *position) {
     return occ_load(list, OCC_AXES(position));

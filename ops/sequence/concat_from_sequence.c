@@ -1,8 +1,8 @@
-#include <onnxcc/draft/compound.h>
+#include <onnxcc/compound.h>
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 
-#include "common/checks.h"
-#include "common/items.h"
-#include "schemas.h"
+#include "shared/items.h"
 
 static occ_value *piece_at(occ_node *node, occ_expr *position) {
     occ_value *item = occ_sequence_item(node, occ_input(node, 0), position);

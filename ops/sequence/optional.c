@@ -1,6 +1,5 @@
-#include <onnxcc/draft/compound.h>
-
-#include "schemas.h"
+#include <onnxcc/compound.h>
+#include <onnxcc/kit/schemas.h>
 
 static void optional(occ_node *node) {
     occ_value *content = occ_input(node, 0);

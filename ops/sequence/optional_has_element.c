@@ -1,6 +1,5 @@
-#include <onnxcc/draft/compound.h>
-
-#include "schemas.h"
+#include <onnxcc/compound.h>
+#include <onnxcc/kit/schemas.h>
 
 static void optional_has_element(occ_node *node) {
     occ_value *x = occ_input(node, 0);

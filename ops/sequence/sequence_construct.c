@@ -1,6 +1,5 @@
-#include <onnxcc/draft/compound.h>
-
-#include "schemas.h"
+#include <onnxcc/compound.h>
+#include <onnxcc/kit/schemas.h>
 
 static void sequence_construct(occ_node *node) {
     occ_value **items = occ_allocate(node, (size_t)occ_input_count(node), sizeof(occ_value *));

@@ -1,6 +1,5 @@
-#include <onnxcc/draft/compound.h>
-
-#include "schemas.h"
+#include <onnxcc/compound.h>
+#include <onnxcc/kit/schemas.h>
 
 static void sequence_empty(occ_node *node) {
     occ_type type = occ_has_attr(node, "dtype") ? occ_attr_type(node, "dtype") : OCC_FLOAT;

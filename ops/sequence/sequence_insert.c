@@ -1,6 +1,5 @@
-#include <onnxcc/draft/compound.h>
-
-#include "schemas.h"
+#include <onnxcc/compound.h>
+#include <onnxcc/kit/schemas.h>
 
 static void sequence_insert(occ_node *node) {
     occ_value *sequence = occ_input(node, 0), *given = occ_input(node, 2);

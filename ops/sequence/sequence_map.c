@@ -1,8 +1,8 @@
-#include <onnxcc/draft/compound.h>
+#include <onnxcc/compound.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/items.h"
-#include "schemas.h"
+#include "shared/items.h"
 
 static occ_value **apply_body(occ_node *node, occ_expr *position) {
     occ_value **inputs = occ_allocate(node, (size_t)occ_input_count(node), sizeof(occ_value *));

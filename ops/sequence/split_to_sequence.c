@@ -1,8 +1,8 @@
-#include <onnxcc/draft/compound.h>
+#include <onnxcc/compound.h>
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 
-#include "common/checks.h"
-#include "common/items.h"
-#include "schemas.h"
+#include "shared/items.h"
 
 static int split_axis(occ_node *node) {
     return occ_axis(node, "axis", occ_attr_int(node, "axis"), occ_rank(occ_input(node, 0)));

@@ -1,7 +1,7 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/signal.h"
-#include "schemas.h"
+#include "shared/signal.h"
 
 static void blackman_window(occ_node *node) {
     define_cosine_window(node, 0.42, 0.5, 0.08);

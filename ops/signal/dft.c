@@ -1,10 +1,10 @@
 /* The inverse transform is the conjugate of the forward one of the conjugate. */
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/signal.h"
-#include "schemas.h"
+#include "shared/signal.h"
 
 typedef struct {
     occ_expr *axis;           /* perhaps known only at run time */

@@ -1,7 +1,7 @@
 /* ONNX Runtime's own operator, with which Whisper's exports time their words. */
+#include <onnxcc/kit/checks.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
 #include "dynamic_time_warping_kernel.h"
 
 static const occ_schema schema = {

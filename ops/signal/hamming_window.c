@@ -1,7 +1,7 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/signal.h"
-#include "schemas.h"
+#include "shared/signal.h"
 
 /* The coefficients became attributes, with other defaults, in opset 29. */
 static void hamming_window(occ_node *node) {

@@ -1,8 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/signal.h"
-#include "schemas.h"
+#include "shared/signal.h"
 
 enum { BANDS, DFT_LENGTH, SAMPLE_RATE, LOWER_EDGE, UPPER_EDGE };
 enum { KNEE_HERTZ = 700 };

@@ -1,9 +1,9 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/signal.h"
-#include "schemas.h"
+#include "shared/signal.h"
 
 static occ_expr *frame_length(occ_node *node, const occ_value *x) {
     occ_value *window = occ_input(node, 2), *stated = occ_input(node, 3);

@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static occ_expr *bit_cast_element(occ_node *node, occ_expr *const in[]) {
     occ_type from = occ_expr_type(in[0]), to = occ_attr_type(node, "to");

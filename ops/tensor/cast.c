@@ -1,9 +1,8 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/text.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "common/text.h"
-#include "schemas.h"
 
 static occ_type wanted_type(occ_node *node) {
     if (occ_opset(node) >= 6)

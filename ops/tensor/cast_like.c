@@ -1,7 +1,6 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "schemas.h"
 
 static void cast_like(occ_node *node) {
     static const char *const modes[] = {"up", "down", "nearest"};

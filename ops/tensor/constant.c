@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static void constant(occ_node *node) {
     static const char *const forms[] = {"value",        "sparse_value", "value_float",

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/operands.h>
+#include <onnxcc/kit/pairs.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/operands.h"
-#include "common/pairs.h"
-#include "schemas.h"
 
 static void constant_of_shape(occ_node *node) {
     occ_value *value = occ_attr_constant(node, "value");

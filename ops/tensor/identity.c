@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static void identity(occ_node *node) {
     occ_set_output(node, 0, occ_input(node, 0));

@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "schemas.h"
 
 static occ_expr *length_of(occ_expr *start, occ_expr *limit, occ_expr *delta) {
     occ_expr *steps;

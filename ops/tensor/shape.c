@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static int clamped_axis(int64_t axis, int rank) {
     axis = axis < 0 ? axis + rank : axis;

@@ -1,6 +1,5 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static void size(occ_node *node) {
     occ_set_output(node, 0, occ_fill(node, (occ_shape){0}, occ_count(occ_input(node, 0))));

@@ -1,8 +1,8 @@
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/text_kernel.h>
 #include <onnxcc/plugin.h>
 
-#include "common/automaton.h"
-#include "schemas.h"
-#include "text_kernel.h"
+#include "shared/automaton.h"
 
 static void regex_full_match(occ_node *node) {
     regex_tables pattern = tabulate_regex(node, occ_attr_string(node, "pattern"), false);

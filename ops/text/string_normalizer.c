@@ -1,14 +1,14 @@
 #include <string.h>
 
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/lookup.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/search.h>
+#include <onnxcc/kit/text.h>
+#include <onnxcc/kit/text_kernel.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/letter_case.h"
-#include "common/lookup.h"
-#include "common/search.h"
-#include "common/text.h"
-#include "schemas.h"
-#include "text_kernel.h"
+#include "shared/letter_case.h"
 
 /* `locale` is named as "tr", "tr_TR.UTF-8" or "tr-TR". */
 static bool is_turkic(const char *locale) {

@@ -1,7 +1,7 @@
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/text.h>
 #include <onnxcc/plugin.h>
 
-#include "common/text.h"
-#include "schemas.h"
 #include "string_split_kernel.h"
 
 static void string_split(occ_node *node) {

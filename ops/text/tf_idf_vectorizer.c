@@ -1,10 +1,10 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/lookup.h>
+#include <onnxcc/kit/schemas.h>
+#include <onnxcc/kit/scores.h>
+#include <onnxcc/kit/search.h>
 #include <onnxcc/plugin.h>
 
-#include "common/checks.h"
-#include "common/lookup.h"
-#include "common/scores.h"
-#include "common/search.h"
-#include "schemas.h"
 #include "tf_idf_vectorizer_kernel.h"
 
 static int64_t column_count(occ_node *node) {

@@ -1,10 +1,10 @@
 /* ONNX Runtime's own operator, which skl2onnx writes for scikit-learn's text vectorisers. */
 #include <string.h>
 
+#include <onnxcc/kit/text.h>
 #include <onnxcc/plugin.h>
 
-#include "common/automaton.h"
-#include "common/text.h"
+#include "shared/automaton.h"
 #include "tokenizer_kernel.h"
 
 static const occ_schema schema = {

@@ -1,7 +1,7 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/optimiser.h"
-#include "schemas.h"
+#include "shared/optimiser.h"
 
 static void update(occ_node *node, trained_element *each) {
     occ_expr *x = each->x, *gradient = each->gradient;

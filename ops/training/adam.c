@@ -1,7 +1,7 @@
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "common/optimiser.h"
-#include "schemas.h"
+#include "shared/optimiser.h"
 
 static occ_expr *complement(occ_expr *x) {
     return occ_sub(occ_like(x, 1), x);

@@ -1,7 +1,6 @@
-#include <onnxcc/draft/derivative.h>
+#include <onnxcc/derivative.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "schemas.h"
 
 static void gradient(occ_node *node) {
     occ_strings xs = occ_attr_strings(node, "xs"), zs = occ_attr_strings(node, "zs");

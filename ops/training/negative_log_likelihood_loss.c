@@ -1,7 +1,6 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "schemas.h"
 
 typedef struct {
     occ_expr *loss, *weight; /* both 0 for a target that is ignored */

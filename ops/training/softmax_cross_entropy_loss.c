@@ -1,8 +1,7 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/convert.h>
+#include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/convert.h"
-#include "schemas.h"
 
 static void softmax_cross_entropy_loss(occ_node *node) {
     check_least_rank(node, "scores", occ_input(node, 0), 2);

@@ -1,7 +1,6 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/withdrawn.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/withdrawn.h"
 
 static occ_ints sizes_in(occ_node *node, const char *name, int count) {
     occ_ints list = occ_attr_ints(node, name);

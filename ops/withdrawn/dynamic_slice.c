@@ -1,6 +1,5 @@
+#include <onnxcc/kit/withdrawn.h>
 #include <onnxcc/plugin.h>
-
-#include "common/withdrawn.h"
 
 static void dynamic_slice(occ_node *node) {
     occ_set_output(node, 0,

@@ -1,7 +1,6 @@
+#include <onnxcc/kit/checks.h>
+#include <onnxcc/kit/withdrawn.h>
 #include <onnxcc/plugin.h>
-
-#include "common/checks.h"
-#include "common/withdrawn.h"
 
 static void image_scaler(occ_node *node) {
     occ_value *x = occ_input(node, 0);

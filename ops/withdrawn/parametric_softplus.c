@@ -1,7 +1,6 @@
+#include <onnxcc/kit/activations.h>
+#include <onnxcc/kit/withdrawn.h>
 #include <onnxcc/plugin.h>
-
-#include "common/activations.h"
-#include "common/withdrawn.h"
 
 static occ_expr *parametric_softplus_element(occ_node *node, occ_expr *const in[]) {
     occ_expr *x = occ_mul(in[0], occ_like(in[0], occ_attr_float(node, "beta")));

@@ -1,6 +1,5 @@
+#include <onnxcc/kit/withdrawn.h>
 #include <onnxcc/plugin.h>
-
-#include "common/withdrawn.h"
 
 static occ_expr *scale_element(occ_node *node, occ_expr *const in[]) {
     return occ_mul(in[0], occ_like(in[0], occ_attr_float(node, "scale")));

@@ -9,4 +9,4 @@ onnxcc_add_plugin(cpu ${sources}
                kernels/narrow.c kernels/softmax.c kernels/winograd.c
   SOURCES_AS_TEXT ${back_ends} cortex_m/dsp.h cortex_m/helium.h
   PROVIDED vec.h)
-target_link_libraries(cpu PRIVATE onnxcc_op_common)
+target_link_libraries(cpu PRIVATE onnxcc::kit)

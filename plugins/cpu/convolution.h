@@ -2,7 +2,8 @@
 #ifndef ONNXCC_CPU_CONVOLUTION_H
 #define ONNXCC_CPU_CONVOLUTION_H
 
-#include "common/window.h"
+#include <onnxcc/kit/window.h>
+
 #include "narrow_weights.h"
 #include "neighbours.h"
 #include "tuning.h"

@@ -1,6 +1,7 @@
 /* The layers of statically quantised models, and the products of dynamically quantised ones. */
-#include "common/integer_ops.h"
-#include "common/quantise.h"
+#include <onnxcc/kit/integer_ops.h>
+#include <onnxcc/kit/quantise.h>
+
 #include "cortex_m/cortex.h"
 #include "fusions.h"
 #include "integer_layer.h"

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "common/integer_ops.h"
+#include <onnxcc/kit/integer_ops.h>
+
 #include "integer_pack.h"
 
 void read_code_attributes(occ_node *node, integer_layer *layer) {

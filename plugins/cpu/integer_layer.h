@@ -2,7 +2,7 @@
 #ifndef ONNXCC_CPU_INTEGER_LAYER_H
 #define ONNXCC_CPU_INTEGER_LAYER_H
 
-#include <onnxcc/draft/memory.h>
+#include <onnxcc/memory.h>
 
 #include "convolution.h"
 

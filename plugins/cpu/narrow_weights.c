@@ -1,7 +1,8 @@
 #include "narrow_weights.h"
 
-#include "common/patterns.h"
-#include "common/quantise.h"
+#include <onnxcc/kit/patterns.h>
+#include <onnxcc/kit/quantise.h>
+
 #include "kernels/narrow_shape.h"
 #include "narrow_pack.h"
 

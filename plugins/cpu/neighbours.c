@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "common/patterns.h"
+#include <onnxcc/kit/patterns.h>
 
 static bool changes_nothing(const occ_node *node) {
     return occ_is_op(node, "Identity") ||

@@ -1,5 +1,6 @@
 /* The CPU targets, and the fusions that bring them their kernels. */
-#include "common/integer_ops.h"
+#include <onnxcc/kit/integer_ops.h>
+
 #include "cortex_m/cortex.h"
 #include "dsp_source.h"
 #include "fusions.h"

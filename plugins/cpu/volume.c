@@ -1,6 +1,6 @@
 #include "volume.h"
 
-#include <onnxcc/draft/memory.h>
+#include <onnxcc/memory.h>
 
 bool read_volume(occ_node *node, convolution *c, conv_axis *deep) {
     occ_value *x = occ_input(node, 0), *w = occ_input(node, 1), *y = occ_output(node, 0);

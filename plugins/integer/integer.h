@@ -3,9 +3,8 @@
 #ifndef ONNXCC_INTEGER_H
 #define ONNXCC_INTEGER_H
 
-#include <onnxcc/draft/codes.h>
-
-#include "common/integer_ops.h"
+#include <onnxcc/codes.h>
+#include <onnxcc/kit/integer_ops.h>
 
 typedef struct {
     occ_value *codes; /* NULL if there are none */

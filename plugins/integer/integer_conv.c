@@ -1,5 +1,6 @@
 /* IntegerConv as a formula: what the targets' kernels are tested against. */
-#include "common/quantise.h"
+#include <onnxcc/kit/quantise.h>
+
 #include "integer.h"
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* Conv, Gemm and MatMul between codes, in their QDQ and their QOperator forms. */
-#include "common/patterns.h"
-#include "common/quantise.h"
+#include <onnxcc/kit/patterns.h>
+#include <onnxcc/kit/quantise.h>
+
 #include "weights.h"
 
 static occ_value *flipped(occ_node *node, occ_value *matrix) {

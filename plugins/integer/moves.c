@@ -1,7 +1,8 @@
 /* Nodes that only choose among elements, and so work on codes as they do on floats. */
 #include <string.h>
 
-#include "common/padding.h"
+#include <onnxcc/kit/padding.h>
+
 #include "integer.h"
 
 bool is_move(occ_node *node) {

@@ -1,7 +1,8 @@
 /* Add, Sub and Mul of two tensors of codes. */
 #include <math.h>
 
-#include "common/quantise.h"
+#include <onnxcc/kit/quantise.h>
+
 #include "integer.h"
 
 #define LARGEST_FACTOR 2048

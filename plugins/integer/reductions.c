@@ -1,8 +1,9 @@
 /* Means and Softmax of codes. */
 #include <math.h>
 
-#include "common/pool.h"
-#include "common/softmax.h"
+#include <onnxcc/kit/pool.h>
+#include <onnxcc/kit/softmax.h>
+
 #include "integer.h"
 
 static double factor_for_mean(occ_node *node, request asked, coded x) {

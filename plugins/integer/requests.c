@@ -1,7 +1,8 @@
 /* Follows a request for codes back through the nodes that can answer it. */
 #include <math.h>
 
-#include "common/patterns.h"
+#include <onnxcc/kit/patterns.h>
+
 #include "integer.h"
 
 static occ_value *encode(occ_value *x, request asked);

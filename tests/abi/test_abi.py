@@ -95,7 +95,7 @@ def test_tuned_kernels_leave_an_override_alone():
 
 
 def test_the_microsoft_pack_needs_only_the_installed_headers():
-    shutil.copytree(CURRENT / "onnxcc", "installed/onnxcc", ignore=shutil.ignore_patterns("draft"))
+    shutil.copytree(CURRENT / "onnxcc", "installed/onnxcc")
     execute("cc", "-fsyntax-only", "-Werror", "-Iinstalled", *ROOT.glob("plugins/microsoft/*.c"))
 
 

@@ -121,7 +121,6 @@ def test_two_claims_in_one_folder():
 def test_an_installed_tree_can_be_moved_and_builds_the_example():
     execute("cmake", "--install", BUILD, "--prefix", Path.cwd() / "first")
     prefix = Path("first").rename("moved").resolve()
-    assert not (prefix / "include/onnxcc/draft").exists()
     shutil.copytree(ROOT / "plugins/example", "example")
     execute("cmake", "-GNinja", "-S", "example", "-B", "acme", f"-DCMAKE_PREFIX_PATH={prefix}")
     execute("cmake", "--build", "acme")

@@ -73,6 +73,7 @@ def test_the_source_is_cxx_too(cxx, options):
 @pytest.mark.parametrize("cxx", ["g++", "clang++"])
 def test_every_kernel_is_cxx(cxx):
     patterns = [
+        "include/**/*_kernel.c",
         "ops/**/*_kernel.c",
         "plugins/**/*_kernel.c",
         "plugins/cpu/kernels/*.c",
@@ -82,7 +83,7 @@ def test_every_kernel_is_cxx(cxx):
     kernels = [line for line in lines if "/cpu/" in line or "/runtime/" in line]
     Path("cpu.c").write_text("".join(kernels))
     others = [line.split('"')[1] for line in lines if line not in kernels]
-    folders = [f"-I{ROOT / each}" for each in ("include", "ops", "plugins/cpu/vec")]
+    folders = [f"-I{ROOT / each}" for each in ("include", "plugins/cpu/vec")]
     unused = ["-Wno-unused-function", "-Wno-unknown-pragmas", "-Wno-missing-field-initializers"]
     shape = ["-Drestrict=__restrict", "-DVF_LANES=8", "-DVF_REGISTERS=16"]
     execute(cxx, *AS_CXX, *unused, *shape, *folders, "-fsyntax-only", "cpu.c", *others)

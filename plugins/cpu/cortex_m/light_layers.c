@@ -1,8 +1,9 @@
 /* Pools and sums of codes by the Cortex-M kernels. */
 #include <math.h>
 
-#include "common/integer_ops.h"
-#include "common/window.h"
+#include <onnxcc/kit/integer_ops.h>
+#include <onnxcc/kit/window.h>
+
 #include "cortex.h"
 #include "cortex_light.h"
 #include "cortex_shapes.h"

@@ -18,7 +18,7 @@ START_TEST(every_standard_signature_parses) {
     int operators = 0;
 #define OCC_SCHEMA(variable, domain, name, newest_opset, ...)                                      \
     operators += parse_versions((const occ_version[]){__VA_ARGS__, {0, NULL}})
-#include "schemas.h"
+#include <onnxcc/kit/schemas.h>
     ck_assert_int_gt(operators, 200);
 }
 
