@@ -9,14 +9,14 @@ file(MAKE_DIRECTORY ${generated})
 add_custom_command(
   OUTPUT ${generated}/onnx.pb-c.c ${generated}/onnx.pb-c.h
   COMMAND ${PROTOC_C} --c_out=${generated} onnx.proto
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/read
-  DEPENDS read/onnx.proto
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/front/read
+  DEPENDS front/read/onnx.proto
   VERBATIM)
 
-file(GLOB embed_sources CONFIGURE_DEPENDS embed/*.c)
-add_executable(onnxcc-embed ${embed_sources} base/context.c base/hash.c base/list.c base/map.c
-               base/mapping.c base/output.c base/paths.c base/text.c ctext/names.c ctext/split.c
-               ctext/tokens.c read/file.c)
+file(GLOB embed_sources CONFIGURE_DEPENDS tools/embed/*.c)
+add_executable(onnxcc-embed ${embed_sources} base/context.c base/file.c base/hash.c base/list.c
+               base/map.c base/mapping.c base/output.c base/paths.c base/text.c emit/ctext/names.c
+               emit/ctext/split.c emit/ctext/tokens.c)
 add_executable(onnxcc::embed ALIAS onnxcc-embed)
 set_target_properties(onnxcc-embed PROPERTIES EXPORT_NAME embed
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
@@ -24,7 +24,7 @@ target_include_directories(onnxcc-embed PRIVATE ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(onnxcc-embed PRIVATE _GNU_SOURCE)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
-list(FILTER core_sources EXCLUDE REGEX "^(cli|embed|runtime|run/harness)/")
+list(FILTER core_sources EXCLUDE REGEX "^tools/(cli|embed|run/harness)/")
 
 # The unit tests link these objects directly, to reach what the library hides.
 add_library(onnxcc_objects OBJECT ${core_sources} ${generated}/onnx.pb-c.c)
@@ -36,15 +36,16 @@ target_compile_options(onnxcc_objects PRIVATE -fno-semantic-interposition)
 target_link_libraries(onnxcc_objects PUBLIC PkgConfig::PROTOBUF_C PkgConfig::LIBMD ${LTDL_LIBRARY}
                       ${CMAKE_DL_LIBS} m)
 
-file(GLOB runtime_headers CONFIGURE_DEPENDS runtime/*.h)
+file(GLOB runtime_headers CONFIGURE_DEPENDS ir/runtime/*.h)
 onnxcc_embed(onnxcc_objects LIST ${generated}/runtime_sources.c ${runtime_headers}
              ${PROJECT_SOURCE_DIR}/include/onnxcc/epilogue.h)
 onnxcc_embed(onnxcc_objects LIST ${generated}/status_sources.c
              ${PROJECT_SOURCE_DIR}/include/onnxcc/status.h)
-onnxcc_embed_kernels(onnxcc_objects PRIVATE SOURCES_AS_TEXT run/harness/harness.c emit/avr_math.h)
+onnxcc_embed_kernels(onnxcc_objects PRIVATE SOURCES_AS_TEXT tools/run/harness/harness.c
+                     emit/avr_math.h)
 
 # Each X.Y gives X.Y.h, which has the file as the string X_Y.
-file(GLOB templates CONFIGURE_DEPENDS inspect/*.html scaffold/templates/*)
+file(GLOB templates CONFIGURE_DEPENDS tools/inspect/*.html tools/scaffold/templates/*)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${templates})
 foreach(template IN LISTS templates)
   get_filename_component(name ${template} NAME)
@@ -63,7 +64,7 @@ target_link_libraries(libonnxcc PRIVATE $<BUILD_INTERFACE:onnxcc_objects>)
 target_link_options(libonnxcc PRIVATE LINKER:-Bsymbolic-functions)
 target_sources(libonnxcc PRIVATE $<TARGET_OBJECTS:onnxcc_objects>)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS tools/cli/*.c)
 add_executable(onnxcc ${cli_sources} base/nearest.c)
 target_include_directories(onnxcc PRIVATE .)
 target_compile_definitions(onnxcc PRIVATE _GNU_SOURCE)

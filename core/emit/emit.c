@@ -2,7 +2,7 @@
 
 #include "avr_math_source.h"
 #include "base/hash.h"
-#include "ctext/runtime.h"
+#include "emit/ctext/runtime.h"
 #include "emit/emitter.h"
 
 const char *sibling_path(const emitter *self, const char *extension) {

@@ -4,7 +4,7 @@
 
 #include "base/output.h"
 #include "base/quote.h"
-#include "ctext/prelude.h"
+#include "emit/ctext/prelude.h"
 #include "emit/emit.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "cost/cost.h"
 #include "emit/emitter.h"
+#include "plan/cost/cost.h"
 
 static const char *proto_text(const emitter *file, ProtobufCBinaryData bytes) {
     return comment_text(file->ctx,

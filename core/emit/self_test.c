@@ -1,9 +1,9 @@
 /* --self-test: NAME_self_test runs one stored input on the device, and compares the outputs. All
  * that it writes is in the caller's block, so it needs no globals and little stack. */
-#include "cost/cost.h"
 #include "emit/emitter.h"
-#include "run/inputs.h"
-#include "verify/compare.h"
+#include "front/data/compare.h"
+#include "front/data/inputs.h"
+#include "plan/cost/cost.h"
 
 enum { ALIGNMENT = 16 };
 

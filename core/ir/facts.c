@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "ir/program.h"
-#include "runtime/integers.h"
+#include "ir/runtime/integers.h"
 
 /* Longer sums are seldom met twice. Larger numbers could overflow while a fact is rearranged. */
 enum { MOST_TERMS = 4, LARGEST_FACTOR = 1 << 24 };

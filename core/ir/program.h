@@ -8,8 +8,8 @@
 
 #include "base/options.h"
 #include "base/roles.h"
+#include "front/read/read.h"
 #include "ir/expr.h"
-#include "read/read.h"
 #include "registry/registry.h"
 
 typedef struct step step;

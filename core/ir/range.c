@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "ir/program.h"
-#include "runtime/integers.h"
+#include "ir/runtime/integers.h"
 
 /* Sizes describe memory, so a product of them stays far below the limit of 64 bits. */
 #define LARGEST_PRODUCT (INT64_C(1) << 48)

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "runtime/floats.h"
-#include "runtime/integers.h"
+#include "ir/runtime/floats.h"
+#include "ir/runtime/integers.h"
 
 /* Far beyond any real size, yet a few can be added without overflow. */
 #define LARGEST_SIZE_CONSTANT (INT64_C(1) << 60)

@@ -1,8 +1,8 @@
 /* Hands a node to the plugins that provide its operator, until one defines it. */
 #include <string.h>
 
+#include "front/survey/survey.h"
 #include "resolve/resolver.h"
-#include "survey/survey.h"
 
 enum { DEEPEST_DEFINITION = 128 };
 

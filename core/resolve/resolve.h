@@ -3,7 +3,7 @@
 #ifndef ONNXCC_RESOLVE_H
 #define ONNXCC_RESOLVE_H
 
-#include "import/import.h"
+#include "front/import/import.h"
 #include "ir/program.h"
 
 /* `blank` has its context, options, file, plugins and target, and nothing else. */

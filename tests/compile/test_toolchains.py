@@ -77,7 +77,7 @@ def test_every_kernel_is_cxx(cxx):
         "ops/**/*_kernel.c",
         "plugins/**/*_kernel.c",
         "plugins/cpu/kernels/*.c",
-        "core/runtime/*.h",
+        "core/ir/runtime/*.h",
     ]
     lines = [f'#include "{path}"\n' for each in patterns for path in sorted(ROOT.glob(each))]
     kernels = [line for line in lines if "/cpu/" in line or "/runtime/" in line]

@@ -2,7 +2,7 @@
 #ifndef ONNXCC_FUZZ_BREEDING_H
 #define ONNXCC_FUZZ_BREEDING_H
 
-#include "read/file.h"
+#include "base/file.h"
 
 void note_compiled(byte_span model);
 /* The model that libFuzzer offers or, if that is refused, mostly an earlier one that compiles. */

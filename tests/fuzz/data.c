@@ -1,7 +1,7 @@
 /* Fuzzes the readers of .npy and .pb files, which try each file as every kind of value. */
 #include "base/list.h"
+#include "front/data/containers.h"
 #include "harness.h"
-#include "run/containers.h"
 
 static const int64_t labels[] = {0, 1};
 

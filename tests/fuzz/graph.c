@@ -2,13 +2,13 @@
 #include <stdlib.h>
 
 #include "breeding.h"
-#include "driver/compile.h"
 #include "emit/emit.h"
 #include "harness.h"
-#include "inspect/inspect.h"
 #include "mutant.h"
 #include "options.h"
 #include "registry/operators.h"
+#include "tools/driver/compile.h"
+#include "tools/inspect/inspect.h"
 
 static void load(void *argument) {
     registry *plugins = argument;

@@ -2,7 +2,7 @@
 #ifndef ONNXCC_FUZZ_HARNESS_H
 #define ONNXCC_FUZZ_HARNESS_H
 
-#include "read/read.h"
+#include "front/read/read.h"
 
 #pragma GCC visibility push(default)
 int LLVMFuzzerInitialize(int *count, char ***arguments);

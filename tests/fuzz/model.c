@@ -1,7 +1,7 @@
 /* Fuzzes the readers of models, binary and in each text form, as far as the graph and its weights.
  */
+#include "front/import/import.h"
 #include "harness.h"
-#include "import/import.h"
 
 static void read_whole_model(context *ctx, const char *path) {
     model_file *file = read_model(ctx, path);

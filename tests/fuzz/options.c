@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "driver/settings.h"
+#include "tools/driver/settings.h"
 
 static const char *const sets[] = {
     "--target=generic",

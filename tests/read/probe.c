@@ -7,8 +7,8 @@
 #include <stdio.h>
 
 #include "base/types.h"
-#include "read/data_file.h"
-#include "read/text/forms.h"
+#include "front/read/data_file.h"
+#include "front/read/text/forms.h"
 
 typedef struct {
     context *ctx;

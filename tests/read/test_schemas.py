@@ -30,7 +30,7 @@ def outline(message):
 
 
 def test_our_messages_are_those_of_onnx():
-    execute("protoc-c", "-I", ROOT / "core/read", "--descriptor_set_out=ours", "onnx.proto")
+    execute("protoc-c", "-I", ROOT / "core/front/read", "--descriptor_set_out=ours", "onnx.proto")
     ours = descriptor_pb2.FileDescriptorSet.FromString(Path("ours").read_bytes()).file[0]
     theirs = [
         message

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "run/scratch.h"
+#include "tools/run/scratch.h"
 
 context *ctx;
 

@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/mapping.h"
-#include "read/file.h"
 #include "support.h"
 
 enum { SIZE = 1 << 18 };

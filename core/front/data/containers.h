@@ -1,0 +1,16 @@
+/* Between the sequences, optionals and maps in data files and the tensors that generated code has
+ * for them. Each function deals with the one value whose first tensor is `first`. */
+#ifndef ONNXCC_RUN_CONTAINERS_H
+#define ONNXCC_RUN_CONTAINERS_H
+
+#include "base/text.h"
+#include "front/read/data_file.h"
+#include "tools/run/exchange.h"
+
+size_t tensors_in_value(const tensor_info *first);
+/* Fills in one of `parts` for each tensor. */
+void read_value(context *ctx, const char *path, const tensor_info *first, data_file *parts);
+/* As the message for its type. */
+void encode_value(text *out, const tensor_info *first, const tensor_data *parts);
+
+#endif

@@ -1,0 +1,73 @@
+/* Step 2: names become references, and nodes are put in an order in which they can run. */
+#ifndef ONNXCC_IMPORT_H
+#define ONNXCC_IMPORT_H
+
+#include "base/map.h"
+#include "base/options.h"
+#include "front/read/read.h"
+#include "registry/signature.h"
+
+typedef struct source_node source_node;
+typedef struct function function;
+
+/* An entry in a graph's tensor table. */
+typedef struct {
+    const char *name;
+    const occ_graph *graph;
+    size_t slot;
+    source_node *producer;
+    const Onnx__TensorProto *initializer;
+    const Onnx__SparseTensorProto *sparse_initializer;
+    const Onnx__TypeProto *declared; /* NULL if the model does not say */
+} source_tensor;
+typedef LIST(source_tensor *) tensor_list;
+
+struct source_node {
+    const char *name; /* NULL if it has none */
+    const char *domain, *op_type;
+    int opset;
+    bool lacks_opset; /* its domain is not imported, so the survey chooses `opset` */
+    attribute_list attributes;
+    tensor_list inputs, outputs; /* NULL for one omitted */
+    const char **output_names;
+    tensor_list captures;        /* of its own graph, read by its subgraphs */
+    function *callee;            /* the model's own function of that name, if there is one */
+    const char *extern_function; /* from --extern-op; set by the survey */
+    enum { UNSORTED, SORTING, SORTED } order;
+};
+
+struct occ_graph {
+    const char *name;
+    occ_graph *parent;
+    source_node *importing; /* the node whose subgraphs are being imported */
+    map tensors;            /* by name */
+    LIST(source_node *) nodes;
+    tensor_list inputs; /* without those that have an initializer */
+    tensor_list outputs;
+};
+
+struct function {
+    const char *name;
+    const Onnx__FunctionProto *proto;
+    occ_graph *body;
+    attribute_list defaults;
+    /* For the survey. */
+    bool is_expanding;
+    double expanded_nodes;
+};
+
+occ_graph *import_model(model_file *file);
+
+/* A string from the file. Distinct ones stay distinct, even after a NUL. */
+const char *import_string(context *ctx, ProtobufCBinaryData bytes);
+/* "node 'conv1' (Conv)" */
+const char *source_label(context *ctx, const source_node *node);
+
+/* attribute.c; a graph is left for the caller to import. */
+attribute import_attribute(context *ctx, const Onnx__AttributeProto *proto);
+/* edit.c */
+void edit_graph(context *ctx, occ_graph *graph, const compile_options *options);
+/* order.c */
+void sort_nodes(context *ctx, occ_graph *graph);
+
+#endif

@@ -1,0 +1,112 @@
+#include "tools/bench/bench.h"
+
+#include "base/table.h"
+#include "plan/cost/cost.h"
+#include "tools/run/run.h"
+
+typedef struct {
+    context *ctx;
+    const sizing *sizes;
+    cost_list costs;
+    timings times;
+    double step_seconds, multiply_adds; /* of one whole run */
+} profile;
+
+static const char *show_seconds(context *ctx, double seconds) {
+    if (seconds < 1e-3)
+        return format(ctx, "%.2f us", seconds * 1e6);
+    return seconds < 1 ? format(ctx, "%.3f ms", seconds * 1e3) : format(ctx, "%.3f s", seconds);
+}
+
+static double gigaflops(double multiply_adds, double seconds) {
+    return seconds > 0 ? 2 * multiply_adds / seconds / 1e9 : 0;
+}
+
+static double work_of(const profile *self, size_t position) {
+    return self->costs.at[position].multiply_adds * self->times.steps[position].calls;
+}
+
+static void print_steps(const profile *self, text *out) {
+    context *ctx = self->ctx;
+    table rows = {.ctx = ctx, .alignments = "rrrrrlll"};
+    add_row(&rows, "step", "time", "share", "MACs", "GFLOP/s", "operators", "result", "nodes");
+    for (size_t i = 0; i < self->costs.count; i++) {
+        const step_cost *cost = &self->costs.at[i];
+        step_timing time = self->times.steps[i];
+        double work = work_of(self, i);
+        if (time.calls == 0)
+            continue;
+        add_row(
+            &rows, format(ctx, "%zu", i), show_seconds(ctx, time.seconds),
+            format(ctx, "%.1f%%", time.seconds > 0 ? 100 * time.seconds / self->step_seconds : 0),
+            work > 0 ? show_amount(ctx, work) : "",
+            work > 0 ? format(ctx, "%.1f", gigaflops(work, time.seconds)) : "",
+            time.calls > 1 ? format(ctx, "%.0f x %s", time.calls, cost->operators)
+                           : cost->operators,
+            cost->result, show_nodes(ctx, cost));
+    }
+    print_table(&rows, out);
+}
+
+static void print_text(const profile *self, text *out) {
+    context *ctx = self->ctx;
+    const char *sizes = show_sizes(self->sizes);
+    print_steps(self, out);
+    text_printf(out, "median latency %s (fastest %s, %s), for target %s%s%s\n",
+                show_seconds(ctx, self->times.median), show_seconds(ctx, self->times.fastest),
+                plural(ctx, self->times.runs, "run", "runs"), self->sizes->owner->target->name,
+                *sizes ? " at " : "", sizes);
+    if (self->multiply_adds > 0)
+        text_printf(out, "%s multiply-accumulates, %.1f GFLOP/s\n",
+                    show_amount(ctx, self->multiply_adds),
+                    gigaflops(self->multiply_adds, self->times.median));
+}
+
+static void print_json(const profile *self, text *out) {
+    text_printf(out,
+                "{\"median_seconds\": %.6g, \"fastest_seconds\": %.6g, \"runs\": %lld, "
+                "\"macs\": %.0f, \"steps\": [",
+                self->times.median, self->times.fastest, (long long)self->times.runs,
+                self->multiply_adds);
+    for (size_t i = 0; i < self->costs.count; i++) {
+        const step_cost *cost = &self->costs.at[i];
+        text_printf(out, "%s\n  {\"seconds\": %.6g, \"calls\": %.0f, \"macs\": %.0f, ",
+                    i ? "," : "", self->times.steps[i].seconds, self->times.steps[i].calls,
+                    work_of(self, i));
+        add_json_of_step(out, cost);
+        text_add(out, "}");
+    }
+    text_add(out, "]}\n");
+}
+
+/* In both orders, the caller's dimensions come first. */
+static int64_t *default_dims(const sizing *sizes, const interface *model) {
+    int64_t *dims = NEW_ARRAY(sizes->owner->ctx, int64_t, model->dim_count), *next = dims;
+    EACH (size, sizes->owner->symbols)
+        if ((*size)->kind == SYMBOL_INPUT)
+            *next++ = (int64_t)size_at(sizes, (*size)->expr);
+    return dims;
+}
+
+const char *bench_program(const scratch *folder, program *owner, const plan *layout,
+                          bench_options options) {
+    context *ctx = folder->ctx;
+    input_files given = read_inputs(ctx, options.inputs);
+    built_model built = build_model(folder, owner->options->output_path);
+    bound_inputs inputs = {0};
+    if (options.inputs)
+        inputs = bind_inputs(ctx, &given, &built.model);
+    sizing sizes = choose_sizes(owner, inputs.dims);
+    if (!options.inputs)
+        inputs = random_inputs(ctx, &built.model, default_dims(&sizes, &built.model));
+
+    profile self = {.ctx = ctx, .sizes = &sizes, .costs = find_costs(&sizes, layout)};
+    self.times = ask_timings(&built, inputs, self.costs.count, options.seconds);
+    for (size_t i = 0; i < self.costs.count; i++) {
+        self.step_seconds += self.times.steps[i].seconds;
+        self.multiply_adds += work_of(&self, i);
+    }
+    text out = {.ctx = ctx};
+    (options.json ? print_json : print_text)(&self, &out);
+    return text_string(&out);
+}

@@ -1,0 +1,86 @@
+/* The report as tables. */
+#include <string.h>
+
+#include "base/table.h"
+#include "tools/inspect/inspect.h"
+
+static void print_ports(const inspection *facts, text *out) {
+    context *ctx = facts->ctx;
+    table rows = {.ctx = ctx, .alignments = "lllr"};
+    for (size_t i = 0; i < port_count(facts->owner); i++) {
+        const port *each = port_at(facts->owner, i);
+        add_row(
+            &rows, i < facts->owner->inputs.count ? "input" : "output", printable(ctx, each->name),
+            format(ctx, "%s%s", occ_type_name(each->type), show_shape(facts->owner, each->shape)),
+            show_size(ctx, bytes_at(&facts->sizes, each->value)));
+    }
+    text_add(out, "\nInterface\n");
+    print_table(&rows, out);
+}
+
+static void print_operators(const inspection *facts, text *out) {
+    context *ctx = facts->ctx;
+    table rows = {.ctx = ctx, .alignments = "lrrl"};
+    add_row(&rows, "operator", "opset", "nodes", "plugin");
+    EACH (each, facts->operators) {
+        const operator_use *use = *each;
+        add_row(
+            &rows,
+            printable(ctx, format(ctx, "%s%s%s", use->domain, *use->domain ? "::" : "", use->name)),
+            format(ctx, "%d", use->opset), format(ctx, "%lld", (long long)use->count),
+            printable(ctx, use->plugin));
+    }
+    text_add(out, "\nOperators\n");
+    print_table(&rows, out);
+}
+
+static void print_steps(const inspection *facts, text *out) {
+    context *ctx = facts->ctx;
+    table rows = {.ctx = ctx, .alignments = "rrrrllll"};
+    add_row(&rows, "step", "flash", "RAM", "MACs", "operators", "kernel", "result", "nodes");
+    for (size_t i = 0; i < facts->costs.count; i++) {
+        const step_cost *cost = &facts->costs.at[i];
+        const step_use *use = &facts->steps[i];
+        add_row(&rows, format(ctx, "%zu", i),
+                use->weight_bytes > 0 ? show_size(ctx, use->weight_bytes) : "",
+                show_size(ctx, use->live_bytes),
+                cost->multiply_adds > 0 ? show_amount(ctx, cost->multiply_adds) : "",
+                format(ctx, "%s%s", cost->operators, cost->repeats ? " (in a loop)" : ""),
+                printable(ctx, basename(use->plugin)), cost->result, show_nodes(ctx, cost));
+    }
+    text_add(out, "\nFused steps\n");
+    print_table(&rows, out);
+}
+
+static void add_total(table *rows, const char *label, double bytes) {
+    add_row(rows, label, format(rows->ctx, "%.0f", bytes),
+            bytes < 1000 ? "bytes" : format(rows->ctx, "bytes (%s)", show_size(rows->ctx, bytes)));
+}
+
+static void print_totals(const inspection *facts, text *out) {
+    context *ctx = facts->ctx;
+    bool has_loop = false;
+    EACH (cost, facts->costs)
+        has_loop |= cost->repeats;
+    table rows = {.ctx = ctx, .alignments = "lrl"};
+    add_total(&rows, "flash for weights", facts->weight_bytes);
+    add_total(&rows, "RAM for the workspace", facts->workspace_bytes);
+    add_total(&rows, "RAM for inputs and outputs", facts->port_bytes);
+    add_row(&rows, "multiply-accumulates", format(ctx, "%.0f", facts->multiply_adds),
+            has_loop ? "with one turn of each loop" : "");
+    text_add(out, "\nTotals\n");
+    print_table(&rows, out);
+}
+
+const char *inspection_as_text(const inspection *facts) {
+    text out = {.ctx = facts->ctx};
+    const char *sizes = show_sizes(&facts->sizes);
+    text_printf(&out, "%s, for target %s%s%s\n",
+                printable(facts->ctx, facts->owner->options->model_path),
+                facts->owner->target->name, *sizes ? " at " : "", sizes);
+    print_ports(facts, &out);
+    print_operators(facts, &out);
+    print_steps(facts, &out);
+    print_totals(facts, &out);
+    return text_string(&out);
+}
