@@ -46,6 +46,10 @@ static const char as_cxx[] =
     "#endif\n"
     "#if defined(__cplusplus) && defined(__GNUC__)\n"
     "#pragma GCC diagnostic ignored \"-Wmissing-field-initializers\" /* they are 0, as in C */\n"
+    "#if __GNUC__ == 12 /* whose own <immintrin.h> draws these */\n"
+    "#pragma GCC diagnostic ignored \"-Wuninitialized\"\n"
+    "#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"\n"
+    "#endif\n"
     "#endif\n";
 
 static const char undoing[] =

@@ -164,11 +164,13 @@ const char *emit_entry(program *owner, const plan *layout) {
     emitter self = new_emitter(owner, layout);
     self.checksum = checksum_with_options(&self);
     text out = {.ctx = self.ctx}, tail = {.ctx = self.ctx};
+    bool only_declares =
+        owner->options->entry->has_only_weights && owner->options->entry->declares_weights;
     name_interface(&self);
     write_weights(&self);
     text_printf(&out,
                 "/* %s */\n#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n%s",
-                banner(&self, "c"), dialect_opening(self.ctx));
+                banner(&self, "c"), only_declares ? "" : dialect_opening(self.ctx));
     if (owner->options->entry->has_only_weights) {
         self.helpers = new_helpers(&self); /* without the kernels */
     } else {
@@ -185,6 +187,6 @@ const char *emit_entry(program *owner, const plan *layout) {
     if (!owner->options->entry->has_only_weights)
         print_better_variants(&self, &tail);
     text_add(&out, text_string(&tail));
-    text_add(&out, dialect_closing());
+    text_add(&out, only_declares ? "" : dialect_closing());
     return text_string(&out);
 }

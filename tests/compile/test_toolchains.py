@@ -164,6 +164,7 @@ def arithmetic():
     outputs += [net.op("QuantizeLinear", middling, net.constant(0.8), net.constant(3, np.int8))]
     reductions = ("ReduceMax", "ReduceMin", "ReduceLogSumExp", "Softmax", "LogSoftmax", "ArgMax")
     outputs += [net.op(op, x) for op in reductions for x in (wide, net.op("Neg", positive))]
+    outputs += [net.op(op, net.input(12)) for op in ("ReduceMax", "ReduceSum")]
     image = net.input(1, 16, 12, 12)
     outputs += [net.op("MaxPool", image, kernel_shape=[3, 3], pads=[1, 1, 1, 1])]
     outputs += [net.op("Relu", net.conv(image, 32, 16, 3, 3, pads=[1, 1, 1, 1]))]

@@ -7,18 +7,21 @@
 #define VF_REGISTERS 16
 
 typedef __m256 vf;
-typedef __m256 vm;
+/* As floats, masks would be NaNs, which clang drops from arguments under -ffast-math. */
+typedef __m256i vm;
 
-static inline __m256i vm_first_bits(ptrdiff_t n) {
+#define VM_OF_FLOATS(m) _mm256_castps_si256(m)
+#define VM_FLOATS(m) _mm256_castsi256_ps(m)
+
+static inline vm vm_first(ptrdiff_t n) {
     return _mm256_cmpgt_epi32(_mm256_set1_epi32((int)n), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
 }
 
 /* clang-format off */
-static inline vm vm_splat(bool value) { return _mm256_castsi256_ps(_mm256_set1_epi32(-(int)value)); }
-static inline vm vm_first(ptrdiff_t n) { return _mm256_castsi256_ps(vm_first_bits(n)); }
-static inline vm vm_and(vm a, vm b) { return _mm256_and_ps(a, b); }
-static inline vm vm_or(vm a, vm b) { return _mm256_or_ps(a, b); }
-static inline vm vm_not(vm a) { return _mm256_xor_ps(a, vm_splat(true)); }
+static inline vm vm_splat(bool value) { return _mm256_set1_epi32(-(int)value); }
+static inline vm vm_and(vm a, vm b) { return _mm256_and_si256(a, b); }
+static inline vm vm_or(vm a, vm b) { return _mm256_or_si256(a, b); }
+static inline vm vm_not(vm a) { return _mm256_xor_si256(a, vm_splat(true)); }
 
 static inline vf vf_splat(float x) { return _mm256_set1_ps(x); }
 static inline vf vf_load(const float *p) { return _mm256_loadu_ps(p); }
@@ -39,10 +42,10 @@ static inline vf vf_nearest(vf x) { return vf_round(x); }
 static inline vf vf_at_least(vf x, vf low) { return _mm256_max_ps(low, x); }
 static inline vf vf_at_most(vf x, vf high) { return _mm256_min_ps(high, x); }
 
-static inline vm vf_less(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
-static inline vm vf_less_equal(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
-static inline vm vf_equal(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_EQ_OQ); }
-static inline vf vf_select(vm m, vf yes, vf no) { return _mm256_blendv_ps(no, yes, m); }
+static inline vm vf_less(vf a, vf b) { return VM_OF_FLOATS(_mm256_cmp_ps(a, b, _CMP_LT_OQ)); }
+static inline vm vf_less_equal(vf a, vf b) { return VM_OF_FLOATS(_mm256_cmp_ps(a, b, _CMP_LE_OQ)); }
+static inline vm vf_equal(vf a, vf b) { return VM_OF_FLOATS(_mm256_cmp_ps(a, b, _CMP_EQ_OQ)); }
+static inline vf vf_select(vm m, vf yes, vf no) { return _mm256_blendv_ps(no, yes, VM_FLOATS(m)); }
 
 static inline vf vf_max(vf a, vf b) { return vf_select(vf_equal(a, a), _mm256_max_ps(a, b), a); }
 static inline vf vf_min(vf a, vf b) { return vf_select(vf_equal(a, a), _mm256_min_ps(a, b), a); }
@@ -50,21 +53,21 @@ static inline vf vf_min(vf a, vf b) { return vf_select(vf_equal(a, a), _mm256_mi
 
 /* Masked moves are slow on some CPUs, so whole vectors avoid them. */
 static inline vf vf_load_n(const float *p, ptrdiff_t n) {
-    return n == VF_LANES ? vf_load(p) : _mm256_maskload_ps(p, vm_first_bits(n));
+    return n == VF_LANES ? vf_load(p) : _mm256_maskload_ps(p, vm_first(n));
 }
 
 static inline void vf_store_n(float *p, vf x, ptrdiff_t n) {
     if (n == VF_LANES)
         vf_store(p, x);
     else
-        _mm256_maskstore_ps(p, vm_first_bits(n), x);
+        _mm256_maskstore_ps(p, vm_first(n), x);
 }
 
 static inline vf vf_gather(const float *p, ptrdiff_t stride, ptrdiff_t n) {
     if (stride == 1)
         return vf_load_n(p, n);
     if (stride == 0)
-        return _mm256_and_ps(vm_first(n), vf_splat(*p));
+        return _mm256_and_ps(VM_FLOATS(vm_first(n)), vf_splat(*p));
     return _mm256_setr_ps(p[0], n > 1 ? p[stride] : 0, n > 2 ? p[2 * stride] : 0,
                           n > 3 ? p[3 * stride] : 0, n > 4 ? p[4 * stride] : 0,
                           n > 5 ? p[5 * stride] : 0, n > 6 ? p[6 * stride] : 0,

@@ -18,7 +18,7 @@ static inline __m128i vi_first_bytes(const void *p, ptrdiff_t n) {
 /* clang-format off */
 static inline vi vi_splat(int32_t x) { return _mm256_set1_epi32(x); }
 static inline vi vi_load(const void *p) { return _mm256_loadu_si256((const vi *)p); }
-static inline vi vi_load_n(const int32_t *p, ptrdiff_t n) { return n == VF_LANES ? vi_load(p) : _mm256_maskload_epi32(p, vm_first_bits(n)); }
+static inline vi vi_load_n(const int32_t *p, ptrdiff_t n) { return n == VF_LANES ? vi_load(p) : _mm256_maskload_epi32(p, vm_first(n)); }
 static inline vi vi_load_int8_n(const int8_t *p, ptrdiff_t n) { return _mm256_cvtepi8_epi32(vi_first_bytes(p, n)); }
 static inline vi vi_load_uint8_n(const uint8_t *p, ptrdiff_t n) { return _mm256_cvtepu8_epi32(vi_first_bytes(p, n)); }
 static inline void vi_store(int32_t *p, vi x) { _mm256_storeu_si256((vi *)p, x); }
@@ -37,7 +37,7 @@ static inline void vi_store_n(int32_t *p, vi x, ptrdiff_t n) {
     if (n == VF_LANES)
         vi_store(p, x);
     else
-        _mm256_maskstore_epi32(p, vm_first_bits(n), x);
+        _mm256_maskstore_epi32(p, vm_first(n), x);
 }
 
 static inline void vi_store_bytes_n(void *p, vi x, ptrdiff_t n) {

@@ -7,14 +7,18 @@
 #define VF_REGISTERS 16
 
 typedef __m128 vf;
-typedef __m128 vm;
+/* As floats, masks would be NaNs, which clang drops from arguments under -ffast-math. */
+typedef __m128i vm;
+
+#define VM_OF_FLOATS(m) _mm_castps_si128(m)
+#define VM_FLOATS(m) _mm_castsi128_ps(m)
 
 /* clang-format off */
-static inline vm vm_splat(bool value) { return _mm_castsi128_ps(_mm_set1_epi32(-(int)value)); }
-static inline vm vm_first(ptrdiff_t n) { return _mm_castsi128_ps(_mm_cmpgt_epi32(_mm_set1_epi32((int)n), _mm_setr_epi32(0, 1, 2, 3))); }
-static inline vm vm_and(vm a, vm b) { return _mm_and_ps(a, b); }
-static inline vm vm_or(vm a, vm b) { return _mm_or_ps(a, b); }
-static inline vm vm_not(vm a) { return _mm_xor_ps(a, vm_splat(true)); }
+static inline vm vm_splat(bool value) { return _mm_set1_epi32(-(int)value); }
+static inline vm vm_first(ptrdiff_t n) { return _mm_cmpgt_epi32(_mm_set1_epi32((int)n), _mm_setr_epi32(0, 1, 2, 3)); }
+static inline vm vm_and(vm a, vm b) { return _mm_and_si128(a, b); }
+static inline vm vm_or(vm a, vm b) { return _mm_or_si128(a, b); }
+static inline vm vm_not(vm a) { return _mm_xor_si128(a, vm_splat(true)); }
 
 static inline vf vf_splat(float x) { return _mm_set1_ps(x); }
 static inline vf vf_load(const float *p) { return _mm_loadu_ps(p); }
@@ -33,10 +37,10 @@ static inline vf vf_copy_sign(vf magnitude, vf sign) { return _mm_or_ps(vf_abs(m
 static inline vf vf_at_least(vf x, vf low) { return _mm_max_ps(low, x); }
 static inline vf vf_at_most(vf x, vf high) { return _mm_min_ps(high, x); }
 
-static inline vm vf_less(vf a, vf b) { return _mm_cmplt_ps(a, b); }
-static inline vm vf_less_equal(vf a, vf b) { return _mm_cmple_ps(a, b); }
-static inline vm vf_equal(vf a, vf b) { return _mm_cmpeq_ps(a, b); }
-static inline vf vf_select(vm m, vf yes, vf no) { return _mm_or_ps(_mm_and_ps(m, yes), _mm_andnot_ps(m, no)); }
+static inline vm vf_less(vf a, vf b) { return VM_OF_FLOATS(_mm_cmplt_ps(a, b)); }
+static inline vm vf_less_equal(vf a, vf b) { return VM_OF_FLOATS(_mm_cmple_ps(a, b)); }
+static inline vm vf_equal(vf a, vf b) { return VM_OF_FLOATS(_mm_cmpeq_ps(a, b)); }
+static inline vf vf_select(vm m, vf yes, vf no) { return _mm_or_ps(_mm_and_ps(VM_FLOATS(m), yes), _mm_andnot_ps(VM_FLOATS(m), no)); }
 
 static inline vf vf_max(vf a, vf b) { return vf_select(vf_equal(a, a), _mm_max_ps(a, b), a); }
 static inline vf vf_min(vf a, vf b) { return vf_select(vf_equal(a, a), _mm_min_ps(a, b), a); }
@@ -49,7 +53,7 @@ static inline vf vf_round(vf x) {
 
 static inline vf vf_floor(vf x) {
     const vf nearest = vf_round(x);
-    return vf_sub(nearest, _mm_and_ps(vf_less(x, nearest), vf_splat(1)));
+    return vf_sub(nearest, _mm_and_ps(VM_FLOATS(vf_less(x, nearest)), vf_splat(1)));
 }
 
 static inline vf vf_ceil(vf x) {
