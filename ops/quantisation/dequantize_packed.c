@@ -3,7 +3,7 @@
 #include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
-#include "quantisation/gguf_codebooks.h"
+#include "gguf_codebooks.h"
 
 typedef struct {
     occ_node *node;
