@@ -1,5 +1,7 @@
 pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET GLOBAL libprotobuf-c)
 pkg_check_modules(LIBMD REQUIRED IMPORTED_TARGET GLOBAL libmd)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash>=0.8)
 find_program(PROTOC_C protoc-c REQUIRED)
 find_library(LTDL_LIBRARY ltdl REQUIRED)
 
@@ -14,7 +16,7 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB embed_sources CONFIGURE_DEPENDS tools/embed/*.c)
-add_executable(onnxcc-embed ${embed_sources} base/context.c base/file.c base/hash.c base/list.c
+add_executable(onnxcc-embed ${embed_sources} base/context.c base/file.c base/list.c
                base/map.c base/mapping.c base/output.c base/paths.c base/text.c emit/ctext/names.c
                emit/ctext/split.c emit/ctext/tokens.c)
 add_executable(onnxcc::embed ALIAS onnxcc-embed)
@@ -22,6 +24,7 @@ set_target_properties(onnxcc-embed PROPERTIES EXPORT_NAME embed
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
 target_include_directories(onnxcc-embed PRIVATE ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(onnxcc-embed PRIVATE _GNU_SOURCE)
+target_link_libraries(onnxcc-embed PRIVATE PkgConfig::XXHASH)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
 list(FILTER core_sources EXCLUDE REGEX "^tools/(cli|embed|run/harness)/")
@@ -33,8 +36,8 @@ target_compile_definitions(onnxcc_objects PUBLIC _GNU_SOURCE ONNXCC_VERSION="${P
 target_compile_options(onnxcc_objects PRIVATE -fexceptions) # a C++ plugin's pass through the core
 # The core calls its own API all the time, and need not go through the dynamic linker for that.
 target_compile_options(onnxcc_objects PRIVATE -fno-semantic-interposition)
-target_link_libraries(onnxcc_objects PUBLIC PkgConfig::PROTOBUF_C PkgConfig::LIBMD ${LTDL_LIBRARY}
-                      ${CMAKE_DL_LIBS} m)
+target_link_libraries(onnxcc_objects PUBLIC PkgConfig::PROTOBUF_C PkgConfig::LIBMD PkgConfig::JANSSON
+                      PkgConfig::XXHASH ${LTDL_LIBRARY} ${CMAKE_DL_LIBS} m)
 
 file(GLOB runtime_headers CONFIGURE_DEPENDS ir/runtime/*.h)
 onnxcc_embed(onnxcc_objects LIST ${generated}/runtime_sources.c ${runtime_headers}

@@ -25,7 +25,7 @@ install_packages() {
 # Those that a build needs, and any others that are named.
 install_build_packages() {
     install_packages gcc libc6-dev cmake ninja-build pkg-config libltdl-dev libmd-dev \
-        libprotobuf-c-dev protobuf-c-compiler "$@"
+        libjansson-dev libxxhash-dev libprotobuf-c-dev protobuf-c-compiler "$@"
 }
 
 # configure_in FOLDER [CMAKE OPTION]...

@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/mapping.h"
 #include "base/text.h"
-#include "front/read/bounds.h"
+
+enum { MOST_STREAM_BYTES = INT32_MAX }; /* from a pipe, which cannot be mapped */
 
 static void close_descriptor(void *argument) {
     int *descriptor = argument;
@@ -31,7 +31,7 @@ static byte_span read_stream(context *ctx, int descriptor, const char *shown) {
     return (byte_span){(const uint8_t *)text_string(&all), all.length};
 }
 
-file_contents load_file(context *ctx, const char *path) {
+byte_span load_file(context *ctx, const char *path) {
     const char *shown = printable(ctx, path);
     int *descriptor = NEW(ctx, int);
     *descriptor = -1;
@@ -44,24 +44,15 @@ file_contents load_file(context *ctx, const char *path) {
     if (S_ISDIR(status.st_mode))
         fail(ctx, "cannot open %s: it is a folder, not a file", shown);
 
-    file_contents contents = {.is_mapped = S_ISREG(status.st_mode) && status.st_size > 0};
-    if (contents.is_mapped) {
-        contents.bytes =
-            (byte_span){map_file(ctx, path, *descriptor, &status), (size_t)status.st_size};
-        if (!contents.bytes.at)
+    byte_span contents;
+    if (S_ISREG(status.st_mode) && status.st_size > 0) {
+        contents = (byte_span){map_file(ctx, path, *descriptor, &status), (size_t)status.st_size};
+        if (!contents.at)
             fail(ctx, "cannot read %s: %s", shown, strerror(errno));
     } else {
-        contents.bytes = read_stream(ctx, *descriptor, shown);
+        contents = read_stream(ctx, *descriptor, shown);
     }
     close_descriptor(descriptor);
     note_file_read(ctx, path);
     return contents;
-}
-
-void release_part(const file_contents *file, byte_span part) {
-    size_t offset = (uintptr_t)part.at - (uintptr_t)file->bytes.at;
-    if (!file->is_mapped || offset >= file->bytes.size || part.size > file->bytes.size - offset)
-        return;
-    size_t into_page = offset % (size_t)sysconf(_SC_PAGESIZE);
-    (void)madvise((void *)(part.at - into_page), part.size + into_page, MADV_DONTNEED);
 }

@@ -1,6 +1,6 @@
 /* A file's bytes, mapped where that is possible. */
-#ifndef ONNXCC_READ_FILE_H
-#define ONNXCC_READ_FILE_H
+#ifndef ONNXCC_FILE_H
+#define ONNXCC_FILE_H
 
 #include <string.h>
 
@@ -20,14 +20,8 @@ static inline bool has_at(byte_span span, size_t offset, const char *magic) {
     return span.size >= offset + length && !memcmp(span.at + offset, magic, length);
 }
 
-typedef struct {
-    byte_span bytes; /* never NULL, and they last as long as the context */
-    bool is_mapped;
-} file_contents;
-
-/* Fails with the path and the system's reason. */
-file_contents load_file(context *ctx, const char *path);
-/* Lets the system drop `part` from memory, if it lies in `file` and can be read again. */
-void release_part(const file_contents *file, byte_span part);
+/* The bytes are never NULL, and last as long as the context. Fails with the path and the system's
+ * reason. */
+byte_span load_file(context *ctx, const char *path);
 
 #endif

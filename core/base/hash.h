@@ -2,15 +2,16 @@
 #ifndef ONNXCC_HASH_H
 #define ONNXCC_HASH_H
 
-#include <stddef.h>
 #include <stdint.h>
-
-static inline uint64_t hash_word(uint64_t seed, uint64_t word) {
-    uint64_t mixed = (seed ^ word) * 0x9E3779B97F4A7C15U + 1;
-    return mixed ^ (mixed >> 29);
-}
+#include <xxhash.h>
 
 /* Pass one call's result as the next one's seed to hash several pieces. */
-uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);
+static inline uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size) {
+    return XXH3_64bits_withSeed(bytes, size, seed);
+}
+
+static inline uint64_t hash_word(uint64_t seed, uint64_t word) {
+    return hash_bytes(seed, &word, sizeof word);
+}
 
 #endif

@@ -105,6 +105,15 @@ const void *map_file(context *ctx, const char *path, int descriptor, const struc
     return bytes;
 }
 
+void release_mapped_bytes(const context *ctx, const void *bytes, size_t size) {
+    for (const mapping *each = mappings; each; each = each->next) {
+        size_t offset = (uintptr_t)bytes - (uintptr_t)each->bytes;
+        size_t whole = (size_t)each->status.st_size, into_page = offset % (size_t)getpagesize();
+        if (each->ctx == ctx && offset < whole && size <= whole - offset)
+            (void)madvise(each->bytes + offset - into_page, size + into_page, MADV_DONTNEED);
+    }
+}
+
 /* A file that has been removed, or replaced by another, is still whole in the mapping. */
 static bool has_changed(const mapping *file) {
     struct stat now;

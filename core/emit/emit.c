@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "emit/ctext/runtime.h"
 #include "emit/emitter.h"
+#include "front/read/model.h"
 
 const char *sibling_path(const emitter *self, const char *extension) {
     const char *path = self->owner->options->output_path;

@@ -3,12 +3,8 @@
 
 #include "base/hash.h"
 #include "emit/emitter.h"
+#include "front/read/model.h"
 #include "plan/cost/cost.h"
-
-static const char *proto_text(const emitter *file, ProtobufCBinaryData bytes) {
-    return comment_text(file->ctx,
-                        duplicate(file->ctx, bytes.data, bytes.len < 1024 ? bytes.len : 1024));
-}
 
 static void print_pairs(text *out, const char *option, const pair_list *pairs) {
     EACH (pair, *pairs)
@@ -58,18 +54,18 @@ static void print_options(const emitter *file, text *out) {
 }
 
 static void print_origin(const emitter *file, text *out) {
-    enum { MOST_PROPERTIES = 32 };
-    const Onnx__ModelProto *model = file->owner->file->proto;
-    text_printf(out, " * Model:     '%s'\n * Checksum:  %s\n", proto_text(file, model->graph->name),
+    context *ctx = file->ctx;
+    model_origin model = origin_of(file->owner->file);
+    text_printf(out, " * Model:     '%s'\n * Checksum:  %s\n", comment_text(ctx, model.name),
                 file->checksum);
-    if (model->producer_name.len)
-        text_printf(out, " * Producer:  %s %s\n", proto_text(file, model->producer_name),
-                    proto_text(file, model->producer_version));
-    if (model->doc_string.len)
-        text_printf(out, " * About:     %s\n", proto_text(file, model->doc_string));
-    for (size_t i = 0; i < model->n_metadata_props && i < MOST_PROPERTIES; i++)
-        text_printf(out, " * Metadata:  %s = %s\n", proto_text(file, model->metadata_props[i]->key),
-                    proto_text(file, model->metadata_props[i]->value));
+    if (*model.producer)
+        text_printf(out, " * Producer:  %s %s\n", comment_text(ctx, model.producer),
+                    comment_text(ctx, model.producer_version));
+    if (*model.about)
+        text_printf(out, " * About:     %s\n", comment_text(ctx, model.about));
+    EACH (property, model.metadata)
+        text_printf(out, " * Metadata:  %s = %s\n", comment_text(ctx, property->key),
+                    comment_text(ctx, property->value));
     print_options(file, out);
     const char *flags = file->owner->target->compiler_flags;
     text_printf(out, " * Build:     cc -O2%s%s%s -I DIR -c FILE.c, and link with -lm\n",

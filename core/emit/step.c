@@ -5,25 +5,7 @@
 
 /* Stands for a function's name until its text is known to be new. Literals never hold it raw. */
 #define OWN_NAME "\001"
-enum { MOST_NAMED = 4, MOST_LISTED = 10, MOST_FOLLOWED = 256 };
-
-node_list nodes_of(context *ctx, const step *each) {
-    node_list nodes = {0};
-    size_t count = each->absorbed.count;
-    for (size_t i = 0; i <= count && nodes.count < MOST_FOLLOWED; i++) {
-        bool is_own = i == (each->kind == STEP_CALL ? 0 : count);
-        const occ_node *node =
-            is_own ? each->node : each->absorbed.at[count - i - (each->kind != STEP_CALL)];
-        while (!node->output_names && node->parent)
-            node = node->parent;
-        bool is_listed = !node->op_type;
-        EACH (earlier, nodes)
-            is_listed |= *earlier == node;
-        if (!is_listed)
-            PUSH(ctx, nodes, node);
-    }
-    return nodes;
-}
+enum { MOST_NAMED = 4, MOST_LISTED = 10 };
 
 static const char *quoted_name(context *ctx, const occ_node *node) {
     return format(ctx, "'%s'",

@@ -1,9 +1,10 @@
 /* Writes the weights, one tensor at a time: as C arrays, or as one block of bytes. */
 #include <string.h>
 
-#include "base/hash.h"
+#include "base/mapping.h"
 #include "base/paths.h"
 #include "emit/emitter.h"
+#include "emit/weights_hash.h"
 
 enum {
     ALIGNMENT = 64,
@@ -40,7 +41,7 @@ static void release(occ_value *x, const char *elements) {
     if (elements != x->data)
         heap_free(x->program->ctx, (void *)elements);
     else
-        release_mapped_bytes(x->program->file, elements, fixed_bytes(x));
+        release_mapped_bytes(x->program->ctx, elements, fixed_bytes(x));
 }
 
 void print_array(emitter *file, text *out, const occ_value *x, const char *name) {
@@ -90,7 +91,7 @@ static void append_tensor(writer *self, occ_value *x, const char *elements) {
     for (size_t done = 0, size = fixed_bytes(x); done < size; done += PIECE_BYTES) {
         size_t piece = size - done < PIECE_BYTES ? size - done : PIECE_BYTES;
         append(self, elements + done, piece);
-        release_mapped_bytes(file->owner->file, elements + done, piece);
+        release_mapped_bytes(file->owner->ctx, elements + done, piece);
     }
 }
 
@@ -116,7 +117,7 @@ static void write_weight(writer *self, occ_value *x) {
     if (!elements)
         refuse_current(file->owner, "the constant %s cannot be worked out", occ_describe(x));
     bool is_text = x->type == OCC_STRING;
-    uint64_t hash = is_text ? 0 : hash_bytes(0, elements, fixed_bytes(x));
+    uint64_t hash = is_text ? 0 : weights_hash_bytes(elements, fixed_bytes(x));
     occ_value *twin = is_text ? NULL : twin_of(self, x, elements, hash);
     if (twin && name_of(file, twin))
         map_put_pointer(file->ctx, &file->names, x, name_of(file, twin));
@@ -127,7 +128,8 @@ static void write_weight(writer *self, occ_value *x) {
     else
         write_array(file, x, elements);
     file->weight_bytes += twin ? 0 : fixed_bytes(x);
-    file->blob_identity = hash_word(hash_word(file->blob_identity, hash), file->blob_bytes);
+    file->blob_identity =
+        weights_hash_word(weights_hash_word(file->blob_identity, hash), file->blob_bytes);
     release(x, elements);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/mapping.h"
 #include "ir/program.h"
 
 typedef struct {
@@ -138,7 +139,7 @@ static bool invoke(step *call) {
         if (x && (uintptr_t)x->data % element_bytes(x->type) != 0) {
             void *copy =
                 memcpy(heap_resize(owner->ctx, NULL, fixed_bytes(x)), x->data, fixed_bytes(x));
-            release_mapped_bytes(owner->file, x->data, fixed_bytes(x));
+            release_mapped_bytes(owner->ctx, x->data, fixed_bytes(x));
             PUSH(owner->ctx, self.copies, copy);
             self.bases[i] = copy;
         }
@@ -176,7 +177,7 @@ static bool run_step(evaluation *self, step *each) {
     EACH (value, touched) {
         const step *last = map_get_pointer(&self->last_use, *value);
         if (!last && (*value)->data)
-            release_mapped_bytes(self->owner->file, (*value)->data, fixed_bytes(*value));
+            release_mapped_bytes(self->owner->ctx, (*value)->data, fixed_bytes(*value));
         else if (last == each && *value != self->temporaries.at[0])
             drop_data(*value);
     }

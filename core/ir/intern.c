@@ -14,7 +14,7 @@ static uint32_t hash_of(const occ_expr *x) {
     hash = hash_word(hash, is_sum ? 0 : (uintptr_t)x->value);
     for (int i = 0; i < x->count; i++)
         hash = hash_word(hash, x->operands[i]->id ^ (is_sum ? (uint64_t)x->factors[i] << 32 : 0));
-    return (uint32_t)hash_word(hash, 0) | 1U << 31;
+    return (uint32_t)hash | 1U << 31;
 }
 
 static bool identical(const occ_expr *a, const occ_expr *b) {

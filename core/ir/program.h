@@ -6,11 +6,12 @@
 #include <onnxcc/codes.h>
 #include <onnxcc/memory.h>
 
+#include "base/map.h"
 #include "base/options.h"
 #include "base/roles.h"
-#include "front/read/read.h"
+#include "base/text.h"
+#include "ir/attribute.h"
 #include "ir/expr.h"
-#include "registry/registry.h"
 
 typedef struct step step;
 typedef struct region region;
@@ -231,8 +232,8 @@ typedef struct {
 struct program {
     context *ctx;
     const compile_options *options;
-    model_file *file;
-    registry *plugins;
+    struct model_file *file;
+    struct registry *plugins;
     const occ_target *target;
     int64_t tensor_limit; /* see occ_tensor_limit */
 
@@ -408,6 +409,9 @@ typedef enum {
     OPERATIONS_AT_WORST /* in those, where data makes each loop as long as it can be */
 } work_guess;
 double estimate_work(step *each, work_guess guess);
+typedef LIST(const occ_node *) node_list;
+/* The model's own nodes behind a step, first to last, once each. */
+node_list nodes_of(context *ctx, const step *each);
 /* Every step in order, with those of a branch or loop after it. */
 step_list all_steps(program *owner);
 

@@ -149,6 +149,25 @@ step_list all_steps(program *owner) {
     return found;
 }
 
+node_list nodes_of(context *ctx, const step *each) {
+    enum { MOST_FOLLOWED = 256 };
+    node_list nodes = {0};
+    size_t count = each->absorbed.count;
+    for (size_t i = 0; i <= count && nodes.count < MOST_FOLLOWED; i++) {
+        bool is_own = i == (each->kind == STEP_CALL ? 0 : count);
+        const occ_node *node =
+            is_own ? each->node : each->absorbed.at[count - i - (each->kind != STEP_CALL)];
+        while (!node->output_names && node->parent)
+            node = node->parent;
+        bool is_listed = !node->op_type;
+        EACH (earlier, nodes)
+            is_listed |= *earlier == node;
+        if (!is_listed)
+            PUSH(ctx, nodes, node);
+    }
+    return nodes;
+}
+
 bool has_no_turns(const step *each) {
     for (int i = 0; i < each->loop_count; i++)
         if (extent_of(each->loops[i])->high <= 0)

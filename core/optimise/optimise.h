@@ -1,4 +1,4 @@
-/* Step 5: fewer and better steps, over buffers rather than tensors. Afterwards only live steps are
+/* Fewer and better steps, over buffers rather than tensors. Afterwards only live steps are
  * left, and each load and place is an offset into a value that has storage of its own. */
 #ifndef ONNXCC_OPTIMISE_H
 #define ONNXCC_OPTIMISE_H

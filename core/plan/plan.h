@@ -1,4 +1,4 @@
-/* Step 6: gives every buffer a place in one workspace, shared between those that are never needed
+/* Gives every buffer a place in one workspace, shared between those that are never needed
  * at the same time. */
 #ifndef ONNXCC_PLAN_H
 #define ONNXCC_PLAN_H

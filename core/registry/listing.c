@@ -80,42 +80,39 @@ static void add_row(text *out, const known_operator *op, span opsets) {
                 printable(ctx, opsets.module_path));
 }
 
-static void add_json_row(text *out, const known_operator *op, span opsets, bool is_first) {
-    text_add(out, is_first ? "\n  {\"domain\": " : ",\n  {\"domain\": ");
-    text_add_json_string(out, op->domain);
-    text_add(out, ", \"name\": ");
-    text_add_json_string(out, op->name);
-    text_printf(out, ", \"first_opset\": %d, \"last_opset\": %s, \"plugin\": ", opsets.first,
-                opsets.last == NO_END ? "null" : format(out->ctx, "%d", opsets.last));
-    text_add_json_string(out, opsets.module_path);
-    text_add_char(out, '}');
+static json_t *json_row(context *ctx, const known_operator *op, span opsets) {
+    return json_pack("{so so si so so}", "domain", json_text(ctx, op->domain), "name",
+                     json_text(ctx, op->name), "first_opset", opsets.first, "last_opset",
+                     opsets.last == NO_END ? json_null() : json_integer(opsets.last), "plugin",
+                     json_text(ctx, opsets.module_path));
 }
 
 void list_operators(registry *plugins, const char *domain, int64_t opset, bool json, text *out) {
+    context *ctx = plugins->ctx;
     struct operator_table *table = plugins->operators;
     if (table->all.count)
         qsort(table->all.at, table->all.count, sizeof(known_operator *), by_domain_and_name);
-    if (json)
-        text_add_char(out, '[');
-    else
+    json_t *array = json ? json_root(ctx, json_array()) : NULL;
+    if (!json)
         text_printf(out, "%-40s %-7s %s\n", "operator", "opsets", "plugin");
 
     int64_t listed = 0;
     EACH (op, table->all) {
         if (domain && strcmp((*op)->domain, plain_domain(domain)) != 0)
             continue;
-        span_list spans = spans_of(plugins->ctx, *op);
+        span_list spans = spans_of(ctx, *op);
         int rows = 0;
         EACH (each, spans) {
             if (opset && (opset < each->first || opset > each->last))
                 continue;
             if (json)
-                add_json_row(out, *op, *each, !listed && !rows);
+                json_push(ctx, array, json_row(ctx, *op, *each));
             else
                 add_row(out, *op, *each);
             rows++;
         }
         listed += rows > 0;
     }
-    text_printf(out, "%s\n", json ? "\n]" : plural(plugins->ctx, listed, "operator", "operators"));
+    text_printf(out, "%s\n",
+                json ? json_print(ctx, array) : plural(ctx, listed, "operator", "operators"));
 }

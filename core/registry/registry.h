@@ -26,7 +26,7 @@ typedef struct implementation {
     const struct implementation *next; /* the one to try if this one declines */
 } implementation;
 
-typedef struct {
+typedef struct registry {
     context *ctx;
     LIST(known_fusion) fusions; /* in folder order, then by file name */
     LIST(const occ_target *) targets;

@@ -106,13 +106,9 @@ occ_value *occ_attr_constant(occ_node *node, const char *name) {
     const attribute *found = find_attribute(&node->attributes, name);
     if (!found)
         return NULL;
-    const Onnx__AttributeProto *message = found->message;
-    model_file *file = node->program->file;
     const char *label = node->output_names && node->output_count ? node->output_names[0] : name;
-    if (found->kind == ATTRIBUTE_TENSOR && message && message->t)
-        return weight_value(node, read_tensor(file, message->t, label));
-    if (found->kind == ATTRIBUTE_SPARSE_TENSOR && message && message->sparse_tensor)
-        return weight_value(node, read_sparse_tensor(file, message->sparse_tensor, label));
+    if (found->tensor)
+        return weight_value(node, read_stored_tensor(node->program->file, found->tensor, label));
 
     tensor_data data = {.rank = found->kind > ATTRIBUTE_STRING, .dims = {found->count}};
     switch (found->kind) {

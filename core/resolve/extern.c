@@ -44,8 +44,7 @@ static occ_expr *size_labelled(const scope *within, const tensor_list *tensors, 
         const occ_value *x =
             *tensor && (*tensor)->graph == within->graph ? within->values[(*tensor)->slot] : NULL;
         for (int axis = 0; x && !x->compound && axis < x->rank; axis++) {
-            const char *own =
-                dim_label(x->program->ctx, declared_dim((*tensor)->declared, x->rank, axis));
+            const char *own = declared_dim((*tensor)->declared, x->rank, axis).label;
             if (own && !strcmp(own, label))
                 return x->dims[axis];
         }
@@ -53,11 +52,11 @@ static occ_expr *size_labelled(const scope *within, const tensor_list *tensors, 
     return NULL;
 }
 
-static occ_expr *declared_size(const call *self, const Onnx__TensorShapeProto__Dimension *dim) {
+static occ_expr *declared_size(const call *self, declared_axis dim) {
     occ_node *node = self->node;
-    const char *label = dim_label(node->program->ctx, dim);
+    const char *label = dim.label;
     if (!label)
-        return fixed_dim(dim) >= 0 ? occ_size(node, fixed_dim(dim)) : NULL;
+        return dim.size >= 0 ? occ_size(node, dim.size) : NULL;
     occ_expr *size = size_labelled(node->scope, &self->source->inputs, label);
     for (const scope *within = node->scope; within && !size; within = within->parent)
         size = size_labelled(within, &within->graph->inputs, label);
@@ -66,22 +65,22 @@ static occ_expr *declared_size(const call *self, const Onnx__TensorShapeProto__D
 
 static occ_value *declared_output(const call *self, const source_tensor *tensor) {
     occ_node *node = self->node;
-    const Onnx__TypeProto__Tensor *declared = declared_tensor(tensor->declared);
-    bool has_type = declared && is_tensor_type(declared->elem_type);
-    bool has_shape = has_type && declared->shape && declared->shape->n_dim <= OCC_MAX_RANK;
-    occ_shape shape = {.rank = has_shape ? (int)declared->shape->n_dim : 0};
+    const tensor_declaration *declared = declared_tensor(tensor->declared);
+    bool has_type = declared && is_tensor_type(declared->type);
+    bool has_shape = has_type && declared->has_shape && declared->rank <= OCC_MAX_RANK;
+    occ_shape shape = {.rank = has_shape ? (int)declared->rank : 0};
     for (int axis = 0; has_shape && axis < shape.rank; axis++)
-        has_shape = (shape.at[axis] = declared_size(self, declared->shape->dim[axis]));
+        has_shape = (shape.at[axis] = declared_size(self, declared->axes[axis]));
     if (has_shape)
-        return occ_tensor(node, (occ_type)declared->elem_type, shape);
+        return occ_tensor(node, (occ_type)declared->type, shape);
 
     const char *name = printable(node->program->ctx, tensor->name);
     const occ_value *first = occ_input(node, 0);
     if (!first)
         occ_refuse(node, "--extern-op needs the type and shape of '%s' in the model's value_info",
                    name);
-    occ_value *y = occ_tensor(node, has_type ? (occ_type)declared->elem_type : first->type,
-                              occ_shape_of(first));
+    occ_value *y =
+        occ_tensor(node, has_type ? (occ_type)declared->type : first->type, occ_shape_of(first));
     occ_warn(node,
              "the model declares no usable shape for '%s'; it is taken to be %s, like the "
              "first input",

@@ -28,11 +28,8 @@ static occ_value *initializer_value(program *owner, const source_tensor *tensor)
         return x;
     const char *label =
         format(owner->ctx, "the initializer '%s'", printable(owner->ctx, tensor->name));
-    x = weight_value(
-        stand_in_node(owner, label),
-        tensor->initializer
-            ? read_tensor(owner->file, tensor->initializer, tensor->name)
-            : read_sparse_tensor(owner->file, tensor->sparse_initializer, tensor->name));
+    x = weight_value(stand_in_node(owner, label),
+                     read_stored_tensor(owner->file, tensor->initializer, tensor->name));
     x->name = tensor->name;
     /* One that is unpacked by a formula belongs to the region that it was made in. */
     if (x->writers.count == 0)
@@ -44,7 +41,7 @@ static occ_value *value_of(program *owner, scope *within, const source_tensor *t
     if (!tensor)
         return NULL;
     occ_value *x = scope_of(within, tensor)->values[tensor->slot];
-    if (!x && (tensor->initializer || tensor->sparse_initializer))
+    if (!x && tensor->initializer)
         return initializer_value(owner, tensor);
     return x;
 }
@@ -173,13 +170,13 @@ int occ_graph_output_count(const occ_graph *graph) {
 }
 
 int occ_graph_input_rank(const occ_graph *graph, int position) {
-    const Onnx__TypeProto__Tensor *type = declared_tensor(graph->inputs.at[position]->declared);
-    return type && type->shape && type->shape->n_dim <= OCC_MAX_RANK ? (int)type->shape->n_dim : -1;
+    const tensor_declaration *type = declared_tensor(graph->inputs.at[position]->declared);
+    return type && type->has_shape && type->rank <= OCC_MAX_RANK ? (int)type->rank : -1;
 }
 
 occ_type occ_graph_output_type(const occ_graph *graph, int position) {
-    const Onnx__TypeProto__Tensor *type = declared_tensor(graph->outputs.at[position]->declared);
-    return type && is_tensor_type(type->elem_type) ? (occ_type)type->elem_type : OCC_NO_TYPE;
+    const tensor_declaration *type = declared_tensor(graph->outputs.at[position]->declared);
+    return type && is_tensor_type(type->type) ? (occ_type)type->type : OCC_NO_TYPE;
 }
 
 /* A graph that was passed to a function still belongs to the call in whose body it is written. */

@@ -13,18 +13,17 @@ typedef struct {
     LIST(const char *) names;
 } interface;
 
-static const Onnx__TypeProto__Tensor *input_type(const interface *self,
-                                                 const source_tensor *input) {
-    const Onnx__TypeProto__Tensor *type = declared_tensor(declared_form_of(input->declared).tensor);
+static const tensor_declaration *input_type(const interface *self, const source_tensor *input) {
+    const tensor_declaration *type = input->declared ? input->declared->tensor : NULL;
     const char *name = printable(self->owner->ctx, input->name);
-    if (!type && input->declared && input->declared->value_case != ONNX__TYPE_PROTO__VALUE__NOT_SET)
+    if (!type && input->declared)
         fail(self->owner->ctx,
              "the input '%s' must be a tensor, a sequence of tensors, an optional of either, or a "
              "map of numbers or strings",
              name);
-    if (!type || !is_tensor_type(type->elem_type))
+    if (!type || !is_tensor_type(type->type))
         fail(self->owner->ctx, "the input '%s' declares no valid element type", name);
-    if (type->shape && type->shape->n_dim > OCC_MAX_RANK)
+    if (type->has_shape && type->rank > OCC_MAX_RANK)
         fail(self->owner->ctx, "the input '%s' passes the limit of %d axes", name, OCC_MAX_RANK);
     return type;
 }
@@ -53,7 +52,7 @@ static const shape_option *shape_given(const interface *self, const source_tenso
 
 static const char *dim_name(const interface *self, const source_tensor *input, int rank, int axis) {
     const shape_option *given = shape_given(self, input);
-    const char *label = dim_label(self->owner->ctx, declared_dim(input->declared, rank, axis));
+    const char *label = declared_dim(input->declared, rank, axis).label;
     if (given && given->names[axis])
         label = is_blank_label(given->names[axis]) ? NULL : given->names[axis];
     return label ? label : format(self->owner->ctx, "%s_%d", input->name, axis);
@@ -69,14 +68,14 @@ static const dim_option *option_for(const interface *self, const char *name) {
 /* A name that --input-shape fixes is fixed in the other inputs too. */
 static void fix_shape(interface *self, const source_tensor *input, const shape_option *option) {
     context *ctx = self->owner->ctx;
-    const Onnx__TensorShapeProto *declared = input_type(self, input)->shape;
+    const tensor_declaration *declared = input_type(self, input);
     const char *name = printable(ctx, input->name);
-    if (declared && declared->n_dim != (size_t)option->rank)
+    if (declared->has_shape && declared->rank != (size_t)option->rank)
         fail(ctx, "--input-shape gives '%s' rank %d, but the model declares rank %zu", name,
-             option->rank, declared->n_dim);
+             option->rank, declared->rank);
     for (int axis = 0; axis < option->rank; axis++) {
         long long size = option->dims[axis],
-                  fixed = fixed_dim(declared_dim(input->declared, option->rank, axis));
+                  fixed = declared_dim(input->declared, option->rank, axis).size;
         const char *label = option->names[axis];
         if (fixed >= 0 && (label || fixed != size))
             fail(ctx, "--input-shape makes axis %d of '%s' %s, but the model fixes it at %lld",
@@ -118,16 +117,16 @@ static occ_expr *named_size(interface *self, const char *name) {
 }
 
 static occ_shape input_shape(interface *self, const source_tensor *input) {
-    const Onnx__TensorShapeProto *declared = input_type(self, input)->shape;
+    const tensor_declaration *declared = input_type(self, input);
     const shape_option *given = shape_given(self, input);
-    if (!given && !declared)
+    if (!given && !declared->has_shape)
         fail(self->owner->ctx,
              "the input '%1$s' declares no shape\nhint: give it one with --input-shape "
              "%1$s=1x3x224x224",
              printable(self->owner->ctx, input->name));
-    occ_shape shape = {.rank = given ? given->rank : (int)declared->n_dim};
+    occ_shape shape = {.rank = given ? given->rank : (int)declared->rank};
     for (int axis = 0; axis < shape.rank; axis++) {
-        int64_t fixed = given ? given->dims[axis] : fixed_dim(declared->dim[axis]);
+        int64_t fixed = given ? given->dims[axis] : declared->axes[axis].size;
         shape.at[axis] = fixed >= 0 ? occ_size(self->node, fixed)
                                     : named_size(self, dim_name(self, input, shape.rank, axis));
     }
@@ -210,10 +209,9 @@ static occ_expr *size_of_part(interface *self, const source_tensor *whole, const
     return named_size(self, format(self->owner->ctx, "%s_%s", whole->name, what));
 }
 
-static occ_value *resolve_content(interface *self, const source_tensor *tensor,
-                                  declared_form form) {
-    const Onnx__TypeProto__Tensor *declared = input_type(self, tensor);
-    occ_type type = (occ_type)declared->elem_type;
+static occ_value *resolve_content(interface *self, const source_tensor *tensor, declaration form) {
+    const tensor_declaration *declared = input_type(self, tensor);
+    occ_type type = (occ_type)declared->type;
     if (form.key_type) {
         occ_shape shape = OCC_AXES(size_of_part(self, tensor, "length"));
         compound parts = {.form = OCC_MAP,
@@ -241,7 +239,7 @@ static occ_value *resolve_input(interface *self, const source_tensor *tensor) {
     program *owner = self->owner;
     self->node = owner->current_node = stand_in_node(
         owner, format(owner->ctx, "the input '%s'", printable(owner->ctx, tensor->name)));
-    declared_form form = declared_form_of(tensor->declared);
+    declaration form = tensor->declared ? *tensor->declared : (declaration){0};
     if (!form.is_optional)
         return resolve_content(self, tensor, form);
     compound parts = {.form = OCC_OPTIONAL,

@@ -14,7 +14,7 @@ static occ_expr *result_size(occ_node *node, occ_expr *size, const source_tensor
         assign_symbol(node, result, size);
     }
     if (!result->is_result) {
-        const char *label = dim_label(owner->ctx, declared_dim(tensor->declared, rank, axis));
+        const char *label = declared_dim(tensor->declared, rank, axis).label;
         result->name = label ? label : format(owner->ctx, "%s_%d", tensor->name, axis);
     }
     result->is_result = true;
@@ -40,8 +40,8 @@ static void add_port(occ_node *node, const source_tensor *whole, port_role role,
 static void resolve_output(program *owner, const source_tensor *tensor, occ_value *y) {
     occ_node *node = owner->current_node = stand_in_node(
         owner, format(owner->ctx, "the output '%s'", printable(owner->ctx, tensor->name)));
-    const Onnx__TypeProto__Tensor *declared = declared_tensor(tensor->declared);
-    int rank = declared && declared->shape ? (int)declared->shape->n_dim : -1;
+    const tensor_declaration *declared = declared_tensor(tensor->declared);
+    int rank = declared && declared->has_shape ? (int)declared->rank : -1;
     /* The caller's one element is the same either way, so the model's word on its shape stands. */
     bool is_stated = y->has_own_rank && (rank == y->rank || rank == y->other_rank);
     y = is_stated ? with_rank(node, y, rank) : with_one_rank(node, y);
@@ -56,8 +56,8 @@ static void resolve_output(program *owner, const source_tensor *tensor, occ_valu
         return;
     }
     structure form = structure_of(node, y);
-    if (tensor->declared && tensor->declared->value_case != ONNX__TYPE_PROTO__VALUE__NOT_SET)
-        form.is_optional = declared_form_of(tensor->declared).is_optional;
+    if (tensor->declared)
+        form.is_optional = tensor->declared->is_optional;
     value_list parts = {0};
     add_parts(node, y, form, &parts);
     occ_value **next = parts.at;

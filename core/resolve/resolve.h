@@ -1,10 +1,11 @@
-/* Step 4: each node's plugin checks it and defines its outputs, which gives every value a type and
+/* Each node's plugin checks it and defines its outputs, which gives every value a type and
  * a shape, and the program its steps. */
 #ifndef ONNXCC_RESOLVE_H
 #define ONNXCC_RESOLVE_H
 
 #include "front/import/import.h"
 #include "ir/program.h"
+#include "registry/registry.h"
 
 /* `blank` has its context, options, file, plugins and target, and nothing else. */
 program *resolve_model(const program *blank, const occ_graph *graph);

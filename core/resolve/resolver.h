@@ -106,28 +106,14 @@ void resolve_inputs(program *owner, scope *top);
 /* outputs.c */
 void resolve_outputs(program *owner, const occ_graph *graph, occ_value *const outputs[]);
 
-/* declared.c: what the model says of a tensor. Each takes NULL, and gives NULL or -1 for no answer.
- */
-const Onnx__TypeProto__Tensor *declared_tensor(const Onnx__TypeProto *type);
-const Onnx__TensorShapeProto__Dimension *declared_dim(const Onnx__TypeProto *type, int rank,
-                                                      int axis);
-/* Whether exporters write it for an axis that has no name. */
-bool is_blank_label(const char *label);
-const char *dim_label(context *ctx, const Onnx__TensorShapeProto__Dimension *dim);
-int64_t fixed_dim(const Onnx__TensorShapeProto__Dimension *dim);
+/* declared.c */
 void compare_with_declared(occ_value *x, const source_tensor *tensor);
 void warn_of_stale_shapes(program *owner);
 
 /* containers.c */
-typedef struct {
-    bool is_optional, is_sequence;
-    occ_type key_type;             /* of a map; otherwise none */
-    const Onnx__TypeProto *tensor; /* what is within all that; may be NULL, or not a tensor */
-} declared_form;
-declared_form declared_form_of(const Onnx__TypeProto *type);
 /* "x_elements" */
 const char *part_name(context *ctx, const char *whole, port_role role);
-outline declared_outline(program *owner, const Onnx__TypeProto__Tensor *type);
+outline declared_outline(program *owner, const tensor_declaration *type);
 
 /* loop.c: occ_repeat for tensors alone. The body may ask to be resolved once more. */
 void repeat_tensors(occ_node *node, occ_loop *loop, bool *needs_another_pass);

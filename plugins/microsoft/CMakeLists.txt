@@ -7,3 +7,4 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 onnxcc_add_plugin(microsoft ${sources})
+target_link_libraries(microsoft PRIVATE onnxcc::kit)

@@ -71,7 +71,7 @@ typedef struct {
 /* A copy of `buffer` with `fresh` from the row `first` on. */
 static occ_value *written_into(occ_node *node, occ_value *buffer, occ_value *fresh,
                                occ_expr *first) {
-    expect_shape(node, "the past", buffer, occ_with(occ_shape_of(fresh), 2, occ_dim(buffer, 2)));
+    check_shape(node, "the past", buffer, occ_with(occ_shape_of(fresh), 2, occ_dim(buffer, 2)));
     occ_index at = occ_index_over(node, occ_shape_of(buffer));
     occ_expr *row = occ_sub(at.at[2], first);
     return occ_formula(node, at,
@@ -83,7 +83,7 @@ static occ_value *rows_in_use(occ_node *node, occ_value *buffer, occ_value *beam
                               occ_expr *total) {
     occ_index at = occ_index_over(node, occ_with(occ_shape_of(buffer), 2, total)), from = at;
     if (beams) {
-        expect_rank(node, "cache_indirection", beams, 3);
+        check_rank(node, "cache_indirection", beams, 3);
         occ_expr *width = occ_dim(beams, 1), *group = occ_div(at.at[BATCH], width);
         occ_require(node,
                     occ_and(occ_equal(occ_mul(occ_dim(beams, 0), width), occ_dim(buffer, 0)),
@@ -108,11 +108,11 @@ static occ_expr *join_past(occ_node *node, heads *in, heads *present, extras wit
         present->v = in->v = occ_build(node, "Concat<axis = 2>", 13, with.past_values, in->v);
         return occ_dim(with.past_keys, 2);
     }
-    expect_rank(node, "past_key", with.past_keys, 4);
-    expect_shape(node, "past_value", with.past_values,
-                 occ_with(occ_shape_of(with.past_keys), 3, occ_dim(in->v, 3)));
-    expect_shape(node, "by heads, value", in->v,
-                 occ_with(occ_shape_of(in->k), 3, occ_dim(in->v, 3)));
+    check_rank(node, "past_key", with.past_keys, 4);
+    check_shape(node, "past_value", with.past_values,
+                occ_with(occ_shape_of(with.past_keys), 3, occ_dim(in->v, 3)));
+    check_shape(node, "by heads, value", in->v,
+                occ_with(occ_shape_of(in->k), 3, occ_dim(in->v, 3)));
     occ_expr *past = occ_cast(occ_scalar(node, with.past_length), OCC_SIZE),
              *room = occ_dim(with.past_keys, 2), *total = occ_add(past, occ_dim(in->k, 2));
     occ_require(node, occ_and(occ_less_equal(occ_size(node, 0), past), occ_less_equal(total, room)),
@@ -133,8 +133,8 @@ static heads attend_after_past(occ_node *node, heads in, extras with) {
     occ_shape scores = occ_with(occ_shape_of(in.q), KEY, occ_dim(in.k, 2));
     occ_value *bias = masking(node, with.mask, scores, past);
     if (with.bias) {
-        expect_shape(node, "attention_bias", with.bias,
-                     occ_with(occ_shape_of(with.bias), -1, scores.at[KEY]));
+        check_shape(node, "attention_bias", with.bias,
+                    occ_with(occ_shape_of(with.bias), -1, scores.at[KEY]));
         bias = bias ? occ_build(node, "Add", 14, bias, with.bias) : with.bias;
     }
     occ_value *shown = attend(node, in, bias, with.type, false);
@@ -161,20 +161,20 @@ static occ_shape projection_widths(occ_node *node, occ_expr *total) {
 static void attend_to_self(occ_node *node, occ_value *product, occ_value *past, extras with) {
     expect_setting(node, "do_rotary", 0);
     expect_setting(node, "past_present_share_buffer", 0);
-    expect_rank(node, "input", occ_input(node, 0), 3);
-    expect_rank(node, "the weights", occ_input(node, 1), 2);
-    expect_rank(node, "past", past, 5);
+    check_rank(node, "input", occ_input(node, 0), 3);
+    check_rank(node, "the weights", occ_input(node, 1), 2);
+    check_rank(node, "past", past, 5);
     if (past)
-        expect_shape(node, "past", past, occ_with(occ_shape_of(past), 0, occ_size(node, 2)));
+        check_shape(node, "past", past, occ_with(occ_shape_of(past), 0, occ_size(node, 2)));
     with.past_keys = layer_of(node, past, 0, 0);
     with.past_values = layer_of(node, past, 0, 1);
 
-    occ_expr *count = positive_attribute(node, "num_heads");
+    occ_expr *count = size_attribute(node, "num_heads", 1);
     heads in = split_projections(node, plus(node, product, wide_input(node, 2)),
                                  projection_widths(node, occ_dim(product, 2)), count, count);
     in = attend_after_past(node, in, with);
     if (occ_wants_output(node, 1)) {
-        expect_shape(node, "with present, the values", in.v, occ_shape_of(in.k));
+        check_shape(node, "with present, the values", in.v, occ_shape_of(in.k));
         set_result(node, 1, stacked(node, 0, OCC_LIST(occ_value *, in.k, in.v)), with.type);
     }
 }
@@ -207,10 +207,10 @@ enum { Q, K, V, BIAS, MASK, SCORE_BIAS, PAST_KEY, PAST_VALUE, PAST_LENGTH, CACHE
 static occ_value *unpacked(occ_node *node, int position, int parts, int part) {
     occ_value *x = wide_input(node, position);
     const char *name = position == Q ? "without key, query" : "without value, key";
-    expect_rank(node, name, x, 5);
-    occ_expr *count = positive_attribute(node, "num_heads"), *depth = occ_dim(x, 4);
+    check_rank(node, name, x, 5);
+    occ_expr *count = size_attribute(node, "num_heads", 1), *depth = occ_dim(x, 4);
     occ_shape tokens = occ_part(occ_shape_of(x), 0, 2);
-    expect_shape(node, name, x, occ_join(tokens, OCC_AXES(count, occ_size(node, parts), depth)));
+    check_shape(node, name, x, occ_join(tokens, OCC_AXES(count, occ_size(node, parts), depth)));
     return occ_reshaped(node, layer_of(node, x, 3, part),
                         occ_join(tokens, OCC_AXES(occ_mul(count, depth))));
 }
@@ -227,13 +227,13 @@ static occ_value *operand_of(occ_node *node, int which) {
 static heads biased_heads(occ_node *node) {
     static const char *const names[] = {"query", "key", "value"};
     occ_value *bias = wide_input(node, BIAS), *made[3];
-    occ_expr *count = positive_attribute(node, "num_heads"), *used = occ_size(node, 0);
-    expect_rank(node, "bias", bias, 1);
+    occ_expr *count = size_attribute(node, "num_heads", 1), *used = occ_size(node, 0);
+    check_rank(node, "bias", bias, 1);
     for (int i = Q; i <= V; i++) {
         occ_value *x = made[i] = operand_of(node, i);
         if (i != Q && occ_rank(x) == 4)
             continue;
-        expect_rank(node, names[i], x, 3);
+        check_rank(node, names[i], x, 3);
         occ_expr *width = occ_dim(x, 2), *end = occ_add(used, width);
         if (bias)
             occ_require(node, occ_less_equal(end, occ_dim(bias, 0)), "bias %s ends before the %s",
@@ -274,7 +274,7 @@ void decoder_masked_attention(occ_node *node) {
     if (in[PAST_KEY] && in[PAST_LENGTH])
         expect_setting(node, "past_present_share_buffer", 1);
     occ_value *packed = in[K] ? NULL : in[Q];
-    expect_rank(node, "query", in[Q], 3);
+    check_rank(node, "query", in[Q], 3);
     occ_expr *width = occ_div(occ_dim(in[Q], 2), occ_size(node, 3));
     if (packed)
         expect_width(node, "without key, query", packed, occ_times(width, 3));
@@ -283,7 +283,7 @@ void decoder_masked_attention(occ_node *node) {
     const char *op = occ_format(
         node,
         "com.microsoft::MultiHeadAttention<num_heads = %s, scale = %.9g, mask_filter_value = %.9g>",
-        occ_show(positive_attribute(node, "num_heads")), occ_attr_float(node, "scale"),
+        occ_show(size_attribute(node, "num_heads", 1)), occ_attr_float(node, "scale"),
         occ_attr_float(node, "mask_filter_value"));
     int outputs = occ_wants_output(node, 3) ? OUTPUTS : OUTPUTS - 1;
     occ_node *made = occ_build_node(node, op, 1, outputs, INPUTS, in);

@@ -89,7 +89,7 @@ static occ_value *sort_groups(occ_node *node, occ_value **a, occ_value **codes) 
     if (!groups)
         return NULL;
     occ_expr *depth = occ_dim(*codes, 1);
-    expect_rank(node, "g_idx", groups, 1);
+    check_rank(node, "g_idx", groups, 1);
     occ_require(node, occ_less_equal(depth, occ_count(groups)), "g_idx %s has fewer than K entries",
                 occ_describe(groups));
     const int32_t *order = order_of_blocks(node, groups);
@@ -106,7 +106,7 @@ static occ_value *sort_groups(occ_node *node, occ_value **a, occ_value **codes) 
 }
 
 static occ_value *block_product(occ_node *node, occ_value *a, occ_expr *columns, occ_expr *depth) {
-    occ_expr *block = positive_attribute(node, "block_size");
+    occ_expr *block = size_attribute(node, "block_size", 1);
     occ_require(node, occ_equals(occ_mod(block, occ_size(node, 8)), 0),
                 "block_size is %s, but must be a multiple of 8", occ_show(block));
     occ_shape blocks = OCC_AXES(columns, occ_ceil_div(depth, block));
@@ -129,7 +129,7 @@ static occ_value *block_product(occ_node *node, occ_value *a, occ_expr *columns,
 
 void matmul_n_bits(occ_node *node) {
     expect_setting(node, "weight_prepacked", 0);
-    occ_expr *columns = positive_attribute(node, "N"), *depth = positive_attribute(node, "K");
+    occ_expr *columns = size_attribute(node, "N", 1), *depth = size_attribute(node, "K", 1);
     occ_value *a = wide_input(node, A);
     expect_width(node, "A", a, depth);
     occ_value *y =
@@ -159,13 +159,13 @@ static occ_value *bnb_levels(occ_node *node) {
 
 /* The blocks run on from one row to the next, and the first code of a byte is its high half. */
 void matmul_bnb4(occ_node *node) {
-    occ_shape shape = OCC_AXES(positive_attribute(node, "N"), positive_attribute(node, "K"));
-    occ_expr *count = occ_product(node, shape), *block = positive_attribute(node, "block_size"),
+    occ_shape shape = OCC_AXES(size_attribute(node, "N", 1), size_attribute(node, "K", 1));
+    occ_expr *count = occ_product(node, shape), *block = size_attribute(node, "block_size", 1),
              *two = occ_size(node, 2);
     occ_value *bytes = flattened(node, occ_input(node, B)),
               *scales = flattened(node, wide_input(node, SCALES));
-    expect_shape(node, "flattened, B", bytes, OCC_AXES(occ_ceil_div(count, two)));
-    expect_shape(node, "flattened, absmax", scales, OCC_AXES(occ_ceil_div(count, block)));
+    check_shape(node, "flattened, B", bytes, OCC_AXES(occ_ceil_div(count, two)));
+    check_shape(node, "flattened, absmax", scales, OCC_AXES(occ_ceil_div(count, block)));
 
     occ_index at = occ_index_over(node, shape);
     occ_expr *place = occ_ravel(node, at, shape);
@@ -215,15 +215,15 @@ void gather_block_quantised(occ_node *node) {
     table.at[axis] = occ_times(table.at[axis], 8 / bits);
     occ_expr *block = is_float && occ_attr_int(node, "block_size") == 0
                           ? occ_max(table.at[axis], occ_size(node, 1))
-                          : positive_attribute(node, "block_size");
+                          : size_attribute(node, "block_size", 1);
     occ_shape blocks = occ_with(table, axis, occ_ceil_div(table.at[axis], block));
-    expect_rank(node, "scales", scales, table.rank);
+    check_rank(node, "scales", scales, table.rank);
     if (is_float)
         occ_require_broadcast(node, scales, blocks);
     else
-        expect_shape(node, "scales", scales, blocks);
-    expect_shape(node, "zero_points", zeros,
-                 occ_with(blocks, axis, bytes_for(node, blocks.at[axis], bits)));
+        check_shape(node, "scales", scales, blocks);
+    check_shape(node, "zero_points", zeros,
+                occ_with(blocks, axis, bytes_for(node, blocks.at[axis], bits)));
 
     lookup each = lookup_in(node, table);
     occ_index shared = occ_with(each.place, axis, occ_div(each.place.at[axis], block));

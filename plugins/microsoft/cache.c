@@ -13,7 +13,7 @@ static occ_value *list_of(occ_node *node, occ_index at, occ_expr *size) {
 /* The positions that a sliding cache has dropped once it has seen `tokens`. When it is full it
  * drops all that lie outside the window. */
 static occ_expr *evicted(occ_node *node, const lengths *all, occ_expr *tokens) {
-    occ_expr *slack = occ_sub(all->capacity, positive_attribute(node, "local_window_size"));
+    occ_expr *slack = occ_sub(all->capacity, size_attribute(node, "local_window_size", 1));
     occ_expr *step = occ_max(occ_plus(slack, 1), occ_size(node, 1));
     occ_expr *excess = occ_max(occ_sub(tokens, all->capacity), occ_size(node, 0));
     return occ_mul(occ_ceil_div(excess, step), step);
@@ -24,7 +24,7 @@ static void measure_cache(occ_node *node, lengths *all, occ_expr *room) {
     occ_expr *most = occ_add(room, all->queries);
     occ_expr *total = occ_cast(occ_scalar(node, occ_input(node, TOTAL_LENGTH)), OCC_SIZE);
     if (occ_attr_int(node, "sliding_window_cache")) {
-        occ_expr *window = positive_attribute(node, "local_window_size");
+        occ_expr *window = size_attribute(node, "local_window_size", 1);
         occ_require(node, occ_less_equal(window, room),
                     "a sliding cache needs a past_key of at least %s rows, but it has %s",
                     occ_show(window), occ_show(room));
@@ -52,9 +52,9 @@ static occ_expr *shares_cache(occ_node *node, const occ_value *q, const occ_valu
 
 lengths lengths_of(occ_node *node, const occ_value *q, const occ_value *k) {
     occ_value *past = occ_input(node, PAST_KEY), *counts = occ_input(node, QUERY_COUNTS);
-    expect_rank(node, "past_key", past, 4);
+    check_rank(node, "past_key", past, 4);
     lengths all = {.batch = occ_dim(q, 0), .queries = occ_dim(q, 2), .counts = counts};
-    expect_shape(node, "query_seqlens", counts, OCC_AXES(all.batch));
+    check_shape(node, "query_seqlens", counts, OCC_AXES(all.batch));
     occ_expr *room = past ? occ_dim(past, 2) : occ_size(node, 0);
     measure_cache(node, &all, room);
     all.is_prompt = counts ? occ_integer(node, OCC_BOOL, 0) : occ_equal(all.total, all.queries);
@@ -172,8 +172,8 @@ occ_value *update_cache(occ_node *node, int which, occ_value *fresh, const lengt
             occ_refuse(node, "%s must hold %s to suit the query and the quantisation, but is %s",
                        name, occ_type_name(type),
                        occ_describe(occ_input(node, PAST_KEY + which - K)));
-        expect_shape(node, name, past,
-                     occ_with(occ_shape_of(rows), 2, occ_dim(occ_input(node, PAST_KEY), 2)));
+        check_shape(node, name, past,
+                    occ_with(occ_shape_of(rows), 2, occ_dim(occ_input(node, PAST_KEY), 2)));
         rows = joined(node, past, rows, all);
     }
     set_result(node, which, all->origins ? slid(node, rows, all) : rows, type);

@@ -38,10 +38,10 @@ void crop_and_resize(occ_node *node) {
     bool is_nearest = occ_attr_choice(node, "mode", "bilinear|nearest");
     occ_value *x = wide_input(node, IMAGES), *boxes = wide_input(node, BOXES),
               *images = occ_input(node, BATCH_INDICES), *size = occ_input(node, CROP_SIZE);
-    expect_rank(node, "X", x, 4);
-    expect_rank(node, "batch_indices", images, 1);
-    expect_shape(node, "rois", boxes, OCC_AXES(occ_count(images), occ_size(node, 4)));
-    expect_shape(node, "crop_size", size, OCC_AXES(occ_size(node, 2)));
+    check_rank(node, "X", x, 4);
+    check_rank(node, "batch_indices", images, 1);
+    check_shape(node, "rois", boxes, OCC_AXES(occ_count(images), occ_size(node, 4)));
+    check_shape(node, "crop_size", size, OCC_AXES(occ_size(node, 2)));
     occ_shape shape = OCC_AXES(occ_count(images), occ_dim(x, 1));
     for (int side = 0; side < 2; side++) {
         occ_expr *pixels = occ_cast(occ_element(size, side), OCC_SIZE);

@@ -44,18 +44,18 @@ static void read_activations(occ_node *node, pass *p, int direction, int passes,
 
 static void check_shapes(occ_node *node, occ_expr *passes, occ_expr *hidden) {
     occ_value *x = occ_input(node, X);
-    expect_rank(node, "X", x, 3);
+    check_rank(node, "X", x, 3);
     occ_expr *gates = occ_times(hidden, GATES), *batch = occ_dim(x, 1);
-    expect_shape(node, "W", occ_input(node, W), OCC_AXES(passes, occ_dim(x, 2), gates));
-    expect_shape(node, "R", occ_input(node, R), OCC_AXES(passes, hidden, gates));
-    expect_shape(node, "B", occ_input(node, BIAS), OCC_AXES(passes, occ_times(gates, 2)));
-    expect_shape(node, "sequence_lens", occ_input(node, LENGTHS), OCC_AXES(batch));
-    expect_shape(node, "initial_h", occ_input(node, FIRST_H), OCC_AXES(passes, batch, hidden));
-    expect_shape(node, "initial_c", occ_input(node, FIRST_C), OCC_AXES(passes, batch, hidden));
-    expect_shape(node, "P", occ_input(node, PEEPHOLES), OCC_AXES(passes, occ_times(hidden, 3)));
+    check_shape(node, "W", occ_input(node, W), OCC_AXES(passes, occ_dim(x, 2), gates));
+    check_shape(node, "R", occ_input(node, R), OCC_AXES(passes, hidden, gates));
+    check_shape(node, "B", occ_input(node, BIAS), OCC_AXES(passes, occ_times(gates, 2)));
+    check_shape(node, "sequence_lens", occ_input(node, LENGTHS), OCC_AXES(batch));
+    check_shape(node, "initial_h", occ_input(node, FIRST_H), OCC_AXES(passes, batch, hidden));
+    check_shape(node, "initial_c", occ_input(node, FIRST_C), OCC_AXES(passes, batch, hidden));
+    check_shape(node, "P", occ_input(node, PEEPHOLES), OCC_AXES(passes, occ_times(hidden, 3)));
     for (int i = W_SCALE; i <= R_ZERO; i++)
-        expect_shape(node, "a scale or zero point", occ_input(node, i),
-                     occ_rank(occ_input(node, i)) > 1 ? OCC_AXES(passes, gates) : OCC_AXES(passes));
+        check_shape(node, "a scale or zero point", occ_input(node, i),
+                    occ_rank(occ_input(node, i)) > 1 ? OCC_AXES(passes, gates) : OCC_AXES(passes));
 }
 
 static occ_value *own_part(occ_node *node, int position, int direction) {
@@ -180,7 +180,7 @@ void dynamic_quantise_lstm(occ_node *node) {
     enum { FORWARD, REVERSE, BOTH };
     int way = occ_attr_choice(node, "direction", "forward|reverse|bidirectional");
     int passes = way == BOTH ? 2 : 1;
-    pass p = {.hidden = positive_attribute(node, "hidden_size"),
+    pass p = {.hidden = size_attribute(node, "hidden_size", 1),
               .lengths = occ_input(node, LENGTHS)};
     occ_floats parameters[] = {occ_attr_floats(node, "activation_alpha"),
                                occ_attr_floats(node, "activation_beta")};

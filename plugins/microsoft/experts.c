@@ -44,7 +44,7 @@ static occ_expr *weight_at(occ_node *node, const layer *fc, occ_shape shape, occ
     if (occ_rank(fc->scales) == 3) {
         occ_expr *block =
             occ_attr_int_or(node, "block_size", 0) > 0
-                ? positive_attribute(node, "block_size")
+                ? size_attribute(node, "block_size", 1)
                 : occ_max(occ_div(shape.at[2], occ_dim(fc->scales, 2)), occ_size(node, 1));
         occ_append(&blocks, occ_ceil_div(shape.at[2], block));
         occ_append(&shared, occ_div(at.at[2], block));
@@ -77,7 +77,7 @@ static occ_value *best_experts(occ_node *node, occ_value *scores) {
     occ_index at = occ_index_over(node, occ_shape_of(scores));
     occ_value *backwards =
         occ_formula(node, at, occ_load(scores, occ_with(at, 1, occ_sub(last, at.at[1]))));
-    occ_value *k = occ_vector(node, OCC_INT64, OCC_LIST(occ_expr *, positive_attribute(node, "k")));
+    occ_value *k = occ_vector(node, OCC_INT64, OCC_LIST(occ_expr *, size_attribute(node, "k", 1)));
     occ_value *places =
         occ_output(occ_build_node(node, "TopK", 11, 2, OCC_LIST(occ_value *, backwards, k)), 1);
     at = occ_index_over(node, occ_shape_of(places));
@@ -100,8 +100,8 @@ static occ_value *adding_to_one(occ_node *node, occ_value *shares) {
 static routes route(occ_node *node, occ_value *given, bool always_normalises) {
     expect_setting(node, "use_sparse_mixer", 0);
     occ_value *scores = wide_input(node, ROUTER);
-    expect_rank(node, "router_probs", scores, 2);
-    expect_shape(node, "router_weights", given, occ_shape_of(scores));
+    check_rank(node, "router_probs", scores, 2);
+    check_shape(node, "router_weights", given, occ_shape_of(scores));
     routes chosen = {.experts = best_experts(node, scores), .expert_count = occ_dim(scores, 1)};
     bool normalises = occ_attr_int(node, "normalize_routing_weights") == 1;
     if (given) {
@@ -162,7 +162,7 @@ static occ_value *hidden_layer(occ_node *node, const layer fc[LAYERS], const rou
 static void mix(occ_node *node, const layer fc[LAYERS], routes chosen) {
     occ_value *input = wide_input(node, INPUT);
     if (occ_rank(input) != 2)
-        expect_rank(node, "unless it has rank 2, input", input, 3);
+        check_rank(node, "unless it has rank 2, input", input, 3);
     occ_expr *depth = occ_dim(input, -1), *tokens = occ_dim(chosen.experts, 0);
     occ_require(node, occ_equal(occ_count(input), occ_mul(tokens, depth)),
                 "router_probs has %s rows, but needs one for each token of %s", occ_show(tokens),

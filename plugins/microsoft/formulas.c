@@ -7,8 +7,8 @@
 void cdist(occ_node *node) {
     bool takes_root = occ_attr_choice(node, "metric", "sqeuclidean|euclidean");
     occ_value *a = occ_input(node, 0), *b = occ_input(node, 1);
-    expect_rank(node, "A", a, 2);
-    expect_rank(node, "B", b, 2);
+    check_rank(node, "A", a, 2);
+    check_rank(node, "B", b, 2);
     occ_expr *depth =
         occ_same(node, occ_dim(a, 1), occ_dim(b, 1), "A %s and B %s must have as many columns",
                  occ_describe(a), occ_describe(b));
@@ -23,7 +23,7 @@ void cdist(occ_node *node) {
 void unfold_tensor(occ_node *node) {
     occ_value *x = occ_input(node, 0);
     int rank = occ_rank(x), axis = occ_axis(node, "dim", occ_attr_int(node, "dim"), rank);
-    occ_expr *size = positive_attribute(node, "size"), *step = positive_attribute(node, "step");
+    occ_expr *size = size_attribute(node, "size", 1), *step = size_attribute(node, "step", 1);
     occ_require(node, occ_less_equal(size, occ_dim(x, axis)), "size is %s, more than axis %d of %s",
                 occ_show(size), axis, occ_describe(x));
     occ_expr *count = occ_plus(occ_div(occ_sub(occ_dim(x, axis), size), step), 1);
@@ -37,14 +37,14 @@ void unfold_tensor(occ_node *node) {
 /* Bans each token that once followed the tokens with which the sequence now ends. */
 void ngram_repeat_block(occ_node *node) {
     occ_value *ids = occ_input(node, 0), *scores = occ_input(node, 1);
-    expect_rank(node, "input_ids", ids, 2);
-    expect_rank(node, "scores", scores, 2);
-    expect_shape(node, "scores", scores, OCC_AXES(occ_dim(ids, 0), occ_dim(scores, 1)));
+    check_rank(node, "input_ids", ids, 2);
+    check_rank(node, "scores", scores, 2);
+    check_shape(node, "scores", scores, OCC_AXES(occ_dim(ids, 0), occ_dim(scores, 1)));
     occ_value *y = occ_tensor(node, OCC_FLOAT, occ_shape_of(scores));
     occ_index at = occ_index_over(node, occ_shape_of(y));
     occ_assign(node, at, y, at, occ_load(scores, at));
 
-    occ_expr *prefix = occ_plus(positive_attribute(node, "ngram_size"), -1),
+    occ_expr *prefix = occ_plus(size_attribute(node, "ngram_size", 1), -1),
              *zero = occ_size(node, 0);
     occ_expr *starts = occ_max(occ_sub(occ_dim(ids, 1), prefix), zero);
     at = occ_index_over(node, OCC_AXES(occ_dim(ids, 0), starts));

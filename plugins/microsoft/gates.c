@@ -50,8 +50,8 @@ void scaled_silu(occ_node *node) {
 void gated_rms_norm(occ_node *node) {
     enum { SIGMOID = 2 };
     occ_value *x = wide_input(node, 0), *scale = wide_input(node, 1), *gate = wide_input(node, 2);
-    expect_rank(node, "scale", scale, 1);
-    expect_shape(node, "gate", gate, occ_shape_of(x));
+    check_rank(node, "scale", scale, 1);
+    check_shape(node, "gate", gate, occ_shape_of(x));
     occ_value *y =
         in_parts(node, x, occ_div(width_of(node, x), occ_count(scale)), occ_count(scale));
     y = occ_reshaped(node, product(node, unit_rms(node, y), scale), occ_shape_of(x));
@@ -65,7 +65,7 @@ void gated_rms_norm(occ_node *node) {
 static occ_value *branches_of(occ_node *node) {
     occ_value *x = wide_input(node, 0);
     if (occ_attr_int(node, "num_branches")) {
-        occ_expr *count = positive_attribute(node, "num_branches");
+        occ_expr *count = size_attribute(node, "num_branches", 1);
         return in_parts(node, x, count, occ_div(width_of(node, x), count));
     }
     if (occ_rank(x) < 2)
@@ -86,7 +86,7 @@ void branchwise_rms_norm(occ_node *node) {
 static occ_value *branch_gates(occ_node *node, occ_value *gates, const occ_value *x) {
     if (occ_rank(gates) == occ_rank(x) - 1)
         gates = in_parts(node, gates, occ_dim(x, -2), occ_div(occ_dim(gates, -1), occ_dim(x, -2)));
-    expect_rank(node, "the gates", gates, occ_rank(x));
+    check_rank(node, "the gates", gates, occ_rank(x));
     occ_require_broadcast(node, gates, occ_shape_of(x));
     return gates;
 }
@@ -107,7 +107,7 @@ void hyper_connection_pre_mix(occ_node *node) {
 /* `x` is shared by the branches of `streams`. */
 static occ_value *for_all_branches(occ_node *node, const char *name, occ_value *x,
                                    const occ_value *streams) {
-    expect_shape(node, name, x, without_branches(streams));
+    check_shape(node, name, x, without_branches(streams));
     return occ_reshaped(node, x, occ_with(occ_shape_of(streams), -2, occ_size(node, 1)));
 }
 
@@ -118,7 +118,7 @@ void hyper_connection_post_mix(occ_node *node) {
         occ_build(node, "Mul", 14, branch_gates(node, wide_input(node, 2), x), block);
     if (mix) {
         int rank = occ_rank(x), order[OCC_MAX_RANK];
-        expect_shape(node, "stream_mix", mix, occ_with(occ_shape_of(x), -1, occ_dim(x, -2)));
+        check_shape(node, "stream_mix", mix, occ_with(occ_shape_of(x), -1, occ_dim(x, -2)));
         for (int axis = 0; axis < rank; axis++)
             order[axis] = axis < rank - 2 ? axis : 2 * rank - 3 - axis;
         x = occ_build(node, "MatMul", 13, occ_transposed(node, mix, order), x);
@@ -129,8 +129,8 @@ void hyper_connection_post_mix(occ_node *node) {
 void engram_gate(occ_node *node) {
     enum { KEY, QUERY, VALUE, KEY_SCALE, QUERY_SCALE, OUTPUT_SCALE };
     occ_value *key = wide_input(node, KEY), *query = wide_input(node, QUERY);
-    expect_rank(node, "key", key, 4);
-    expect_shape(node, "query", query, occ_shape_of(key));
+    check_rank(node, "key", key, 4);
+    check_shape(node, "query", query, occ_shape_of(key));
     key = product(node, unit_rms(node, key), wide_input(node, KEY_SCALE));
     query = product(node, unit_rms(node, query), wide_input(node, QUERY_SCALE));
 

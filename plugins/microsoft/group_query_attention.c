@@ -21,10 +21,10 @@ static void check_settings(occ_node *node) {
 }
 
 static heads operands_of(occ_node *node) {
-    occ_expr *many = positive_attribute(node, "num_heads"),
-             *few = positive_attribute(node, "kv_num_heads");
+    occ_expr *many = size_attribute(node, "num_heads", 1),
+             *few = size_attribute(node, "kv_num_heads", 1);
     occ_value *q = wide_input(node, Q);
-    expect_rank(node, "query", q, 3);
+    check_rank(node, "query", q, 3);
     if (!occ_input(node, K)) {
         occ_expr *depth = occ_div(occ_dim(q, 2), occ_add(many, occ_times(few, 2)));
         occ_shape widths = OCC_AXES(occ_mul(many, depth), occ_mul(few, depth), occ_mul(few, depth));
@@ -33,9 +33,9 @@ static heads operands_of(occ_node *node) {
     heads in = {.q = by_heads(node, "query", q, many)};
     in.k = by_heads(node, "key", wide_input(node, K), few);
     in.v = by_heads(node, "value", wide_input(node, V), few);
-    expect_shape(node, "by heads, key", in.k,
-                 occ_with(occ_with(occ_shape_of(in.q), 1, few), 2, occ_dim(in.k, 2)));
-    expect_shape(node, "by heads, value", in.v, occ_shape_of(in.k));
+    check_shape(node, "by heads, key", in.k,
+                occ_with(occ_with(occ_shape_of(in.q), 1, few), 2, occ_dim(in.k, 2)));
+    check_shape(node, "by heads, value", in.v, occ_shape_of(in.k));
     return in;
 }
 
@@ -53,7 +53,7 @@ static occ_value *normalised(occ_node *node, occ_value *x, int position, const c
 static occ_expr *given_position(occ_node *node, const lengths *all, occ_index at) {
     occ_value *given = occ_input(node, POSITIONS);
     occ_expr *zero = occ_size(node, 0);
-    expect_rank(node, "position_ids", given, 2);
+    check_rank(node, "position_ids", given, 2);
     occ_expr *has_spare =
         occ_and(occ_equals(all->batch, 1), occ_less(all->queries, occ_dim(given, 1)));
     occ_require(node, occ_or(has_spare, occ_equal(occ_dim(given, 1), all->queries)),
@@ -82,7 +82,7 @@ static void rotate(occ_node *node, heads *in, const lengths *all) {
     int64_t pairs;
     if (!caches[0] || !caches[1])
         occ_refuse(node, "do_rotary needs cos_cache and sin_cache");
-    expect_rank(node, "cos_cache", caches[0], 2);
+    check_rank(node, "cos_cache", caches[0], 2);
     if (!occ_known_int(occ_dim(caches[0], 1), &pairs))
         occ_decline(node, "the width of cos_cache %s must be fixed", occ_describe(caches[0]));
     occ_value *positions = positions_of(node, all);
@@ -115,7 +115,7 @@ static bool has_sinks(occ_node *node) {
  * position, even if the cache slides. */
 static occ_value *masking(occ_node *node, const lengths *all) {
     occ_value *bias = wide_input(node, SCORE_BIAS);
-    expect_rank(node, "attention_bias", bias, 4);
+    check_rank(node, "attention_bias", bias, 4);
     occ_shape shape =
         OCC_AXES(all->batch, bias ? occ_dim(bias, 1) : occ_size(node, 1), all->queries, all->keys);
     occ_index at = occ_index_over(node, shape);
@@ -144,7 +144,7 @@ static occ_value *with_zero_row(occ_node *node, occ_value *x) {
 static occ_value *add_sinks(occ_node *node, heads *in, occ_value *bias) {
     occ_value *sinks = wide_input(node, SINKS);
     occ_expr *keys = occ_dim(in->k, 2);
-    expect_shape(node, "head_sink", sinks, OCC_AXES(occ_dim(in->q, 1)));
+    check_shape(node, "head_sink", sinks, OCC_AXES(occ_dim(in->q, 1)));
     occ_shape scores = occ_with(occ_shape_of(in->q), 3, keys);
     occ_require_broadcast(node, bias, scores);
     in->k = with_zero_row(node, in->k);

@@ -15,17 +15,16 @@ static occ_expr *is_among(occ_node *node, occ_value *places, occ_expr *token, oc
 }
 
 static occ_value *chosen_experts(occ_node *node, occ_value *scores) {
-    occ_expr *groups = positive_attribute(node, "n_group"),
+    occ_expr *groups = size_attribute(node, "n_group", 1),
              *size = occ_div(occ_dim(scores, 1), groups);
     expect_width(node, "to suit n_group, logits", scores, occ_mul(groups, size));
-    occ_expr *taken = positive_attribute(node, "topk_group"),
-             *k = positive_attribute(node, "top_k");
+    occ_expr *taken = size_attribute(node, "topk_group", 1), *k = size_attribute(node, "top_k", 1);
     occ_require(node, occ_less_equal(k, occ_mul(taken, size)),
                 "top_k is %s, more than %s groups of %s experts hold", occ_show(k), occ_show(taken),
                 occ_show(size));
     occ_value *grouped = occ_reshaped(node, scores, OCC_AXES(occ_dim(scores, 0), groups, size));
-    occ_value *leaders = occ_output(
-        best_of(node, grouped, occ_min(positive_attribute(node, "group_topk"), size)), 0);
+    occ_value *leaders =
+        occ_output(best_of(node, grouped, occ_min(size_attribute(node, "group_topk", 1), size)), 0);
     occ_value *axis = occ_vector(node, OCC_INT64, OCC_LIST(occ_expr *, occ_size(node, 2)));
     occ_value *sums = occ_build(node, "ReduceSum<keepdims = 0>", 13, leaders, axis);
     occ_value *best = occ_output(best_of(node, sums, taken), 1);
@@ -39,8 +38,8 @@ static occ_value *chosen_experts(occ_node *node, occ_value *scores) {
 void group_router(occ_node *node) {
     occ_value *logits = wide_input(node, 0), *bias = occ_input(node, 1),
               *projection = wide_input(node, 2);
-    expect_rank(node, "expert_bias", bias, 1);
-    expect_rank(node, "projection_weight", projection, 2);
+    check_rank(node, "expert_bias", bias, 1);
+    check_rank(node, "projection_weight", projection, 2);
     if (projection)
         logits = occ_build(node, "Gemm<transB = 1>", 13, logits, projection);
     expect_width(node, "logits", logits, occ_count(bias));

@@ -2,21 +2,9 @@
 
 #include <inttypes.h>
 
-static const int swap_heads_and_length[] = {0, 2, 1, 3};
-
 occ_value *by_heads(occ_node *node, const char *name, occ_value *x, occ_expr *count) {
-    expect_rank(node, name, x, 3);
-    occ_expr *width = occ_dim(x, 2);
-    occ_require(node, occ_equals(occ_mod(width, count), 0),
-                "%s has %s columns, which %s heads cannot share", name, occ_show(width),
-                occ_show(count));
-    occ_shape shape = OCC_AXES(occ_dim(x, 0), occ_dim(x, 1), count, occ_div(width, count));
-    return occ_transposed(node, occ_reshaped(node, x, shape), swap_heads_and_length);
-}
-
-occ_value *side_by_side(occ_node *node, occ_value *x) {
-    occ_shape shape = OCC_AXES(occ_dim(x, 0), occ_dim(x, 2), occ_mul(occ_dim(x, 1), occ_dim(x, 3)));
-    return occ_reshaped(node, occ_transposed(node, x, swap_heads_and_length), shape);
+    check_rank(node, name, x, 3);
+    return split_heads(node, x, occ_format(node, "the number of heads of %s", name), count);
 }
 
 heads split_projections(occ_node *node, occ_value *x, occ_shape widths, occ_expr *query_heads,
@@ -40,7 +28,7 @@ occ_value *attend(occ_node *node, heads in, occ_value *bias, occ_type type, bool
     bool wants_scores = occ_wants_output(node, 3);
     occ_node *made = occ_build_node(node, op, 23, wants_scores ? 4 : 1,
                                     OCC_LIST(occ_value *, in.q, in.k, in.v, bias));
-    set_result(node, 0, side_by_side(node, occ_output(made, 0)), type);
+    set_result(node, 0, joined_heads(node, occ_output(made, 0)), type);
     return wants_scores ? occ_output(made, 3) : NULL;
 }
 

@@ -2,15 +2,16 @@
 #ifndef MICROSOFT_HEADS_H
 #define MICROSOFT_HEADS_H
 
+#include <onnxcc/kit/heads.h>
+
 #include "operands.h"
 
 typedef struct {
     occ_value *q, *k, *v;
 } heads;
 
-/* From [batch, length, heads * depth], and back. */
+/* From [batch, length, heads * depth]. */
 occ_value *by_heads(occ_node *node, const char *name, occ_value *x, occ_expr *count);
-occ_value *side_by_side(occ_node *node, occ_value *x);
 /* `x` has the queries, keys and values one after another along its last axis. */
 heads split_projections(occ_node *node, occ_value *x, occ_shape widths, occ_expr *query_heads,
                         occ_expr *key_heads);

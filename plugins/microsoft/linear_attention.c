@@ -45,7 +45,7 @@ void causal_conv_with_state(occ_node *node) {
 /* [batch, length, heads * depth], with each head repeated until there are `count` of them. */
 static occ_value *with_heads(occ_node *node, const char *name, occ_value *x, occ_expr *depth,
                              occ_expr *count) {
-    expect_rank(node, name, x, 3);
+    check_rank(node, name, x, 3);
     occ_expr *width = occ_mul(count, depth), *copies = occ_div(width, occ_dim(x, 2));
     occ_require(node,
                 occ_and(occ_equal(occ_mul(copies, occ_dim(x, 2)), width),
@@ -64,7 +64,7 @@ enum { QUERY, KEY, VALUE, STATE, DECAY, BETA, OPERANDS };
 static occ_node *recur(occ_node *node, occ_value *in[OPERANDS], int64_t query_heads,
                        int64_t value_heads) {
     occ_attr_choice(node, "update_rule", "linear|gated|delta|gated_delta");
-    expect_rank(node, "query", in[QUERY], 3);
+    check_rank(node, "query", in[QUERY], 3);
     occ_expr *depth = occ_div(occ_dim(in[QUERY], 2), occ_size(node, query_heads));
     query_heads = query_heads > value_heads ? query_heads : value_heads;
     in[QUERY] = with_heads(node, "query", in[QUERY], depth, occ_size(node, query_heads));
@@ -99,8 +99,8 @@ void linear_attention(occ_node *node) {
     for (int i = 0; i < OPERANDS; i++)
         in[i] = occ_input(node, i);
     drop_unused_gates(node, in);
-    occ_node *made = recur(node, in, fixed_heads(node, positive_attribute(node, "q_num_heads")),
-                           fixed_heads(node, positive_attribute(node, "kv_num_heads")));
+    occ_node *made = recur(node, in, fixed_heads(node, size_attribute(node, "q_num_heads", 1)),
+                           fixed_heads(node, size_attribute(node, "kv_num_heads", 1)));
     occ_set_output(node, 0, occ_output(made, 0));
     occ_set_output(node, 1, occ_output(made, 1));
 }
@@ -175,12 +175,12 @@ void gated_delta_net(occ_node *node) {
     expect_setting(node, "state_update_capacity", 0);
     occ_value *q = wide_input(node, QUERY), *v = wide_input(node, VALUE),
               *state = occ_input(node, FIRST_STATE);
-    expect_rank(node, "initial_state", state, 4);
+    check_rank(node, "initial_state", state, 4);
     int axes = occ_rank(q) - (v ? 2 : 1);
     if (!v != !occ_input(node, KEY) || axes < 1 || axes > 2 || (!state && (!v || axes == 1)))
         occ_refuse(node, "it needs query, key and value of rank 4, or else initial_state with "
                          "those of rank 3 or with one packed query");
-    expect_rank(node, "like query, value", v, occ_rank(q));
+    check_rank(node, "like query, value", v, occ_rank(q));
     occ_shape given = occ_part(occ_shape_of(q), 0, axes), tokens = given;
     if (axes == 1)
         tokens = OCC_AXES(occ_dim(state, 0), occ_div(given.at[0], occ_dim(state, 0)));
@@ -206,7 +206,7 @@ void gated_delta_net(occ_node *node) {
     }
     occ_expr *query_heads = occ_div(occ_dim(in[QUERY], 2), head.at[2]);
     expect_width(node, "by tokens, query", in[QUERY], occ_mul(query_heads, head.at[2]));
-    expect_shape(node, "like query, key", in[KEY], occ_shape_of(in[QUERY]));
+    check_shape(node, "like query, key", in[KEY], occ_shape_of(in[QUERY]));
     for (int i = QUERY; i <= KEY && occ_attr_int(node, "qk_l2_norm"); i++)
         in[i] = unit_heads(node, in[i], head.at[2]);
     drop_unused_gates(node, in);

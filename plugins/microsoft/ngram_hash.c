@@ -30,16 +30,16 @@ void ngram_hash_mapping(occ_node *node) {
     if (order < 2 || order > LONGEST)
         occ_refuse(node, "max_ngram_size must be from 2 to %d", LONGEST);
     occ_expr *reach = occ_size(node, order - 1),
-             *each = positive_attribute(node, "n_head_per_ngram");
+             *each = size_attribute(node, "n_head_per_ngram", 1);
     occ_shape heads = OCC_AXES(occ_mul(reach, each));
-    expect_rank(node, "input_ids", ids, 2);
-    expect_rank(node, "multipliers", multipliers, 1);
+    check_rank(node, "input_ids", ids, 2);
+    check_rank(node, "multipliers", multipliers, 1);
     occ_require(node, occ_less(reach, occ_count(multipliers)),
                 "multipliers %s has fewer than max_ngram_size entries", occ_describe(multipliers));
-    expect_shape(node, "vocab_sizes", occ_input(node, SIZES), heads);
-    expect_shape(node, "head_offsets", occ_input(node, OFFSETS), heads);
-    expect_shape(node, "segment_ids", occ_input(node, SEGMENTS), occ_shape_of(ids));
-    expect_shape(node, "past_ids", past, OCC_AXES(occ_dim(ids, 0), reach));
+    check_shape(node, "vocab_sizes", occ_input(node, SIZES), heads);
+    check_shape(node, "head_offsets", occ_input(node, OFFSETS), heads);
+    check_shape(node, "segment_ids", occ_input(node, SEGMENTS), occ_shape_of(ids));
+    check_shape(node, "past_ids", past, OCC_AXES(occ_dim(ids, 0), reach));
 
     occ_expr *filler = end ? occ_scalar(node, end)
                            : occ_integer(node, occ_type_of(ids), occ_attr_int(node, "pad_id"));

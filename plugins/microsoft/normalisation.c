@@ -84,9 +84,9 @@ static occ_expr *embedding(occ_node *node, const char *name, int table_input, in
                            occ_index at) {
     occ_value *table = occ_input(node, table_input), *ids = occ_input(node, ids_input);
     occ_shape tokens = occ_shape_of(occ_input(node, WORDS));
-    expect_rank(node, name, table, 2);
+    check_rank(node, name, table, 2);
     occ_expr *rows = occ_dim(table, 0), *row = at.at[1];
-    expect_shape(node, name, table, OCC_AXES(rows, occ_dim(occ_input(node, GAMMA), 0)));
+    check_shape(node, name, table, OCC_AXES(rows, occ_dim(occ_input(node, GAMMA), 0)));
     if (ids) {
         occ_require_broadcast(node, ids, tokens);
         row = occ_checked(occ_load_broadcast(ids, occ_part(at, 0, 2)), rows);
@@ -102,7 +102,7 @@ static occ_value *unmasked_counts(occ_node *node, occ_shape tokens) {
     occ_value *mask = occ_input(node, MASK);
     if (!mask)
         return occ_fill(node, OCC_AXES(tokens.at[0]), occ_integer(node, OCC_INT32, 0));
-    expect_shape(node, "mask", mask, tokens);
+    check_shape(node, "mask", mask, tokens);
     occ_index row = occ_index_over(node, OCC_AXES(tokens.at[0]));
     occ_index token = occ_index_over(node, OCC_AXES(tokens.at[1]));
     occ_expr *is_set = occ_equals(occ_load(mask, occ_join(row, token)), 1);
@@ -111,8 +111,8 @@ static occ_value *unmasked_counts(occ_node *node, occ_shape tokens) {
 
 void embed_layer_norm(occ_node *node) {
     occ_value *words = occ_input(node, WORDS), *gamma = occ_input(node, GAMMA);
-    expect_rank(node, "input_ids", words, 2);
-    expect_rank(node, "gamma", gamma, 1);
+    check_rank(node, "input_ids", words, 2);
+    check_rank(node, "gamma", gamma, 1);
     if (!occ_input(node, SEGMENTS) != !occ_input(node, SEGMENT_TABLE))
         occ_refuse(node, "segment_ids and segment_embedding must be given together");
 

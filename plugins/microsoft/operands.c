@@ -2,19 +2,6 @@
 
 #include <inttypes.h>
 
-void expect_rank(occ_node *node, const char *name, const occ_value *x, int rank) {
-    if (x && occ_rank(x) != rank)
-        occ_refuse(node, "%s must have rank %d, but is %s", name, rank, occ_describe(x));
-}
-
-void expect_shape(occ_node *node, const char *name, const occ_value *x, occ_shape shape) {
-    expect_rank(node, name, x, shape.rank);
-    for (int axis = 0; x && axis < shape.rank; axis++)
-        occ_require(node, occ_equal(occ_dim(x, axis), shape.at[axis]),
-                    "%s must have the shape %s, but is %s", name, occ_show_shape(node, shape),
-                    occ_describe(x));
-}
-
 void expect_width(occ_node *node, const char *name, const occ_value *x, occ_expr *width) {
     occ_require(
         node, occ_rank(x) ? occ_equal(occ_dim(x, -1), width) : occ_integer(node, OCC_BOOL, 0),
@@ -31,13 +18,6 @@ void expect_setting(occ_node *node, const char *name, int64_t supported) {
     if (given != supported)
         occ_decline(node, "%s is %" PRId64 ", but only %" PRId64 " is supported", name, given,
                     supported);
-}
-
-occ_expr *positive_attribute(occ_node *node, const char *name) {
-    int64_t given = occ_attr_int(node, name);
-    if (given < 1 || given > INT32_MAX)
-        occ_refuse(node, "%s is %" PRId64 ", but must be from 1 to 2^31 - 1", name, given);
-    return occ_size(node, given);
 }
 
 occ_value *wide_input(occ_node *node, int position) {

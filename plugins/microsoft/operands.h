@@ -2,17 +2,13 @@
 #ifndef MICROSOFT_OPERANDS_H
 #define MICROSOFT_OPERANDS_H
 
-#include <onnxcc/plugin.h>
+#include <onnxcc/kit/checks.h>
 
-/* These pass an operand that is omitted. */
-void expect_rank(occ_node *node, const char *name, const occ_value *x, int rank);
-void expect_shape(occ_node *node, const char *name, const occ_value *x, occ_shape shape);
 /* For the last axis. */
 void expect_width(occ_node *node, const char *name, const occ_value *x, occ_expr *width);
 void expect_omitted(occ_node *node, int position, const char *name);
 /* For an int attribute of which only one value is supported. */
 void expect_setting(occ_node *node, const char *name, int64_t supported);
-occ_expr *positive_attribute(occ_node *node, const char *name);
 
 /* float16 and bfloat16 become float, so that a result is rounded once, by set_result. */
 occ_value *wide_input(occ_node *node, int position);

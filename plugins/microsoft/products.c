@@ -16,7 +16,7 @@ void dynamic_quantise_matmul(occ_node *node) {
 
 static quantised matrix_at(occ_node *node, const char *name, int position, const char *flip) {
     occ_value *codes = occ_input(node, position);
-    expect_rank(node, name, codes, 2);
+    check_rank(node, name, codes, 2);
     if (occ_attr_int(node, flip))
         codes = occ_transposed(node, codes, (const int[]){1, 0});
     return (quantised){codes, occ_input(node, position + 1), occ_input(node, position + 2)};

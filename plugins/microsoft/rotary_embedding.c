@@ -12,8 +12,8 @@ static occ_value *positions_of(occ_node *node, const occ_value *x) {
 
 static occ_expr *head_count(occ_node *node, const occ_value *x, const occ_value *cosines) {
     if (occ_attr_int(node, "num_heads") || occ_attr_int(node, "rotary_embedding_dim"))
-        return positive_attribute(node, "num_heads");
-    expect_rank(node, "cos_cache", cosines, 2);
+        return size_attribute(node, "num_heads", 1);
+    check_rank(node, "cos_cache", cosines, 2);
     occ_expr *count = occ_div(occ_dim(x, 2), occ_times(occ_dim(cosines, 1), 2));
     return occ_max(count, occ_size(node, 1));
 }
@@ -22,7 +22,7 @@ static occ_value *input_by_heads(occ_node *node) {
     occ_value *x = wide_input(node, 0);
     if (occ_rank(x) == 4)
         return x;
-    expect_rank(node, "unless it has rank 4, input", x, 3);
+    check_rank(node, "unless it has rank 4, input", x, 3);
     return by_heads(node, "input", x, head_count(node, x, occ_input(node, 2)));
 }
 
@@ -31,7 +31,7 @@ static void set_rotated(occ_node *node, occ_value *x, occ_value *const caches[2]
     occ_value *y = rotated(node, x, caches, positions, occ_attr_int(node, "interleaved"),
                            occ_attr_int(node, "rotary_embedding_dim"));
     occ_value *given = occ_input(node, 0);
-    set_result(node, 0, occ_rank(given) == 4 ? y : side_by_side(node, y), occ_type_of(given));
+    set_result(node, 0, occ_rank(given) == 4 ? y : joined_heads(node, y), occ_type_of(given));
 }
 
 /* ONNX Runtime reads `scale`, and does not use it. */
@@ -69,10 +69,10 @@ static occ_expr *stream_of(occ_node *node, occ_expr *pair, occ_expr *pairs) {
 void multimodal_rotary_embedding(occ_node *node) {
     occ_value *x = input_by_heads(node), *positions = occ_input(node, 1), *angles[2];
     occ_shape tokens = OCC_AXES(occ_dim(x, 0), occ_dim(x, 2));
-    expect_shape(node, "position_ids", positions, occ_join(OCC_AXES(occ_size(node, 3)), tokens));
+    check_shape(node, "position_ids", positions, occ_join(OCC_AXES(occ_size(node, 3)), tokens));
     for (int i = 0; i < 2; i++) {
         occ_value *cache = wide_input(node, 2 + i);
-        expect_rank(node, i ? "sin_cache" : "cos_cache", cache, 2);
+        check_rank(node, i ? "sin_cache" : "cos_cache", cache, 2);
         occ_index at = occ_index_over(node, occ_join(tokens, OCC_AXES(occ_dim(cache, 1))));
         occ_expr *stream = stream_of(node, at.at[2], occ_dim(cache, 1));
         occ_expr *row = occ_load(positions, OCC_AXES(stream, at.at[0], at.at[1]));

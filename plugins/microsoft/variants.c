@@ -45,7 +45,7 @@ void trilu(occ_node *node) {
 /* It lacks the standard's second output. */
 void unique(occ_node *node) {
     occ_value *x = occ_input(node, 0);
-    expect_rank(node, "x", x, 1);
+    check_rank(node, "x", x, 1);
     occ_node *made = occ_build_node(node, "Unique<sorted = 0>", 11, 4, 1, &x);
     for (int i = 0; i < 3; i++)
         occ_set_output(node, i, occ_output(made, i ? i + 1 : 0));
@@ -68,7 +68,7 @@ void conv_transpose_with_dynamic_pads(occ_node *node) {
     if (occ_attr_choice(node, "auto_pad", "NOTSET|SAME_UPPER|SAME_LOWER|VALID"))
         pads = NULL;
     int axes = occ_rank(y) - 2;
-    expect_shape(node, "Pads", pads, OCC_AXES(occ_size(node, 2 * axes)));
+    check_shape(node, "Pads", pads, OCC_AXES(occ_size(node, 2 * axes)));
     for (int i = 0; pads && i < axes; i++) {
         occ_expr *before = occ_cast(occ_element(pads, i), OCC_SIZE), *zero = occ_size(node, 0),
                  *after = occ_cast(occ_element(pads, axes + i), OCC_SIZE),

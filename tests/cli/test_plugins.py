@@ -4,10 +4,11 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from support import BUILD, ROOT, onnxcc
-from support.program import execute
+from support import BUILD, ROOT, check, onnxcc, parse_model, random
+from support.program import SANITIZE, execute
 
 PREAMBLE = """
 #include <onnxcc/plugin.h>
@@ -116,6 +117,42 @@ def test_two_claims_in_one_folder():
     shutil.copy("a/one.so", "a/two.so")
     said = load_error()
     assert "a/one.so" in said and "a/two.so" in said
+
+
+FAMILIES = """cmake_minimum_required(VERSION 3.20)
+project(families C)
+find_package(onnxcc REQUIRED)
+foreach(family pool signal text)
+  onnxcc_add_operators(${family} OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
+endforeach()
+"""
+
+
+@pytest.mark.skipif(SANITIZE, reason="the installed kit would need the sanitizers' flags")
+def test_built_in_operators_build_against_the_installed_files_alone():
+    prefix = Path.cwd() / "prefix"
+    execute("cmake", "--install", BUILD, "--prefix", prefix)
+    for family in "pool", "signal", "text":
+        shutil.copytree(ROOT / "ops" / family, Path("families", family))
+    Path("families/CMakeLists.txt").write_text(FAMILIES)
+    execute("cmake", "-GNinja", "-S", "families", "-B", "built", f"-DCMAKE_PREFIX_PATH={prefix}")
+    execute("cmake", "--build", "built")
+    assert str(BUILD) not in Path("built/build.ninja").read_text()
+
+    search = {"PKG_CONFIG_PATH": str(next(prefix.rglob("pkgconfig")))}
+    flags = execute("pkg-config", "--cflags", "--libs", "onnxcc-kit", **search).stdout.split()
+    elu = ["-shared", "-fPIC", ROOT / "ops/activation/elu.c", "-o", "built/modules/elu.so"]
+    execute("cc", *elu, *flags)
+
+    model = parse_model("""g (float[1,8,4] x, string[2] words) => (spectrum, matches) {
+        pooled = MaxPool<kernel_shape = [2], strides = [2]>(x)
+        curved = Elu(pooled)
+        spectrum = DFT(curved)
+        matches = RegexFullMatch<pattern = "a+b">(words)
+    }""")
+    inputs = {"x": random(1, 8, 4), "words": np.array(["aab", "ba"], object)}
+    options = ["--no-default-plugins", "--plugin-dir", "built/modules"]
+    check(model, inputs, options=options, atol=1e-5)
 
 
 def test_an_installed_tree_can_be_moved_and_builds_the_example():

@@ -479,7 +479,7 @@ X, W = random(2, 3, 8), random(8, 24)
     ("op", "operands", "attributes", "message"),
     [
         ("Attention", [X, W], {"num_heads": 0}, "num_heads is 0"),
-        ("Attention", [X, W], {"num_heads": 3}, "8 columns, which 3 heads cannot share"),
+        ("Attention", [X, W], {"num_heads": 3}, "multiple of the number of heads of"),
         ("Attention", [X, W], {"num_heads": 2, "do_rotary": 1}, "do_rotary is 1, but only 0"),
         ("Attention", [X, W, None, flags(7)], {"num_heads": 2}, "one or two entries"),
         ("Attention", [X, W, None, flags(2, 1, 3, 3)], {"num_heads": 2}, "only ranks 1 to 3"),

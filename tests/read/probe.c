@@ -8,6 +8,7 @@
 
 #include "base/types.h"
 #include "front/read/data_file.h"
+#include "front/read/read.h"
 #include "front/read/text/forms.h"
 
 typedef struct {
@@ -48,7 +49,7 @@ static void probe(void *argument) {
     } else if (!strcmp(asked->mode, "data")) {
         print_tensor(ctx, read_data_file(ctx, asked->path).tensor);
     } else {
-        byte_span wire = text_to_wire(ctx, asked->path, load_file(ctx, asked->path).bytes);
+        byte_span wire = text_to_wire(ctx, asked->path, load_file(ctx, asked->path));
         print_hex(wire.at, wire.size);
     }
 }

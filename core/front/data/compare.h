@@ -3,8 +3,8 @@
 #define ONNXCC_COMPARE_H
 
 #include "base/options.h"
+#include "front/data/interface.h"
 #include "front/read/data_file.h"
-#include "tools/run/exchange.h"
 
 /* From output_N.pb or output_N.npy, with one for each of the model's outputs. One that no file
  * stands for, such as a kept tensor, has no path. */

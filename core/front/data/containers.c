@@ -81,8 +81,7 @@ static tensor_data read_keys(context *ctx, const Onnx__MapProto *message, occ_ty
 }
 
 static const void *unpack(model_file *file, const ProtobufCMessageDescriptor *schema) {
-    return unpack_checked(file->ctx, printable(file->ctx, file->path), file->bytes->own.bytes,
-                          schema);
+    return unpack_checked(file->ctx, printable(file->ctx, file->path), file->bytes->own, schema);
 }
 
 static bool is_same_key(occ_type type, scalar a, scalar b) {

@@ -1,11 +1,11 @@
 /* Between the sequences, optionals and maps in data files and the tensors that generated code has
  * for them. Each function deals with the one value whose first tensor is `first`. */
-#ifndef ONNXCC_RUN_CONTAINERS_H
-#define ONNXCC_RUN_CONTAINERS_H
+#ifndef ONNXCC_DATA_CONTAINERS_H
+#define ONNXCC_DATA_CONTAINERS_H
 
 #include "base/text.h"
+#include "front/data/interface.h"
 #include "front/read/data_file.h"
-#include "tools/run/exchange.h"
 
 size_t tensors_in_value(const tensor_info *first);
 /* Fills in one of `parts` for each tensor. */

@@ -1,9 +1,9 @@
 /* A folder of input files, checked against a model's interface. */
-#ifndef ONNXCC_RUN_INPUTS_H
-#define ONNXCC_RUN_INPUTS_H
+#ifndef ONNXCC_DATA_INPUTS_H
+#define ONNXCC_DATA_INPUTS_H
 
 #include "base/options.h"
-#include "tools/run/exchange.h"
+#include "front/data/interface.h"
 
 typedef struct {
     const char *folder; /* NULL if none was given */

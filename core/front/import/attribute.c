@@ -2,7 +2,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "front/import/import.h"
+#include "front/import/messages.h"
 
 const char *import_string(context *ctx, ProtobufCBinaryData bytes) {
     enum { ESCAPE = 0xC0 }; /* never occurs in UTF-8 */
@@ -42,8 +42,7 @@ static const char *const *import_strings(context *ctx, size_t count,
 }
 
 attribute import_attribute(context *ctx, const Onnx__AttributeProto *proto) {
-    attribute made = {
-        .name = import_string(ctx, proto->name), .kind = kind_of(proto), .message = proto};
+    attribute made = {.name = import_string(ctx, proto->name), .kind = kind_of(proto)};
     size_t count = 1;
     if (proto->ref_attr_name.len)
         made.reference = import_string(ctx, proto->ref_attr_name);
@@ -56,6 +55,11 @@ attribute import_attribute(context *ctx, const Onnx__AttributeProto *proto) {
     case ATTRIBUTE_STRINGS:
         made.strings = import_strings(ctx, count = proto->n_strings, proto->strings);
         break;
+    case ATTRIBUTE_TENSOR: made.tensor = import_tensor(ctx, proto->t, NULL); break;
+    case ATTRIBUTE_SPARSE_TENSOR:
+        made.tensor = import_tensor(ctx, NULL, proto->sparse_tensor);
+        break;
+    case ATTRIBUTE_TYPE_PROTO: made.type = import_declaration(ctx, proto->tp); break;
     default: break;
     }
     made.count = count < INT_MAX ? (int)count : INT_MAX;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "front/import/messages.h"
 
 enum { MOST_ERRORS = 20, NEWEST_IMAGINABLE_OPSET = 1 << 20 };
 
@@ -85,11 +86,10 @@ static source_tensor *define_tensor(importer *self, occ_graph *graph, const char
         tensor->producer = node;
         return tensor;
     }
-    bool is_weight = tensor->initializer || tensor->sparse_initializer;
     complain(self, "the tensor '%s' is produced twice: by %s and by %s", printable(ctx, name),
-             tensor->producer ? source_label(ctx, tensor->producer)
-             : is_weight      ? "an initializer"
-                              : "an input",
+             tensor->producer      ? source_label(ctx, tensor->producer)
+             : tensor->initializer ? "an initializer"
+                                   : "an input",
              node ? source_label(ctx, node) : origin);
     return tensor;
 }
@@ -178,19 +178,19 @@ static source_tensor *define_initializer(importer *self, occ_graph *graph, const
     if (self->repeated_initializers++ == 0)
         warn(self->ctx, "the initializer '%s' is listed twice; the last one counts",
              printable(self->ctx, name));
-    tensor->initializer = NULL;
     return tensor;
 }
 
 static void import_initializers(importer *self, occ_graph *graph, const Onnx__GraphProto *proto) {
     for (size_t i = 0; i < proto->n_initializer; i++) {
         const char *name = import_string(self->ctx, proto->initializer[i]->name);
-        define_initializer(self, graph, name)->initializer = proto->initializer[i];
+        define_initializer(self, graph, name)->initializer =
+            import_tensor(self->ctx, proto->initializer[i], NULL);
     }
     for (size_t i = 0; i < proto->n_sparse_initializer; i++) {
         const Onnx__SparseTensorProto *sparse = proto->sparse_initializer[i];
         const char *name = sparse->values ? import_string(self->ctx, sparse->values->name) : "";
-        define_initializer(self, graph, name)->sparse_initializer = sparse;
+        define_initializer(self, graph, name)->initializer = import_tensor(self->ctx, NULL, sparse);
     }
 }
 
@@ -202,10 +202,10 @@ static occ_graph *import_graph(importer *self, const Onnx__GraphProto *proto, oc
     for (size_t i = 0; i < proto->n_input; i++) {
         const char *name = import_string(ctx, proto->input[i]->name);
         source_tensor *tensor = map_get(&graph->tensors, name);
-        if (tensor && (tensor->initializer || tensor->sparse_initializer))
+        if (tensor && tensor->initializer)
             continue;
         tensor = define_tensor(self, graph, name, NULL, "another");
-        tensor->declared = proto->input[i]->type;
+        tensor->declared = import_declaration(ctx, proto->input[i]->type);
         PUSH(ctx, graph->inputs, tensor);
     }
     import_nodes(self, graph, proto->n_node, proto->node);
@@ -213,18 +213,17 @@ static occ_graph *import_graph(importer *self, const Onnx__GraphProto *proto, oc
         source_tensor *tensor =
             map_get(&graph->tensors, import_string(ctx, proto->value_info[i]->name));
         if (tensor && tensor->producer)
-            tensor->declared = proto->value_info[i]->type;
+            tensor->declared = import_declaration(ctx, proto->value_info[i]->type);
     }
     for (size_t i = 0; i < proto->n_output; i++) {
         source_tensor *tensor = add_output(self, graph, proto->output[i]->name);
         if (tensor && tensor->graph == graph && tensor->producer && proto->output[i]->type)
-            tensor->declared = proto->output[i]->type;
+            tensor->declared = import_declaration(ctx, proto->output[i]->type);
     }
     return graph;
 }
 
-static void import_function(importer *self, function *callee) {
-    const Onnx__FunctionProto *proto = callee->proto;
+static void import_function(importer *self, function *callee, const Onnx__FunctionProto *proto) {
     context *ctx = self->ctx;
     occ_graph *body = callee->body = NEW(ctx, occ_graph);
     body->name = callee->name;
@@ -250,14 +249,15 @@ occ_graph *import_model(model_file *file) {
     for (size_t i = 0; i < model->n_functions; i++) {
         const Onnx__FunctionProto *proto = model->functions[i];
         function *each = NEW(self.ctx, function);
-        *each = (function){.name = import_string(self.ctx, proto->name), .proto = proto};
+        *each = (function){.name = import_string(self.ctx, proto->name), .position = i};
         map_put(self.ctx, &self.functions,
                 function_key(self.ctx, proto->domain, proto->name, proto->overload), each);
     }
     occ_graph *graph = import_graph(&self, model->graph, NULL);
     for (size_t i = 0; i < self.called.count; i++)
         if (!self.called.at[i]->body)
-            import_function(&self, self.called.at[i]);
+            import_function(&self, self.called.at[i],
+                            model->functions[self.called.at[i]->position]);
     if (self.errors)
         give_up(self.ctx);
     return graph;

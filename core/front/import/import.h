@@ -1,14 +1,16 @@
-/* Step 2: names become references, and nodes are put in an order in which they can run. */
+/* Names become references, and nodes are put in an order in which they can run. */
 #ifndef ONNXCC_IMPORT_H
 #define ONNXCC_IMPORT_H
 
 #include "base/map.h"
 #include "base/options.h"
-#include "front/read/read.h"
+#include "front/import/declaration.h"
+#include "front/read/model.h"
 #include "registry/signature.h"
 
 typedef struct source_node source_node;
 typedef struct function function;
+typedef struct stored_tensor stored_tensor;
 
 /* An entry in a graph's tensor table. */
 typedef struct {
@@ -16,9 +18,8 @@ typedef struct {
     const occ_graph *graph;
     size_t slot;
     source_node *producer;
-    const Onnx__TensorProto *initializer;
-    const Onnx__SparseTensorProto *sparse_initializer;
-    const Onnx__TypeProto *declared; /* NULL if the model does not say */
+    const stored_tensor *initializer;
+    const declaration *declared; /* NULL if the model does not say */
 } source_tensor;
 typedef LIST(source_tensor *) tensor_list;
 
@@ -48,7 +49,7 @@ struct occ_graph {
 
 struct function {
     const char *name;
-    const Onnx__FunctionProto *proto;
+    size_t position; /* among the model's functions */
     occ_graph *body;
     attribute_list defaults;
     /* For the survey. */
@@ -58,13 +59,13 @@ struct function {
 
 occ_graph *import_model(model_file *file);
 
-/* A string from the file. Distinct ones stay distinct, even after a NUL. */
-const char *import_string(context *ctx, ProtobufCBinaryData bytes);
 /* "node 'conv1' (Conv)" */
 const char *source_label(context *ctx, const source_node *node);
 
-/* attribute.c; a graph is left for the caller to import. */
-attribute import_attribute(context *ctx, const Onnx__AttributeProto *proto);
+/* stored.c; `name` is for errors, if the tensor has none. */
+tensor_data read_stored_tensor(model_file *file, const stored_tensor *tensor, const char *name);
+/* OCC_NO_TYPE if it is not a valid one. */
+occ_type stored_type(const stored_tensor *tensor);
 /* edit.c */
 void edit_graph(context *ctx, occ_graph *graph, const compile_options *options);
 /* order.c */

@@ -9,7 +9,6 @@ enum {
     MOST_MESSAGES = 8 * 1000 * 1000,
     MOST_FIELDS = 32 * 1000 * 1000,   /* a packed list is one */
     MOST_STRUCTURE_BYTES = INT32_MAX, /* all but raw_data: protobuf-c's own limit */
-    MOST_STREAM_BYTES = INT32_MAX,    /* from a pipe, which cannot be mapped */
     MOST_DENSE_BYTES = 1 << 30        /* of a model's sparse tensors, together */
 };
 

@@ -7,7 +7,7 @@
 
 data_file read_data_file(context *ctx, const char *path) {
     model_file *file = open_model_file(ctx, path);
-    byte_span bytes = file->bytes->own.bytes;
+    byte_span bytes = file->bytes->own;
     if (has_at(bytes, 0, "\x93NUMPY"))
         return (data_file){path, "", read_npy(file)};
 

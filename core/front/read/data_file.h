@@ -2,7 +2,7 @@
 #ifndef ONNXCC_DATA_FILE_H
 #define ONNXCC_DATA_FILE_H
 
-#include "front/read/read.h"
+#include "front/read/model.h"
 
 typedef struct {
     const char *path;

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/mapping.h"
 #include "base/paths.h"
 #include "base/text.h"
 #include "front/read/model_bytes.h"
@@ -137,7 +138,7 @@ void note_external_files(model_file *file, const ProtobufCMessage *message) {
     map_free(file->ctx, &seen);
 }
 
-static file_contents load_external(const tensor_place *place, const char *location) {
+static byte_span load_external(const tensor_place *place, const char *location) {
     context *ctx = place->file->ctx;
     const char *shown = printable(ctx, location);
     if (climbs_out(location))
@@ -162,14 +163,13 @@ static file_contents load_external(const tensor_place *place, const char *locati
 static byte_span external_file(const tensor_place *place, const char *location) {
     context *ctx = place->file->ctx;
     struct model_bytes *all = place->file->bytes;
-    file_contents *contents = map_get(&all->external_by_location, location);
+    byte_span *contents = map_get(&all->external_by_location, location);
     if (!contents) {
-        contents = NEW(ctx, file_contents);
+        contents = NEW(ctx, byte_span);
         *contents = load_external(place, location);
         map_put(ctx, &all->external_by_location, location, contents);
-        PUSH(ctx, all->external, contents);
     }
-    return contents->bytes;
+    return *contents;
 }
 
 static const char *sha1_of(model_file *file, byte_span bytes) {
@@ -178,7 +178,7 @@ static const char *sha1_of(model_file *file, byte_span bytes) {
     while (bytes.size) {
         size_t block = bytes.size < DIGEST_BLOCK_BYTES ? bytes.size : DIGEST_BLOCK_BYTES;
         SHA1Update(&state, bytes.at, block);
-        release_mapped_bytes(file, bytes.at, block);
+        release_mapped_bytes(file->ctx, bytes.at, block);
         bytes = skip_bytes(bytes, block);
     }
     return SHA1End(&state, allocate(file->ctx, SHA1_DIGEST_STRING_LENGTH, 1));

@@ -6,10 +6,10 @@
 #include "base/list.h"
 #include "base/map.h"
 #include "front/read/data_file.h"
+#include "front/read/read.h"
 
 struct model_bytes {
-    file_contents own;
-    LIST(file_contents *) external;
+    byte_span own;
     map external_by_location, digest_by_location;
     size_t dense_bytes; /* spent on sparse tensors so far */
 };

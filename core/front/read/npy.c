@@ -126,7 +126,7 @@ static const void *read_strings(const array_file *array, const uint8_t *bytes, s
 tensor_data read_npy(model_file *file) {
     context *ctx = file->ctx;
     array_file array = {.place.file = file};
-    byte_span bytes = take_header(&array, file->bytes->own.bytes);
+    byte_span bytes = take_header(&array, file->bytes->own);
     tensor_data tensor = read_outline(&array);
     if (bytes.size % array.width || bytes.size / array.width != tensor.count)
         refuse_tensor(&array.place, "is %s, but its %zu bytes of data are %s",

@@ -1,6 +1,7 @@
 #include "front/read/read.h"
 
 #include "base/hash.h"
+#include "base/mapping.h"
 #include "base/text.h"
 #include "front/read/mixups.h"
 #include "front/read/model_bytes.h"
@@ -27,7 +28,7 @@ static void require_whole(context *ctx, const char *shown, const Onnx__ModelProt
 model_file *read_model(context *ctx, const char *path) {
     model_file *file = open_model_file(ctx, path);
     const char *shown = printable(ctx, path);
-    byte_span bytes = file->bytes->own.bytes;
+    byte_span bytes = file->bytes->own;
     refuse_mixups(ctx, shown, bytes);
     if (is_text(bytes))
         bytes = text_to_wire(ctx, shown, bytes);
@@ -37,20 +38,34 @@ model_file *read_model(context *ctx, const char *path) {
     return file;
 }
 
-void release_mapped_bytes(model_file *file, const void *bytes, size_t size) {
-    byte_span part = {bytes, size};
-    release_part(&file->bytes->own, part);
-    EACH (external, file->bytes->external)
-        release_part(*external, part);
+static const char *start_of(context *ctx, ProtobufCBinaryData bytes) {
+    enum { LONGEST = 1024 };
+    return duplicate(ctx, bytes.data, bytes.len < LONGEST ? bytes.len : LONGEST);
+}
+
+model_origin origin_of(const model_file *file) {
+    enum { MOST_PROPERTIES = 32 };
+    context *ctx = file->ctx;
+    const Onnx__ModelProto *model = file->proto;
+    model_origin origin = {.name = start_of(ctx, model->graph->name),
+                           .producer = start_of(ctx, model->producer_name),
+                           .producer_version = start_of(ctx, model->producer_version),
+                           .about = start_of(ctx, model->doc_string)};
+    for (size_t i = 0; i < model->n_metadata_props && i < MOST_PROPERTIES; i++) {
+        pair_option property = {start_of(ctx, model->metadata_props[i]->key),
+                                start_of(ctx, model->metadata_props[i]->value)};
+        PUSH(ctx, origin.metadata, property);
+    }
+    return origin;
 }
 
 uint64_t model_checksum(model_file *file) {
     uint64_t checksum = 0;
-    for (byte_span rest = file->bytes->own.bytes; rest.size;) {
+    for (byte_span rest = file->bytes->own; rest.size;) {
         byte_span block = {rest.at,
                            rest.size < CHECKSUM_BLOCK_BYTES ? rest.size : CHECKSUM_BLOCK_BYTES};
         checksum = hash_bytes(checksum, block.at, block.size);
-        release_part(&file->bytes->own, block);
+        release_mapped_bytes(file->ctx, block.at, block.size);
         rest = skip_bytes(rest, block.size);
     }
     return checksum;

@@ -1,4 +1,4 @@
-/* Step 3: before any node is resolved, report every operator that no plugin provides, and refuse
+/* Before any node is resolved, report every operator that no plugin provides, and refuse
  * functions that would expand without end. */
 #ifndef ONNXCC_SURVEY_H
 #define ONNXCC_SURVEY_H

@@ -2,6 +2,7 @@
 #ifndef ONNXCC_COST_H
 #define ONNXCC_COST_H
 
+#include "base/json.h"
 #include "plan/plan.h"
 
 typedef struct {
@@ -34,6 +35,6 @@ cost_list find_costs(const sizing *sizes, const plan *layout);
 /* For a table: "conv1, and 2 more" */
 const char *show_nodes(context *ctx, const step_cost *cost);
 /* The members "operators", "result" and "nodes". */
-void add_json_of_step(text *out, const step_cost *cost);
+void add_json_of_step(context *ctx, json_t *object, const step_cost *cost);
 
 #endif

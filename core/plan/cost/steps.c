@@ -1,7 +1,5 @@
 /* A multiply-add is one term of a sum of products. A kernel is credited with those of the formulas
  * that it replaced, so no operator has to state its own. */
-#include "base/json.h"
-#include "emit/emit.h"
 #include "plan/cost/cost.h"
 
 typedef struct {
@@ -111,15 +109,10 @@ const char *show_nodes(context *ctx, const step_cost *cost) {
     return format(ctx, "%s, and %zu more", first, cost->node_names.count - 1);
 }
 
-void add_json_of_step(text *out, const step_cost *cost) {
-    text_add(out, "\"operators\": ");
-    text_add_json_string(out, cost->operators);
-    text_add(out, ", \"result\": ");
-    text_add_json_string(out, cost->result);
-    text_add(out, ", \"nodes\": [");
-    EACH (name, cost->node_names) {
-        text_add(out, name == cost->node_names.at ? "" : ", ");
-        text_add_json_string(out, *name);
-    }
-    text_add(out, "]");
+void add_json_of_step(context *ctx, json_t *object, const step_cost *cost) {
+    json_put(ctx, object, "operators", json_text(ctx, cost->operators));
+    json_put(ctx, object, "result", json_text(ctx, cost->result));
+    json_t *nodes = json_put(ctx, object, "nodes", json_array());
+    EACH (name, cost->node_names)
+        json_push(ctx, nodes, json_text(ctx, *name));
 }

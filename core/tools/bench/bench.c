@@ -63,20 +63,19 @@ static void print_text(const profile *self, text *out) {
 }
 
 static void print_json(const profile *self, text *out) {
-    text_printf(out,
-                "{\"median_seconds\": %.6g, \"fastest_seconds\": %.6g, \"runs\": %lld, "
-                "\"macs\": %.0f, \"steps\": [",
-                self->times.median, self->times.fastest, (long long)self->times.runs,
-                self->multiply_adds);
+    context *ctx = self->ctx;
+    json_t *root = json_root(ctx, json_pack("{sf sf sI so}", "median_seconds", self->times.median,
+                                            "fastest_seconds", self->times.fastest, "runs",
+                                            (json_int_t)self->times.runs, "macs",
+                                            json_count(self->multiply_adds)));
+    json_t *steps = json_put(ctx, root, "steps", json_array());
     for (size_t i = 0; i < self->costs.count; i++) {
-        const step_cost *cost = &self->costs.at[i];
-        text_printf(out, "%s\n  {\"seconds\": %.6g, \"calls\": %.0f, \"macs\": %.0f, ",
-                    i ? "," : "", self->times.steps[i].seconds, self->times.steps[i].calls,
-                    work_of(self, i));
-        add_json_of_step(out, cost);
-        text_add(out, "}");
+        step_timing time = self->times.steps[i];
+        json_t *row = json_pack("{sf so so}", "seconds", time.seconds, "calls",
+                                json_count(time.calls), "macs", json_count(work_of(self, i)));
+        add_json_of_step(ctx, json_push(ctx, steps, row), &self->costs.at[i]);
     }
-    text_add(out, "]}\n");
+    text_add(out, json_print(ctx, root));
 }
 
 /* In both orders, the caller's dimensions come first. */

@@ -4,7 +4,7 @@
 
 #include <onnxcc/onnxcc.h>
 
-enum { MOST_OPERANDS = 2, MOST_PATHS = 2 };
+enum { MOST_OPERANDS = 2, MOST_PATHS = 2, MOST_OPTIONS = 128 };
 
 typedef struct {
     onnxcc_job *job;

@@ -1,5 +1,6 @@
 /* Turns the command line into calls of onnxcc/onnxcc.h. */
 #include <errno.h>
+#include <getopt.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,14 +9,23 @@
 #include "commands.h"
 #include "console.h"
 
+/* What getopt_long gives for an operand, for any of the library's options, and for a command's
+ * paths. */
+enum { OPERAND = 1, SETTING = 256, FIRST_PATH };
+
 typedef struct {
-    char **rest; /* the arguments not yet read, ending with NULL */
     const command *action;
     request given;
 } command_line;
 
 static const char *name_of(const command_line *line) {
     return line->action == command_at(0) ? "MODEL" : line->action->name;
+}
+
+/* The long form of one of the command's paths. */
+static const char *path_spelling(const command_line *line, int which) {
+    const char *name = line->action->paths[which].name;
+    return strcmp(name, "-o") ? name : "--output";
 }
 
 static onnxcc_status refuse_for_command(const command_line *line, const char *option) {
@@ -42,39 +52,43 @@ static onnxcc_status refuse_unknown(const command_line *line, const char *typed)
     return complain(ONNXCC_MISUSED, "unknown option '%s'", typed);
 }
 
-static const char *take_value(command_line *line) {
-    return *line->rest ? *line->rest++ : NULL;
-}
-
-static onnxcc_status read_path(command_line *line, size_t which, const char *value) {
-    const char *path = line->given.paths[which] = value ? value : take_value(line);
+static onnxcc_status read_path(command_line *line, int which, const char *path) {
+    line->given.paths[which] = path;
     if (!path || !*path)
         return complain(ONNXCC_MISUSED, "%s needs a path", line->action->paths[which].name);
     return ONNXCC_DONE;
 }
 
-static onnxcc_status read_setting(command_line *line, const onnxcc_option *option,
-                                  const char *value) {
-    if (!(option->group & line->action->groups))
-        return refuse_for_command(line, option->name);
-    if (!value && option->value)
-        value = take_value(line);
-    return print_results(line->given.job, onnxcc_set(line->given.job, option->name, value));
+static onnxcc_status read_setting(command_line *line, const char *name, const char *value) {
+    const onnxcc_option *option;
+    for (size_t i = 0; (option = onnxcc_option_at(i)); i++) {
+        if (strcmp(name, option->name) != 0)
+            continue;
+        if (!(option->group & line->action->groups))
+            return refuse_for_command(line, name);
+        return print_results(line->given.job, onnxcc_set(line->given.job, name, value));
+    }
+    return refuse_unknown(line, name);
 }
 
-static onnxcc_status read_option(command_line *line, char *name) {
-    char *value = strchr(name, '=');
-    if (value)
-        *value++ = '\0';
-    if (!strcmp(name, "--output") && line->action == command_at(0))
-        return read_path(line, 0, value);
-    for (size_t i = 0; i < MOST_PATHS && line->action->paths[i].name; i++)
-        if (!strcmp(name, line->action->paths[i].name))
-            return read_path(line, i, value);
-    for (size_t i = 0; onnxcc_option_at(i); i++)
-        if (!strcmp(name, onnxcc_option_at(i)->name))
-            return read_setting(line, onnxcc_option_at(i), value);
-    return refuse_unknown(line, name);
+/* `code` is from getopt_long, for the argument `typed`. A value that is missing or unwanted is
+ * passed on as it is, for the message. Abbreviations are refused, since a new option could change
+ * them. */
+static onnxcc_status read_option(command_line *line, int code, char *typed) {
+    bool is_faulty = code == '?' || code == ':';
+    const char *value = is_faulty || code == 'O' ? NULL : optarg;
+    code = is_faulty ? optopt : code;
+    if (code == 'o' && line->action == command_at(0))
+        return read_path(line, 0, typed[2] == '=' ? typed + 3 : value);
+    char *equals = strchr(typed, '=');
+    if (equals) {
+        *equals = '\0';
+        value = equals + 1;
+    }
+    int which = code - FIRST_PATH;
+    if (which >= 0 && which < MOST_PATHS && !strcmp(typed, path_spelling(line, which)))
+        return read_path(line, which, value);
+    return read_setting(line, typed, value);
 }
 
 static onnxcc_status refuse_second_model(const char *first, const char *second) {
@@ -102,24 +116,38 @@ static onnxcc_status read_operand(command_line *line, const char *operand) {
                     operands[0] ? "further " : "", operand);
 }
 
-static onnxcc_status read_arguments(command_line *line) {
-    for (size_t i = 0; command_at(i) && *line->rest; i++) {
-        if (!strcmp(*line->rest, command_at(i)->name)) {
+static void list_options(const command_line *line, struct option all[MOST_OPTIONS]) {
+    int count = 0;
+    for (; count < MOST_PATHS && line->action->paths[count].name; count++)
+        all[count] = (struct option){path_spelling(line, count) + 2, required_argument, NULL,
+                                     FIRST_PATH + count};
+    const onnxcc_option *own;
+    for (size_t i = 0; (own = onnxcc_option_at(i)) && count + 1 < MOST_OPTIONS; i++)
+        if (own->name[1] == '-')
+            all[count++] = (struct option){own->name + 2, own->value != NULL, NULL, SETTING};
+}
+
+/* `arguments` starts with a name, as main's does. */
+static onnxcc_status read_arguments(command_line *line, int count, char **arguments) {
+    for (size_t i = 0; command_at(i) && count > 1; i++) {
+        if (!strcmp(arguments[1], command_at(i)->name)) {
             line->action = command_at(i);
-            line->rest++;
+            count--, arguments++;
             break;
         }
     }
+    struct option options[MOST_OPTIONS] = {0};
+    list_options(line, options);
     onnxcc_status status = ONNXCC_DONE;
-    for (bool options_ended = false; *line->rest && !status;) {
-        char *argument = *line->rest++;
-        if (options_ended || *argument != '-')
-            status = read_operand(line, argument);
-        else if (!strcmp(argument, "--"))
-            options_ended = true;
-        else
-            status = read_option(line, argument);
+    while (!status) {
+        char *typed = arguments[optind];
+        int code = getopt_long(count, arguments, "-:o:O::", options, NULL);
+        if (code == -1)
+            break;
+        status = code == OPERAND ? read_operand(line, optarg) : read_option(line, code, typed);
     }
+    while (!status && optind < count) /* those after "--" */
+        status = read_operand(line, arguments[optind++]);
     return status;
 }
 
@@ -143,17 +171,17 @@ static bool has_argument(char **arguments, const char *wanted) {
     return false;
 }
 
-static onnxcc_status obey(onnxcc_job *job, char **arguments) {
-    if (has_argument(arguments, "--help") || has_argument(arguments, "-h")) {
+static onnxcc_status obey(onnxcc_job *job, int count, char **arguments) {
+    if (has_argument(arguments + 1, "--help") || has_argument(arguments + 1, "-h")) {
         print_help();
         return ONNXCC_DONE;
     }
-    if (has_argument(arguments, "--version")) {
+    if (has_argument(arguments + 1, "--version")) {
         printf("onnxcc %s\n", onnxcc_version());
         return ONNXCC_DONE;
     }
-    command_line line = {arguments, command_at(0), {.job = job}};
-    onnxcc_status status = read_arguments(&line);
+    command_line line = {command_at(0), {.job = job}};
+    onnxcc_status status = read_arguments(&line, count, arguments);
     return status ? status : perform(&line);
 }
 
@@ -161,7 +189,7 @@ static onnxcc_status obey_either(onnxcc_job *job, int count, char **arguments) {
     bool is_link = !strcmp(basename(arguments[0]), "onnx2c");
     bool is_onnx2c = is_link || (count > 1 && !strcmp(arguments[1], "onnx2c"));
     onnxcc_status status = is_onnx2c ? act_as_onnx2c(job, count - !is_link, arguments + !is_link)
-                                     : obey(job, arguments + 1);
+                                     : obey(job, count, arguments);
     if (status == ONNXCC_MISUSED)
         (void)fputs(is_onnx2c ? "hint: --help lists the options\n"
                               : "hint: 'onnxcc --help' lists the commands and options\n",

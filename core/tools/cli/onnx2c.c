@@ -7,7 +7,7 @@
 #include "commands.h"
 #include "console.h"
 
-enum { MOST_OPTIONS = 128, OWN_OPTION = 256, WARNINGS_LEVEL = 1 };
+enum { OWN_OPTION = 256, WARNINGS_LEVEL = 1 };
 
 static const char help[] =
     "Usage: onnx2c [options] MODEL > model.c\n"

@@ -3,6 +3,7 @@
 #define ONNXCC_COMPILE_H
 
 #include "plan/plan.h"
+#include "registry/registry.h"
 
 typedef struct {
     program *owner;

@@ -33,7 +33,7 @@ void gather(file_set *set, const char *path) {
         fail(ctx, "cannot open %s: %s", path, strerror(errno));
     if (is_among(set->started, real))
         return;
-    byte_span bytes = load_file(ctx, real).bytes;
+    byte_span bytes = load_file(ctx, real);
     if (has_at(bytes, 0, "\xef\xbb\xbf"))
         bytes = skip_bytes(bytes, 3);
     c_file file = {.path = format(ctx, "%s", real), .code = duplicate(ctx, bytes.at, bytes.size)};

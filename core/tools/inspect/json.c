@@ -7,117 +7,94 @@
 #include "page.html.h"
 #include "tools/inspect/inspect.h"
 
-/* `before` ends with the member's name, or the bracket or comma ahead of an item. */
-static void add_string(text *out, const char *before, const char *string) {
-    text_add(out, before);
-    text_add_json_string(out, string);
+static void add_numbers(context *ctx, json_t *array, const number_list *numbers) {
+    EACH (number, *numbers)
+        json_push(ctx, array, json_integer((json_int_t)*number));
 }
 
-static void add_numbers(text *out, const char *key, const number_list *numbers) {
-    text_printf(out, ", \"%s\": [", key);
-    for (size_t i = 0; i < numbers->count; i++)
-        text_printf(out, "%s%zu", i ? ", " : "", numbers->at[i]);
-    text_add(out, "]");
-}
-
-static const char *item_start(size_t position) {
-    return position ? ",\n  {" : "\n  {";
-}
-
-static void add_ports(const inspection *facts, text *out, const char *key, const port_list *ports) {
-    text_printf(out, ",\n \"%s\": [", key);
-    for (size_t i = 0; i < ports->count; i++) {
-        const port *each = &ports->at[i];
-        text_add(out, item_start(i));
-        add_string(out, "\"name\": ", each->name);
-        text_printf(out, ", \"type\": \"%s\", \"shape\": [", occ_type_name(each->type));
+static void add_ports(const inspection *facts, json_t *array, const port_list *ports) {
+    context *ctx = facts->ctx;
+    EACH (each, *ports) {
+        json_t *row = json_push(ctx, array, json_object());
+        json_put(ctx, row, "name", json_text(ctx, each->name));
+        json_put(ctx, row, "type", json_string(occ_type_name(each->type)));
+        json_t *shape = json_put(ctx, row, "shape", json_array());
         for (int axis = 0; axis < each->shape.rank; axis++) {
             occ_expr *size = each->shape.at[axis];
-            if (size->kind == EXPR_CONSTANT)
-                text_printf(out, "%s%lld", axis ? ", " : "", (long long)size->low);
-            else
-                add_string(out, axis ? ", " : "", occ_show(size));
+            json_push(ctx, shape,
+                      size->kind == EXPR_CONSTANT ? json_integer(size->low)
+                                                  : json_text(ctx, occ_show(size)));
         }
-        text_printf(out, "], \"bytes\": %.0f}", bytes_at(&facts->sizes, each->value));
+        json_put(ctx, row, "bytes", json_count(bytes_at(&facts->sizes, each->value)));
     }
-    text_add(out, "]");
 }
 
-static void add_dims(const inspection *facts, text *out) {
-    const char *separator = "";
-    text_add(out, ",\n \"dims\": {");
-    EACH (size, facts->owner->symbols) {
-        if ((*size)->kind != SYMBOL_INPUT)
-            continue;
-        add_string(out, separator, (*size)->name);
-        text_printf(out, ": %.0f", size_at(&facts->sizes, (*size)->expr));
-        separator = ", ";
-    }
-    text_add(out, "}");
+static void add_dims(const inspection *facts, json_t *object) {
+    EACH (size, facts->owner->symbols)
+        if ((*size)->kind == SYMBOL_INPUT)
+            json_put(facts->ctx, object, (*size)->name,
+                     json_count(size_at(&facts->sizes, (*size)->expr)));
 }
 
-static void add_operators(const inspection *facts, text *out) {
-    text_add(out, ",\n \"operators\": [");
-    for (size_t i = 0; i < facts->operators.count; i++) {
-        const operator_use *use = facts->operators.at[i];
-        text_add(out, item_start(i));
-        add_string(out, "\"domain\": ", use->domain);
-        add_string(out, ", \"name\": ", use->name);
-        add_string(out, ", \"plugin\": ", use->plugin);
-        text_printf(out, ", \"opset\": %d, \"nodes\": %lld}", use->opset, (long long)use->count);
+static void add_operators(const inspection *facts, json_t *array) {
+    context *ctx = facts->ctx;
+    EACH (use, facts->operators) {
+        json_t *row = json_push(ctx, array, json_object());
+        json_put(ctx, row, "domain", json_text(ctx, (*use)->domain));
+        json_put(ctx, row, "name", json_text(ctx, (*use)->name));
+        json_put(ctx, row, "plugin", json_text(ctx, (*use)->plugin));
+        json_put(ctx, row, "opset", json_integer((*use)->opset));
+        json_put(ctx, row, "nodes", json_integer((*use)->count));
     }
-    text_add(out, "]");
 }
 
-static void add_steps(const inspection *facts, text *out) {
-    text_add(out, ",\n \"steps\": [");
+static void add_steps(const inspection *facts, json_t *array) {
+    context *ctx = facts->ctx;
     for (size_t i = 0; i < facts->costs.count; i++) {
         const step_cost *cost = &facts->costs.at[i];
         const step_use *use = &facts->steps[i];
-        text_add(out, item_start(i));
-        add_json_of_step(out, cost);
-        add_string(out, ", \"plugin\": ", use->plugin);
-        text_printf(
-            out, ", \"macs\": %.0f, \"weight_bytes\": %.0f, \"live_bytes\": %.0f, \"in_loop\": %s",
-            cost->multiply_adds, use->weight_bytes, use->live_bytes,
-            cost->repeats ? "true" : "false");
-        add_numbers(out, "sources", &use->sources);
-        add_numbers(out, "ports", &use->ports);
-        text_add(out, "}");
+        json_t *row = json_push(ctx, array, json_object());
+        add_json_of_step(ctx, row, cost);
+        json_put(ctx, row, "plugin", json_text(ctx, use->plugin));
+        json_put(ctx, row, "macs", json_count(cost->multiply_adds));
+        json_put(ctx, row, "weight_bytes", json_count(use->weight_bytes));
+        json_put(ctx, row, "live_bytes", json_count(use->live_bytes));
+        json_put(ctx, row, "in_loop", json_boolean(cost->repeats));
+        add_numbers(ctx, json_put(ctx, row, "sources", json_array()), &use->sources);
+        add_numbers(ctx, json_put(ctx, row, "ports", json_array()), &use->ports);
     }
-    text_add(out, "]");
 }
 
-static void add_buffers(const inspection *facts, text *out) {
-    text_add(out, ",\n \"buffers\": [");
-    for (size_t i = 0; i < facts->buffers.count; i++) {
-        const buffer_use *use = &facts->buffers.at[i];
-        text_add(out, item_start(i));
-        add_string(out, "\"name\": ", use->name);
-        add_string(out, ", \"type\": ", use->type);
-        text_printf(out, ", \"offset\": %.0f, \"bytes\": %.0f, \"first\": %zu, \"last\": %zu}",
-                    use->offset, use->bytes, use->first, use->last);
+static void add_buffers(const inspection *facts, json_t *array) {
+    context *ctx = facts->ctx;
+    EACH (use, facts->buffers) {
+        json_t *row = json_push(ctx, array, json_object());
+        json_put(ctx, row, "name", json_text(ctx, use->name));
+        json_put(ctx, row, "type", json_text(ctx, use->type));
+        json_put(ctx, row, "offset", json_count(use->offset));
+        json_put(ctx, row, "bytes", json_count(use->bytes));
+        json_put(ctx, row, "first", json_integer((json_int_t)use->first));
+        json_put(ctx, row, "last", json_integer((json_int_t)use->last));
     }
-    text_add(out, "]");
 }
 
 const char *inspection_as_json(const inspection *facts) {
-    text out = {.ctx = facts->ctx};
-    add_string(&out, "{\"model\": ", basename(facts->owner->options->model_path));
-    add_string(&out, ", \"target\": ", facts->owner->target->name);
-    text_printf(&out,
-                ",\n \"weight_bytes\": %.0f, \"workspace_bytes\": %.0f, \"port_bytes\": %.0f, "
-                "\"macs\": %.0f",
-                facts->weight_bytes, facts->workspace_bytes, facts->port_bytes,
-                facts->multiply_adds);
-    add_dims(facts, &out);
-    add_ports(facts, &out, "inputs", &facts->owner->inputs);
-    add_ports(facts, &out, "outputs", &facts->owner->outputs);
-    add_operators(facts, &out);
-    add_steps(facts, &out);
-    add_buffers(facts, &out);
-    text_add(&out, "}\n");
-    return text_string(&out);
+    context *ctx = facts->ctx;
+    const program *owner = facts->owner;
+    json_t *root = json_root(ctx, json_object());
+    json_put(ctx, root, "model", json_text(ctx, basename(owner->options->model_path)));
+    json_put(ctx, root, "target", json_text(ctx, owner->target->name));
+    json_put(ctx, root, "weight_bytes", json_count(facts->weight_bytes));
+    json_put(ctx, root, "workspace_bytes", json_count(facts->workspace_bytes));
+    json_put(ctx, root, "port_bytes", json_count(facts->port_bytes));
+    json_put(ctx, root, "macs", json_count(facts->multiply_adds));
+    add_dims(facts, json_put(ctx, root, "dims", json_object()));
+    add_ports(facts, json_put(ctx, root, "inputs", json_array()), &owner->inputs);
+    add_ports(facts, json_put(ctx, root, "outputs", json_array()), &owner->outputs);
+    add_operators(facts, json_put(ctx, root, "operators", json_array()));
+    add_steps(facts, json_put(ctx, root, "steps", json_array()));
+    add_buffers(facts, json_put(ctx, root, "buffers", json_array()));
+    return json_print(ctx, root);
 }
 
 void write_inspection_page(const inspection *facts, const char *path) {

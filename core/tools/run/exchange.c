@@ -81,7 +81,7 @@ static reply ask(const scratch *folder, const char *program, const char *request
     word_list command = {words, COUNT_OF(words), COUNT_OF(words)};
     (void)remove(path); /* an earlier reply is still mapped, and must not change */
     execute(folder, command, "the model");
-    return (reply){folder->ctx, load_file(folder->ctx, path).bytes};
+    return (reply){folder->ctx, load_file(folder->ctx, path)};
 }
 
 interface ask_interface(const scratch *folder, const char *program) {

@@ -2,30 +2,8 @@
 #ifndef ONNXCC_EXCHANGE_H
 #define ONNXCC_EXCHANGE_H
 
-#include "base/roles.h"
-#include "front/read/read.h"
+#include "front/data/interface.h"
 #include "tools/run/scratch.h"
-
-typedef struct {
-    const char *name;
-    uint64_t min, max;
-} dim_info;
-
-typedef struct {
-    const char *name;
-    tensor_data outline; /* a negative dimension -1 - k stands for dimension k of the interface */
-    port_role role;
-    float scale; /* of quantised codes; otherwise 0 */
-    int zero_point;
-    tensor_data labels; /* of labelled rows */
-} tensor_info;
-
-typedef struct {
-    size_t weights_bytes; /* 0 unless they are external */
-    size_t dim_count, input_count, output_count;
-    dim_info *dims;
-    tensor_info *inputs, *outputs;
-} interface;
 
 typedef struct {
     const scratch *folder;
@@ -33,11 +11,6 @@ typedef struct {
     const char *weights; /* a path, or NULL */
     interface model;
 } built_model;
-
-typedef struct {
-    const tensor_data *tensors; /* one for each of the model's inputs */
-    const int64_t *dims;        /* one for each of its dimensions: 0 where no input sets it */
-} bound_inputs;
 
 typedef struct {
     double seconds, calls; /* in one run; the time is a median */

@@ -110,7 +110,7 @@ static const char *write_harness(const scratch *folder, const char *header, cons
 const char *build_program(const scratch *folder, const char *stem, const char **weights) {
     context *ctx = folder->ctx;
     const char *header_path = format(ctx, "%s.h", stem);
-    byte_span bytes = load_file(ctx, header_path).bytes;
+    byte_span bytes = load_file(ctx, header_path);
     const char *header = duplicate(ctx, bytes.at, bytes.size);
     build_facts facts = read_facts(ctx, header_path, header);
     const char *home = duplicate(ctx, stem, (size_t)(basename(stem) - stem));

@@ -20,7 +20,7 @@ static const char *absolute_stem(context *ctx, const char *source) {
 }
 
 static const char *checked_weights(context *ctx, const char *path, size_t size) {
-    size_t found = load_file(ctx, path).bytes.size;
+    size_t found = load_file(ctx, path).size;
     if (found != size)
         fail(ctx, "%s has %zu bytes, but the model's weights have %zu", printable(ctx, path), found,
              size);

@@ -3,6 +3,7 @@
 #define ONNXCC_RUN_H
 
 #include "front/data/inputs.h"
+#include "tools/run/exchange.h"
 
 /* `source` is NAME.c. */
 built_model build_model(const scratch *folder, const char *source);

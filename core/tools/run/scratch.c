@@ -114,7 +114,7 @@ static int wait_for(const scratch *folder, pid_t child, const char *activity) {
 }
 
 static const char *read_log(context *ctx, const char *path) {
-    byte_span log = load_file(ctx, path).bytes;
+    byte_span log = load_file(ctx, path);
     while (log.size && log.at[log.size - 1] == '\n')
         log.size--;
     if (log.size > LONGEST_LOG_SHOWN)

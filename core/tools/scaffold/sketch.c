@@ -9,6 +9,7 @@
 typedef struct {
     context *ctx;
     registry *plugins;
+    const char *model_path;
     model_file *file;
     operator_sketch sketch;
     LIST(const source_node *) nodes;
@@ -37,11 +38,10 @@ static void find_nodes(sketcher *self, const occ_graph *graph) {
 }
 
 static occ_type declared_type(const source_tensor *tensor) {
-    const Onnx__TypeProto__Tensor *declared = declared_tensor(tensor->declared);
-    int type = tensor->initializer ? tensor->initializer->data_type
-               : declared          ? declared->elem_type
-                                   : 0;
-    return is_tensor_type(type) ? (occ_type)type : OCC_NO_TYPE;
+    const tensor_declaration *declared = declared_tensor(tensor->declared);
+    if (tensor->initializer)
+        return stored_type(tensor->initializer);
+    return declared && is_tensor_type(declared->type) ? (occ_type)declared->type : OCC_NO_TYPE;
 }
 
 typedef struct {
@@ -55,7 +55,7 @@ static void resolve_up_to(void *argument) {
     type_search *search = argument;
     const sketcher *self = search->self;
     compile_options options = {
-        .model_path = self->file->path, .only_outputs = search->name, .threads = 1};
+        .model_path = self->model_path, .only_outputs = search->name, .threads = 1};
     occ_graph *graph = import_model(self->file);
     edit_graph(self->ctx, graph, &options);
     survey_model(self->plugins, &options, graph);
@@ -111,6 +111,7 @@ static void note_attribute(sketcher *self, const attribute *found) {
 static void sketch_from_model(sketcher *self, const char *path) {
     context *ctx = self->ctx;
     operator_sketch *sketch = &self->sketch;
+    self->model_path = path;
     self->file = read_model(ctx, path);
     PUSH(ctx, self->graphs, import_model(self->file));
     for (size_t i = 0; i < self->graphs.count; i++)

@@ -14,7 +14,7 @@ enum { SIZE = 1 << 18 };
 static const volatile uint8_t *map_ones(context *owner) {
     static char ones[SIZE];
     write_file("data", memset(ones, 1, SIZE), SIZE);
-    return load_file(owner, "data").bytes.at;
+    return load_file(owner, "data").at;
 }
 
 static void check_files(void *unused) {
