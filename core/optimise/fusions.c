@@ -90,12 +90,17 @@ static void retire_nodes(const passed_nodes *passed, step *call) {
 }
 
 step *keep_fused_steps(program *owner, step *place) {
-    const step *last_before = owner->fusing->last_before;
     step *last_call = NULL;
-    while (last_before->next) {
-        step *fresh = last_before->next;
-        require_operands_before(fresh, place);
-        move_step_before(fresh, place);
+    const char *first_obstacle = NULL;
+    for (step *fresh = owner->fusing->last_before->next, *next; fresh; fresh = next) {
+        next = fresh->next;
+        const char *obstacle = move_with_constants(fresh, place);
+        first_obstacle = first_obstacle ? first_obstacle : obstacle;
+        /* A formula that the fusion made while it looked ahead stays behind, unless it is read. */
+        bool may_stay =
+            next && fresh->kind == STEP_ASSIGN && fresh->target.value->writers.count == 1;
+        if (obstacle && !may_stay)
+            refuse_current(owner, "a fusion %s after the value that it replaces", first_obstacle);
         last_call = fresh->kind == STEP_CALL ? fresh : last_call;
     }
     return last_call;

@@ -17,9 +17,9 @@ void run_fusions(program *owner, occ_phase phase);
 step *keep_fused_steps(program *owner, step *place);
 
 /* precedence.c */
-void move_step_before(step *moved, step *place);
-/* Refuses the fusion that made a step, unless all that the step reads is ready by `place`. */
-void require_operands_before(step *fresh, step *place);
+/* Moves a fusion's step in front of `place`, with the constants that it reads. Where something else
+ * that it reads is not ready by then, gives the start of a sentence that says so. */
+const char *move_with_constants(step *fresh, step *place);
 
 void choose_interface(program *owner); /* interface.c */
 

@@ -2,7 +2,7 @@
  * before that place. */
 #include "optimise/passes.h"
 
-void move_step_before(step *moved, step *place) {
+static void move_step_before(step *moved, step *place) {
     remove_step(moved);
     insert_step(place->region, moved, place);
     moved->rank_in_order = place->rank_in_order;
@@ -41,12 +41,15 @@ static bool is_ready(step_list writers, bool is_variable, const step *place) {
     return before == writers.count || (is_variable && before > 0);
 }
 
+typedef struct {
+    const step *place;
+    occ_expr *late;
+} size_search;
+
 static bool see_late_size(visitor *self, occ_expr *x) {
-    if (x->kind == EXPR_SYMBOL && !is_ready(x->symbol->assignments, true, self->state))
-        refuse_current(x->program,
-                       "a fusion uses the size %s, which is only known after the value "
-                       "that it replaces",
-                       occ_show(x));
+    size_search *search = self->state;
+    if (x->kind == EXPR_SYMBOL && !is_ready(x->symbol->assignments, true, search->place))
+        search->late = x;
     return x->flags & HAS_DATA_SYMBOL;
 }
 
@@ -57,24 +60,28 @@ static bool is_written_by(const occ_value *x, const step *each) {
     return false;
 }
 
-void require_operands_before(step *fresh, step *place) {
+const char *move_with_constants(step *fresh, step *place) {
+    context *ctx = fresh->node->program->ctx;
+    size_search search = {place, NULL};
+    visit_step(&(visitor){see_late_size, &search, 0}, fresh);
+    if (search.late)
+        return format(ctx, "uses the size %s, which is only known", occ_show(search.late));
     value_list operands = {0};
-    visit_step(&(visitor){see_late_size, place, 0}, fresh);
     add_read(fresh, &operands);
     EACH (each, operands) {
         occ_value *x = *each;
         if (x->data || is_written_by(x, fresh) || is_ready(x->writers, x->is_variable, place))
             continue;
         if (!x->is_constant)
-            refuse_current(x->program,
-                           "a fusion reads %s, which is only made after the value that it replaces",
-                           occ_describe(x));
+            return format(ctx, "reads %s, which is only made", occ_describe(x));
         /* A constant may yet be left to the run, and can be made at any time. */
         EACH (writer, x->writers) {
-            if (precedes(*writer, place))
-                continue;
-            require_operands_before(*writer, place);
-            move_step_before(*writer, place);
+            const char *obstacle =
+                precedes(*writer, place) ? NULL : move_with_constants(*writer, place);
+            if (obstacle)
+                return obstacle;
         }
     }
+    move_step_before(fresh, place);
+    return NULL;
 }

@@ -108,6 +108,15 @@ def test_an_expansion_that_others_read_is_kept(target: str) -> None:
     assert "expand_depthwise" not in net.check(target)
 
 
+@on_vector_targets
+def test_a_pointwise_convolution_before_a_dense_one(target: str) -> None:
+    """The fusion reads the second for a depthwise one, and then has no use for it."""
+    net = Net()
+    narrow = net.relu6(net.conv(net.input(1, 11, 19, 19), 24, 11, 1, 1))
+    net.outputs.append(net.conv(narrow, 8, 24, 3, 3))
+    assert "expand_depthwise" not in net.check(target)
+
+
 @on_all_targets
 def test_images_of_any_size(target: str) -> None:
     net = Net()
