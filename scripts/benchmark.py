@@ -121,6 +121,13 @@ def peak_operations_a_second() -> float:
     return ctypes.c_double.in_dll(library, "operations").value / seconds
 
 
+def compiler_flags(target: str) -> list[str]:
+    """The portable target is built as a new user would build it."""
+    if target == "portable":
+        return ["-O2"]
+    return ["-O3", f"-march={ARCHITECTURES.get(target, 'native')}"]
+
+
 def build(model: Path, inputs: dict[str, Array], tensors: int, args: argparse.Namespace) -> Any:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -135,7 +142,7 @@ def build(model: Path, inputs: dict[str, Array], tensors: int, args: argparse.Na
                     status = net_run(workspace, {arguments});
                 return status;
             }}""")
-        flags = ["-O3", f"-march={ARCHITECTURES.get(args.target, 'native')}", "-shared", "-fPIC"]
+        flags = [*compiler_flags(args.target), "-shared", "-fPIC"]
         flags += ["-fopenmp"] if args.threads > 1 else []
         files = ["-I.", "net.c", "repeat.c", "-lm", "-o", "net.so"]
         subprocess.run([os.environ.get("CC", "cc"), *flags, *files], check=True, cwd=folder)
