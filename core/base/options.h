@@ -3,6 +3,7 @@
 #define ONNXCC_OPTIONS_H
 
 #include "base/list.h"
+#include "base/text.h"
 
 /* The most that a dimension can be at run time. */
 #define LARGEST_DIM INT64_C(2147483647)
@@ -63,6 +64,8 @@ typedef struct {
     const char *only_outputs; /* with commas, or NULL */
     pair_list renames, states, extern_ops;
     const char *depfile, *self_test; /* a file and a folder, or NULL */
+    const char *dump_after;          /* the name of a pass, "all", or NULL */
+    text *dump;                      /* where the program is then printed */
     tolerance allowed;
     const entry_options *entry; /* NULL for the usual interface */
     weights_mode weights;

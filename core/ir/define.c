@@ -1,5 +1,5 @@
 /* Defining values by formulas and assignments. */
-#include "ir/program.h"
+#include "ir/verify.h"
 
 static occ_value *produced_by(occ_node *node, occ_type type, occ_shape shape) {
     if (!is_tensor_type(type))
@@ -21,6 +21,7 @@ step *add_assignment(occ_node *node, occ_index loops, occ_value *y, occ_index at
     assignment->target = place_at(y, at);
     assignment->expr = occ_cast(element, y->type);
     PUSH(node->program->ctx, y->writers, assignment);
+    verify_new_step(assignment);
     return assignment;
 }
 

@@ -5,6 +5,7 @@
 #include <onnxcc/kernel.h>
 
 #include "base/list.h"
+#include "base/text.h"
 #include "ir/scalar.h"
 
 typedef struct program program;
@@ -72,7 +73,10 @@ struct occ_expr {
     program *program;
     int64_t low, high; /* of an integer or bool. For a float, low is 0 if it is never negative */
     double estimate;
-    occ_expr *rewritten;              /* by the walk that visited it */
+    union { /* what the walk that visited it found */
+        occ_expr *rewritten;
+        uint64_t free_variables; /* a bit for each */
+    };
     occ_expr *first_user, *next_user; /* see intern */
 };
 
@@ -153,6 +157,18 @@ occ_expr *recombine(occ_expr *size);
 bool proves_not_negative(occ_expr *size);
 bool proves_at_most(occ_expr *a, occ_expr *b);
 bool proves_within(occ_expr *index, occ_expr *extent);
+
+/* show.c */
+typedef struct expr_printer {
+    text *out;
+    /* Sees each expression first, and says whether it has printed it. With none, casts and deep
+     * parts are left out, as suits a message. */
+    bool (*print_own)(struct expr_printer *self, occ_expr *x);
+    void *state;
+} expr_printer;
+void print_expr(expr_printer *self, occ_expr *x);
+/* The same without asking `print_own` of `x` itself. */
+void print_operation(expr_printer *self, occ_expr *x);
 
 /* rewrite.c */
 typedef struct rewriter {

@@ -1,7 +1,7 @@
 /* Calls to kernels, and their arguments. */
 #include <string.h>
 
-#include "ir/program.h"
+#include "ir/verify.h"
 
 static occ_arg *new_arg(program *owner, arg_kind kind, int count, occ_expr *const numbers[]) {
     occ_arg *arg = NEW(owner->ctx, occ_arg);
@@ -166,6 +166,9 @@ void occ_call_with(occ_node *node, occ_index loops, const occ_kernel *kernel, in
         if (arg->kind == ARG_WRITE)
             PUSH(owner->ctx, arg->place.value->writers, call);
     }
+    verify_new_step(call);
+    if (node->is_third_party)
+        make_unique(node);
 }
 
 occ_word kernel_word(const occ_kernel *kernel, int position, occ_type type, scalar number) {

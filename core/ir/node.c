@@ -65,12 +65,19 @@ int occ_opset(const occ_node *node) {
     return node->opset;
 }
 
+void make_unique(occ_node *node) {
+    for (; node && !node->is_unique; node = node->parent)
+        node->is_unique = true;
+}
+
 uint32_t occ_fresh_number(occ_node *node) {
+    make_unique(node);
     return ++node->program->fresh_numbers;
 }
 
 occ_expr *occ_run_seed(occ_node *node) {
     program *owner = node->program;
+    make_unique(node);
     if (!owner->seed) {
         owner->seed = new_value(owner, OCC_UINT64, OCC_NO_AXES);
         owner->seed->storage = STORED_IN_SEED;

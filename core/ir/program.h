@@ -120,6 +120,9 @@ struct occ_node {
     const char *provider;     /* the path of the module that defined it */
     size_t overriding_folder; /* that module's, if another offers the operator too; or 0 */
     bool is_extern;           /* the user's function does its work, so no fusion may */
+    const char *fused_by;     /* the path of the module whose fusion is at work on it, or NULL */
+    bool is_third_party;      /* its kernels may have side effects */
+    bool is_unique;           /* another with the same operands need not give the same results */
     uint32_t live_in;
 };
 
@@ -292,6 +295,8 @@ const char *node_label(const occ_node *node);
 /* Blames the current node, if there is one. */
 OCC_NORETURN void refuse_current(program *owner, const char *pattern, ...) OCC_PRINTF(2, 3);
 
+/* Keeps the node, and those that it is part of, from being merged with duplicates. */
+void make_unique(occ_node *node);
 /* For work that no node of the model does. Its messages start with `label`. */
 occ_node *stand_in_node(program *owner, const char *label);
 

@@ -1,5 +1,5 @@
 /* Sizes that are only known at run time, and the conditions that they must meet. */
-#include "ir/program.h"
+#include "ir/verify.h"
 
 enum { LIKELY_DIM = 64 };
 #define MOST_DATA_ELEMENTS 0x1p40
@@ -50,6 +50,7 @@ void add_requirement(occ_node *node, occ_expr *condition, occ_status status) {
     step *check = add_step(node, STEP_REQUIRE);
     check->expr = condition;
     check->status = status;
+    verify_new_step(check);
 }
 
 static occ_expr *symbol_holding(const program *owner, const occ_expr *size) {

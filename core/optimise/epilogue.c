@@ -100,8 +100,7 @@ static int latest_first(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
-bool fuse_epilogues(program *owner, step_list steps) {
-    bool has_changed = false;
+void fuse_epilogues(program *owner, step_list steps) {
     value_list sources = {0};
     EACH (each, steps) {
         if (!is_formula(*each) || (*each)->target.value->type != OCC_FLOAT ||
@@ -113,12 +112,8 @@ bool fuse_epilogues(program *owner, step_list steps) {
         /* The latest kernel first, since moving an earlier one keeps its operands alive longer. */
         if (sources.count > 0)
             qsort(sources.at, sources.count, sizeof(occ_value *), latest_first);
-        EACH (source, sources) {
-            if (try_epilogue(*each, *source)) {
-                has_changed = true;
+        EACH (source, sources)
+            if (try_epilogue(*each, *source))
                 break;
-            }
-        }
     }
-    return has_changed;
 }

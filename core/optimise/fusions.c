@@ -185,6 +185,7 @@ static bool try_fusion(occ_node *root, const known_fusion *fusion, region *withi
     fusion_run run = {root, fusion->entry, fusion->from, within->last, false};
     size_t earlier = diagnostic_count(owner->ctx);
     owner->fusing = &run;
+    root->fused_by = fusion->from->path;
     owner->current_region = within;
     if (!run_for_node(root, apply_fusion, &run)) {
         if (!root->declined)
@@ -194,6 +195,7 @@ static bool try_fusion(occ_node *root, const known_fusion *fusion, region *withi
     while (run.last_before->next)
         remove_step(run.last_before->next);
     owner->fusing = NULL;
+    root->fused_by = NULL;
     owner->current_region = &owner->top;
     return run.replaced;
 }

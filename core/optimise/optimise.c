@@ -1,29 +1,96 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "ir/dump.h"
+#include "ir/verify.h"
 #include "optimise/passes.h"
 
-void optimise(program *owner) {
-    bool fuses = !owner->options->unoptimised;
-    choose_interface(owner);
-    if (fuses) {
-        run_fusions(owner, OCC_CANONICALISE);
-        run_fusions(owner, OCC_QUANTISE);
-    }
-    if (fuses && owner->tensor_limit)
+enum {
+    OPTIONAL = 1 << 0,   /* -O0 leaves it out */
+    LEAVES_DEAD = 1 << 1 /* so the live steps are found again after it, and the others dropped */
+};
+
+typedef struct {
+    const char *name;
+    unsigned traits;
+    /* A pass has at most one of these. Those on nodes run first, while dead steps must stay. */
+    void (*on_nodes)(program *owner);
+    void (*on_steps)(program *owner, step_list live);
+} pass;
+
+static void canonicalise(program *owner) {
+    run_fusions(owner, OCC_CANONICALISE);
+}
+
+static void quantise(program *owner) {
+    run_fusions(owner, OCC_QUANTISE);
+}
+
+static void stream(program *owner) {
+    if (owner->tensor_limit)
         run_fusions(owner, OCC_STREAM);
+}
+
+static void choose_kernels(program *owner) {
     run_fusions(owner, OCC_TARGET);
-    choose_weights(owner, remove_dead_steps(owner));
-    if (fuses)
-        inline_moves(owner, remove_dead_steps(owner));
-    step_list live = remove_dead_steps(owner);
-    choose_layouts(owner, live);
-    if (fuses)
-        fuse_formulas(owner, live);
-    lower_loads(owner, remove_dead_steps(owner));
-    live = remove_dead_steps(owner);
-    if (fuses && fuse_epilogues(owner, live))
-        live = remove_dead_steps(owner);
-    if (fuses && write_parts_in_place(owner, live))
-        live = remove_dead_steps(owner);
-    reshape_loops(owner, live);
-    split_long_sums(owner, live);
-    remove_dead_steps(owner);
+}
+
+static const pass passes[] = {
+    {"resolve", .traits = 0}, /* only so that its result can be dumped and verified too */
+    {"interface", .on_nodes = choose_interface},
+    {"canonicalise", OPTIONAL, .on_nodes = canonicalise},
+    {"quantise", OPTIONAL, .on_nodes = quantise},
+    {"stream", OPTIONAL, .on_nodes = stream},
+    {"target", LEAVES_DEAD, .on_nodes = choose_kernels},
+    {"merge", OPTIONAL | LEAVES_DEAD, .on_steps = merge_duplicates},
+    {"fold", LEAVES_DEAD, .on_steps = choose_weights},
+    {"moves", OPTIONAL | LEAVES_DEAD, .on_steps = inline_moves},
+    {"layout", .on_steps = choose_layouts},
+    {"fuse", OPTIONAL | LEAVES_DEAD, .on_steps = fuse_formulas},
+    {"lower", LEAVES_DEAD, .on_steps = lower_loads},
+    {"epilogue", OPTIONAL | LEAVES_DEAD, .on_steps = fuse_epilogues},
+    {"parts", OPTIONAL | LEAVES_DEAD, .on_steps = write_parts_in_place},
+    {"loops", .on_steps = reshape_loops},
+    {"sums", LEAVES_DEAD, .on_steps = split_long_sums},
+};
+
+const char *pass_name_at(size_t position) {
+    return position < COUNT_OF(passes) ? passes[position].name : NULL;
+}
+
+static void run_pass(program *owner, const pass *each) {
+    if (each->traits & OPTIONAL && owner->options->unoptimised)
+        return;
+    if (each->on_nodes)
+        each->on_nodes(owner);
+    if (each->on_steps)
+        each->on_steps(owner, owner->live_steps);
+    if (each->traits & LEAVES_DEAD)
+        remove_dead_steps(owner);
+}
+
+/* The dump comes first, so that it can show what the verifier rejects. */
+static void examine(program *owner, const pass *each, bool verifies) {
+    const char *wanted = owner->options->dump_after;
+    bool dumps = wanted && (!strcmp(wanted, each->name) || !strcmp(wanted, "all"));
+    if ((dumps || verifies) && !each->on_steps)
+        mark_live(owner);
+    if (dumps) {
+        text *out = owner->options->dump;
+        text_printf(out, "## after %s\n", each->name);
+        dump_program(owner, out);
+        text_add(out, "\n");
+    }
+    if (verifies)
+        verify_program(owner, owner->live_steps, each->name);
+}
+
+void optimise(program *owner) {
+    const char *verifies = getenv("ONNXCC_VERIFY_PASSES");
+    if (owner->options->dump_after)
+        text_free(owner->options->dump); /* of an earlier try at fitting --max-ram */
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        run_pass(owner, &passes[i]);
+        examine(owner, &passes[i], verifies && !strcmp(verifies, "1"));
+    }
 }

@@ -6,5 +6,7 @@
 #include "ir/program.h"
 
 void optimise(program *owner);
+/* In the order that they run; NULL past the last. */
+const char *pass_name_at(size_t position);
 
 #endif

@@ -23,13 +23,13 @@ static bool can_move(step *call, const occ_value *part, const occ_value *whole) 
     return !call->epilogue;
 }
 
-static bool try_in_place(step *copy, occ_expr *start) {
+static void try_in_place(step *copy, occ_expr *start) {
     occ_value *part = copy->expr->value, *whole = copy->target.value;
     step *call = part->writers.count == 1 ? part->writers.at[0] : NULL;
     if (!call || call->kind != STEP_CALL || call->region != copy->region ||
         part->storage != STORED_IN_WORKSPACE || part->readers.count != 1 || whole->is_variable ||
         whole->formula || !can_move(call, part, whole))
-        return false;
+        return;
     for (int i = 0; i < call->arg_count; i++) {
         occ_arg *arg = call->args[i];
         if (arg && arg->kind == ARG_WRITE && arg->place.value == part) {
@@ -42,15 +42,13 @@ static bool try_in_place(step *copy, occ_expr *start) {
     remove_step(call);
     insert_step(copy->region, call, copy);
     remove_step(copy);
-    return true;
 }
 
-bool write_parts_in_place(program *owner, step_list steps) {
-    bool has_changed = false;
+void write_parts_in_place(program *owner, step_list steps) {
     EACH (each, steps) {
         owner->current_node = (*each)->node;
         occ_expr *start = start_of_part(*each);
-        has_changed |= start && try_in_place(*each, start);
+        if (start)
+            try_in_place(*each, start);
     }
-    return has_changed;
 }

@@ -1,4 +1,4 @@
-/* The passes of this step, in the order that they run. */
+/* The passes that optimise.c lists, and what they share. */
 #ifndef ONNXCC_PASSES_H
 #define ONNXCC_PASSES_H
 
@@ -16,6 +16,11 @@ void run_fusions(program *owner, occ_phase phase);
  * last call among them, or NULL. */
 step *keep_fused_steps(program *owner, step *place);
 
+/* numbering.c: maps each output of a duplicate node to the first value that equals it. */
+map number_values(program *owner);
+/* `x` itself, if the map has no other. */
+const occ_value *first_equal(const map *firsts, const occ_value *x);
+
 /* precedence.c */
 /* Moves a fusion's step in front of `place`, with the constants that it reads. Where something else
  * that it reads is not ready by then, gives the start of a sentence that says so. */
@@ -23,14 +28,15 @@ const char *move_with_constants(step *fresh, step *place);
 
 void choose_interface(program *owner); /* interface.c */
 
-/* These take the live steps. Those with a result say whether they changed any. */
+/* These take the live steps. */
+void merge_duplicates(program *owner, step_list steps);     /* merge.c */
 void choose_weights(program *owner, step_list steps);       /* fold.c */
 void inline_moves(program *owner, step_list steps);         /* moves.c */
 void choose_layouts(program *owner, step_list steps);       /* layout.c */
 void fuse_formulas(program *owner, step_list steps);        /* fuse.c */
 void lower_loads(program *owner, step_list steps);          /* lower.c */
-bool fuse_epilogues(program *owner, step_list steps);       /* epilogue.c */
-bool write_parts_in_place(program *owner, step_list steps); /* parts.c */
+void fuse_epilogues(program *owner, step_list steps);       /* epilogue.c */
+void write_parts_in_place(program *owner, step_list steps); /* parts.c */
 void reshape_loops(program *owner, step_list steps);        /* loops.c */
 void split_long_sums(program *owner, step_list steps);      /* sums.c */
 

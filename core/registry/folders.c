@@ -16,6 +16,7 @@ typedef struct {
     registry *plugins;
     map folders_seen;   /* by real path */
     map target_modules; /* in the current folder, by the target's name */
+    bool is_in_installed_folder;
 } loader;
 
 static void add_target(loader *load, const occ_target *target, const char *path) {
@@ -32,7 +33,9 @@ static void load_module(loader *load, const char *path) {
     registry *plugins = load->plugins;
     const occ_plugin *plugin = open_module(plugins->ctx, path);
     const module *from =
-        duplicate(plugins->ctx, &(module){plugin, path, load->folders_seen.count}, sizeof *from);
+        duplicate(plugins->ctx,
+                  &(module){plugin, path, load->folders_seen.count, load->is_in_installed_folder},
+                  sizeof *from);
     for (const occ_operator *entry = plugin->operators; entry && entry->schema; entry++)
         add_claim(plugins, (claim){entry, from});
     for (const occ_fusion *fusion = plugin->fusions; fusion && fusion->root; fusion++) {
@@ -110,6 +113,7 @@ const char *library_folder(context *ctx) {
 static void load_installed(loader *load) {
     context *ctx = load->plugins->ctx;
     const char *home = library_folder(ctx);
+    load->is_in_installed_folder = true;
     if (home)
         load_folder(load, format(ctx, "%s/%s", home, installed_subfolder));
 }

@@ -12,6 +12,7 @@ typedef struct {
     const occ_plugin *plugin;
     const char *path;
     size_t folder; /* its place in the search order, from 1 */
+    bool is_built_in;
 } module;
 
 typedef struct {

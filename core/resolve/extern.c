@@ -159,5 +159,6 @@ void define_extern(occ_node *node, const source_node *source) {
                   (int)self.args.count, self.args.at);
     node->provider = occ_format(node, "%s()", source->extern_function);
     node->is_extern = true;
+    make_unique(node);
     PUSH(owner->ctx, owner->nodes, node);
 }

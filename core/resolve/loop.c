@@ -204,6 +204,7 @@ static occ_value *last_carried(const builder *self, int position, occ_expr *has_
 }
 
 occ_expr *occ_iteration(const occ_node *node, int depth) {
+    make_unique(node->program->current_node); /* it draws new random numbers in each iteration */
     for (const region *each = node->program->current_region; each; each = each->parent)
         if (each->counter && depth-- == 0)
             return each->counter->expr;

@@ -113,6 +113,48 @@ def test_a_fusion_may_read_only_what_precedes_the_value_that_it_replaces():
         check(model, {"x": random(2000)}, options=PLUGINS, atol=1e-3)
 
 
+def said_without_checks_between_passes(model):
+    arguments = [save_model(model), "-o", "model.c", *PLUGINS]
+    return onnxcc(*arguments, status=1, ONNXCC_VERIFY_PASSES="0").stderr
+
+
+def test_a_plugins_mistake_is_an_error_that_names_it():
+    build(HERE / "mistakes.c")
+    stray, opsets = "an index variable is used outside", {"": 21, "test": 1}
+    faults = [stray, stray, "nothing has written it", "two loops run", "not an integer"]
+    for kind, fault in enumerate(faults):
+        graph = f"g (float[99] x) => (y) {{ y = test.Mistake<kind = {kind}>(x) }}"
+        said = said_without_checks_between_passes(parse_model(graph, opsets))
+        assert fault in said and "test::Mistake" in said and "mistakes.so" in said
+
+    said = said_without_checks_between_passes(parse_model("g (float[99] x) => (y) { y = Neg(x) }"))
+    assert stray in said and "(Neg" in said and "mistakes.so" in said
+
+    in_a_branch = """g (float[99] x, bool c) => (y) {
+        y = If<then_branch = a () => (p) { p = test.Mistake<kind = 0>(x) },
+               else_branch = b () => (q) { q = Abs(x) }>(c)
+    }"""
+    assert stray in said_without_checks_between_passes(parse_model(in_a_branch, opsets))
+
+
+def test_the_order_of_steps_is_verified_between_passes_and_dumped():
+    build(HERE / "mistakes.c")
+    model = save_model(parse_model("g (float[99] x) => (y) { y = test.Early(x) }", {"test": 1}))
+    done = onnxcc(model, "-o", "model.c", "--dump", "resolve", *PLUGINS, status=1)
+    assert "after the pass 'resolve', float[99] is read before it is written" in done.stderr
+    assert "## after resolve" in done.stdout and not Path("model.c").exists()
+
+
+def test_a_third_partys_kernel_is_called_for_each_node():
+    build(EXAMPLE / "smooth.c")
+    graph = """g (float[1,99] x) => (y) {
+        a = com.acme.Smooth<decay = 0.5>(x)  b = com.acme.Smooth<decay = 0.5>(x)  y = Add(a, b)
+    }"""
+    model = save_model(parse_model(graph, {"": 21, "com.acme": 1}))
+    steps = json.loads(onnxcc("inspect", model, "--json", *PLUGINS).stdout)["steps"]
+    assert sum("Smooth" in step["operators"] for step in steps) == 2
+
+
 def test_structs_may_grow():
     """Headers whose structs lack their last members stand for older ones."""
     headers = edited_headers("plugin.h", r".*(\(\*elementwise\)|int newest_opset).*\n", "")

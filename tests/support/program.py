@@ -33,7 +33,7 @@ def execute(
     """Runs a program, and asserts its exit status unless that is None."""
     done = subprocess.run(
         list(map(str, arguments)),
-        env={**os.environ, **SANITIZER_OPTIONS, **environment},
+        env={**os.environ, **SANITIZER_OPTIONS, "ONNXCC_VERIFY_PASSES": "1", **environment},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

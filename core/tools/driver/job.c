@@ -28,6 +28,7 @@ typedef struct call {
     context *work;
     onnxcc_status failure; /* what it means if the action fails now */
     const char *report;
+    text dump; /* comes before the report, and is kept even if the action fails */
 } call;
 
 const char *onnxcc_version(void) {
@@ -84,9 +85,12 @@ static void keep_results(void *argument) {
         diagnostic each = diagnostic_at(current->work, i);
         (each.is_error ? report : warn)(ctx, "%s", each.message);
     }
+    const char *dump = current->dump.length ? text_string(&current->dump) : "";
+    if (*dump)
+        current->job->report = format(ctx, "%s", dump);
     if (current->report && *current->report) {
         bool ends_line = current->report[strlen(current->report) - 1] == '\n';
-        current->job->report = format(ctx, "%s%s", current->report, ends_line ? "" : "\n");
+        current->job->report = format(ctx, "%s%s%s", dump, current->report, ends_line ? "" : "\n");
     }
 }
 
@@ -148,7 +152,7 @@ static compile_options *passing_options(const call *current, const char *source)
     *options = current->job->chosen.compile;
     options->model_path = current->arguments[0];
     options->output_path = source;
-    options->depfile = options->self_test = NULL;
+    options->depfile = options->self_test = options->dump_after = NULL;
     return options;
 }
 
@@ -164,6 +168,8 @@ static void compile(call *current) {
     if (!names_c_file(options.output_path))
         misuse(current, format(current->work, "the output must be named NAME.c, not '%s'",
                                printable(current->work, options.output_path)));
+    current->dump.ctx = current->work;
+    options.dump = &current->dump;
     current->report = compile_with(current, &options);
 }
 

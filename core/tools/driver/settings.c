@@ -8,6 +8,7 @@
 #include "base/nearest.h"
 #include "base/quote.h"
 #include "base/text.h"
+#include "optimise/optimise.h"
 
 enum { MOST_THREADS = 1024 };
 
@@ -151,6 +152,19 @@ static const char *set_weights(settings *chosen, char *value) {
     return "auto, source, numbers, embed or external";
 }
 
+static const char *set_dump(settings *chosen, char *value) {
+    text names = {.ctx = chosen->ctx};
+    bool is_known = !strcmp(value, "all");
+    for (size_t i = 0; pass_name_at(i); i++) {
+        is_known |= !strcmp(value, pass_name_at(i));
+        text_printf(&names, "%s, ", pass_name_at(i));
+    }
+    if (!is_known)
+        return format(chosen->ctx, "%sor all", text_string(&names));
+    chosen->compile.dump_after = value;
+    return NULL;
+}
+
 static const char *set_io(settings *chosen, char *value) {
     chosen->compile.quantised_io = !strcmp(value, "quantized");
     return chosen->compile.quantised_io || !strcmp(value, "model") ? NULL : "model or quantized";
@@ -279,6 +293,9 @@ static const option_rule rules[] = {
      MEMBER(compile.self_test)},
     {{"--depfile", "FILE", "list the files that were read, for make or ninja", ONNXCC_FOR_FILES},
      MEMBER(compile.depfile)},
+    {{"--dump", "PASS", "print the program after a pass, such as resolve or fuse, or after all",
+      ONNXCC_FOR_FILES},
+     .set = set_dump},
     {{"--rtol", "R", "error allowed, as a share of each value (default: 0.001)",
       ONNXCC_FOR_COMPARING},
      .set = set_rtol},
