@@ -186,15 +186,13 @@ static occ_value *add_port(const interface *self, port input) {
         if (known.at[axis]->kind == EXPR_CONSTANT)
             input.shape.at[axis] = known.at[axis];
     occ_value *x = input.value = new_value(owner, input.type, known);
-    if (is_packed(input.type)) {
+    if (is_packed(input.type))
         input.value = new_value(owner, OCC_UINT8, OCC_AXES(packed_size(input.type, occ_count(x))));
-        x = unpacked(self->node, input.value, input.type, known);
-    }
-    input.real = x;
     input.value->storage = STORED_IN_INPUT;
     input.value->port = (int)owner->inputs.count;
+    input.real = is_packed(input.type) ? unpacked(self->node, input.value, input.type, known) : x;
     PUSH(owner->ctx, owner->inputs, input);
-    return x;
+    return input.real;
 }
 
 static occ_value *add_part(const interface *self, const source_tensor *whole, port_role role,

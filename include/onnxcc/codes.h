@@ -1,11 +1,8 @@
-/* A model's quantised inputs and outputs. */
+/* A model's quantised inputs and outputs, for fusions of the phase OCC_INTERFACE. */
 #ifndef ONNXCC_CODES_H
 #define ONNXCC_CODES_H
 
 #include <onnxcc/plugin.h>
-
-/* The phase for the calls below. It runs before all others, and under -O0 too. */
-#define OCC_INTERFACE ((occ_phase)100)
 
 /* Integers that stand for (code - zero_point) * scale. */
 typedef struct {

@@ -5,10 +5,13 @@
 #include <onnxcc/kernel.h>
 
 /* Each phase visits the live nodes first to last, including those that earlier phases built. They
- * run in the order listed, whatever their numbers. Under -O0, only OCC_TARGET runs. */
+ * run in the order listed, whatever their numbers. Under -O0, only OCC_INTERFACE and OCC_TARGET
+ * run. */
 typedef enum {
+    OCC_INTERFACE = 100,  /* the inputs and outputs change; see codes.h */
     OCC_CANONICALISE = 0, /* nodes become fewer or plainer nodes, for any target */
     OCC_QUANTISE = 1, /* nodes between DequantizeLinear and QuantizeLinear become integer ones */
+    OCC_STREAM = 101, /* runs only while there is an occ_tensor_limit; see memory.h */
     OCC_TARGET = 2    /* nodes become kernels */
 } occ_phase;
 

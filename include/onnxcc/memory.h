@@ -4,9 +4,6 @@
 
 #include <onnxcc/plugin.h>
 
-/* A phase just before OCC_TARGET, which runs only while there is an occ_tensor_limit. */
-#define OCC_STREAM ((occ_phase)101)
-
 /* 0, or while the model does not fit --max-ram, the bytes that a tensor should stay under. */
 OCC_API int64_t occ_tensor_limit(const occ_node *node);
 /* Lets the call's one result lie over a dense operand that nothing needs later, if the result
