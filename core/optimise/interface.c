@@ -122,6 +122,7 @@ static void take_channels_last(program *owner, port *input) {
         add_assignment(node, at, planes, at, occ_load(input->value, with_channels_last(at)));
     remove_step(planes->formula);
     insert_step(&owner->top, planes->formula, owner->top.first);
+    planes->formula->rank_in_order = 0;
 }
 
 void choose_interface(program *owner) {

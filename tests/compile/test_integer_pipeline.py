@@ -12,7 +12,7 @@ from support.nets import QuantisedNet
 def uses_floats(compiled):
     code = re.sub(r"/\*.*?\*/", "", compiled.source, flags=re.DOTALL)
     code = code.replace("float low, high;", "")  # members of a kernel's shape that it never reads
-    return bool(re.search(r"\b(float|double)\b", code))
+    return bool(re.search(r"\b(float|double)\b(?!\.h)", code))
 
 
 def sizes(net, *numbers):
