@@ -1,6 +1,6 @@
 /* Tokens and separators are the longest matches of a pattern, from left to right. automaton.h has
  * its tables. */
-#include "onnxcc/kit/text_kernel.c"
+#include <onnxcc/kit/text_kernel.c>
 
 typedef struct {
     const int32_t *starts;

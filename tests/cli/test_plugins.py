@@ -144,12 +144,17 @@ def test_built_in_operators_build_against_the_installed_files_alone():
     elu = ["-shared", "-fPIC", ROOT / "ops/activation/elu.c", "-o", "built/modules/elu.so"]
     execute("cc", *elu, *flags)
 
-    model = parse_model("""g (float[1,8,4] x, string[2] words) => (spectrum, matches) {
+    model = parse_model(
+        """g (float[1,8,4] x, string[2] words) => (spectrum, matches, tokens) {
         pooled = MaxPool<kernel_shape = [2], strides = [2]>(x)
         curved = Elu(pooled)
         spectrum = DFT(curved)
         matches = RegexFullMatch<pattern = "a+b">(words)
-    }""")
+        tokens = com.microsoft.Tokenizer<mark = 0, mincharnum = 1, pad_value = "#",
+                                         tokenexp = "a">(words)
+    }""",
+        {"": 21, "com.microsoft": 1},
+    )
     inputs = {"x": random(1, 8, 4), "words": np.array(["aab", "ba"], object)}
     options = ["--no-default-plugins", "--plugin-dir", "built/modules"]
     check(model, inputs, options=options, atol=1e-5)

@@ -65,9 +65,12 @@ static token_range without_guard(token_range all) {
 static void add_include(splitter *s, piece fresh) {
     const token *opening = fresh.tokens.first + 2;
     const char *name = opening->start + 1;
-    fresh.kind = token_is(opening, "<") ? PIECE_SYSTEM_INCLUDE : PIECE_LOCAL_INCLUDE;
     fresh.header = duplicate(s->ctx, name, strcspn(name, "\">\n"));
-    if (strncmp(fresh.header, "onnxcc/", strlen("onnxcc/")) != 0)
+    /* Generated code has what the API's headers give a kernel, but the kit's files must be copied.
+     */
+    bool is_in_kit = !strncmp(fresh.header, "onnxcc/kit/", strlen("onnxcc/kit/"));
+    fresh.kind = token_is(opening, "<") && !is_in_kit ? PIECE_SYSTEM_INCLUDE : PIECE_LOCAL_INCLUDE;
+    if (is_in_kit || strncmp(fresh.header, "onnxcc/", strlen("onnxcc/")) != 0)
         PUSH(s->ctx, s->pieces, fresh);
 }
 
