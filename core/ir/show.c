@@ -58,11 +58,9 @@ static void show_operation(expr_printer *self, occ_expr *x, int depth) {
     const char *symbol = x->kind == EXPR_BINARY ? facts_of_op(x->op)->symbol : NULL;
     if (x->kind == EXPR_CONSTANT) {
         show_constant(out, x);
-    } else if (x->kind == EXPR_SYMBOL && x->symbol->kind == SYMBOL_DERIVED) {
-        text_add(out, "...");
-    } else if (x->kind == EXPR_SYMBOL) {
+    } else if (x->kind == EXPR_SYMBOL && x->symbol->kind != SYMBOL_DERIVED) {
         text_add(out, x->symbol->name ? printable(out->ctx, x->symbol->name) : "?");
-    } else if (depth > DEEPEST_SHOWN && !self->print_own) {
+    } else if (x->kind == EXPR_SYMBOL || (depth > DEEPEST_SHOWN && !self->print_own)) {
         text_add(out, "...");
     } else if (x->kind == EXPR_SUM) {
         show_sum(self, x, depth);
