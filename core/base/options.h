@@ -53,7 +53,7 @@ typedef struct {
     const char *model_path;
     const char *output_path; /* ends in ".c" */
     const char *name;        /* a C identifier, or NULL for the output's stem */
-    const char *target;      /* NULL for generic */
+    const char *target;      /* NULL for the default */
     LIST(dim_option) dims;
     LIST(shape_option) input_shapes;
     LIST(const_option) constants;

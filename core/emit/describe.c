@@ -112,7 +112,7 @@ static void print_counts(const emitter *file, text *out) {
     text_add(out, "    switch (tensor) {\n");
     size_t count = port_count(file->owner);
     for (size_t i = 0; i < count; i++) {
-        const char *name = name_of(file, port_at(file->owner, i));
+        const char *name = label_of(file, port_at(file->owner, i));
         if (i + 1 < count && file->layout->port_counts[i + 1] == file->layout->port_counts[i])
             text_printf(out, "    case %zu:\n", i);
         else if (file->fields.count > 0)

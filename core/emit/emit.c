@@ -18,6 +18,29 @@ const char *banner(const emitter *self, const char *extension) {
                   self->owner->target->name);
 }
 
+void print_for_each_architecture(const emitter *file, text *out,
+                                 void (*print)(const emitter *file, text *out)) {
+    text own = {.ctx = file->ctx}, other = {.ctx = file->ctx};
+    print(file, &own);
+    if (file->fallback)
+        print(file->fallback, &other);
+    const char *a = text_string(&own), *b = text_string(&other);
+    if (!file->fallback || !strcmp(a, b)) {
+        text_add(out, a);
+        return;
+    }
+    /* The lines at either end that are the same stand outside. */
+    size_t front = 0, back = 0;
+    for (size_t i = 0; a[i] == b[i]; i++)
+        front = a[i] == '\n' ? i + 1 : front;
+    size_t shorter = (own.length < other.length ? own.length : other.length) - front;
+    for (size_t i = 1; i <= shorter && a[own.length - i] == b[other.length - i]; i++)
+        back = a[own.length - i] == '\n' ? i - 1 : back;
+    text_printf(out, "%.*s#if %s\n%.*s#else\n%.*s#endif\n%s", (int)front, a,
+                file->owner->target->architectures, (int)(own.length - front - back), a + front,
+                (int)(other.length - front - back), b + front, a + own.length - back);
+}
+
 static prelude *new_helpers(const emitter *self) {
     const program *owner = self->owner;
     prelude *helpers = prelude_new(owner->ctx);
@@ -27,14 +50,29 @@ static prelude *new_helpers(const emitter *self) {
     if (owner->options->program_memory)
         prelude_share(helpers, avr_math_sources);
     const occ_target *target = owner->target;
-    prelude_share(helpers, target->variants ? target->variants->sources : target->sources);
+    prelude_share(helpers,
+                  target->variants ? variant_sources(self, target->variants) : target->sources);
     return helpers;
 }
 
-static emitter new_emitter(program *owner, const plan *layout) {
+/* Weights in a file of their own are named after this, so those that were folded or packed under
+ * other options do not link. */
+static const char *checksum_with_options(const emitter *self) {
+    const compile_options *options = self->owner->options;
+    const char *words = format(self->ctx, "%s %s %d %d", self->checksum, self->owner->target->name,
+                               options->program_memory, options->unoptimised);
+    uint64_t hash = hash_bytes(0, words, strlen(words));
+    EACH (input, self->owner->inputs)
+        for (int axis = 0; axis < input->shape.rank; axis++)
+            hash = hash_word(hash, (uint64_t)input->shape.at[axis]->low);
+    return format(self->ctx, "%016llx", (unsigned long long)hash);
+}
+
+static emitter *new_emitter(const planned_model *model) {
+    program *owner = model->owner;
     context *ctx = owner->ctx;
     const char *file_name = basename(owner->options->output_path);
-    emitter self = {.ctx = ctx, .owner = owner, .layout = layout};
+    emitter self = {.ctx = ctx, .owner = owner, .layout = &model->layout};
     self.weight_definitions.ctx = self.functions.ctx = ctx;
     self.stem = duplicate(ctx, file_name, strlen(file_name) - strlen(".c"));
     if (strpbrk(self.stem, "\"\\\r\n") || strstr(self.stem, "??"))
@@ -47,7 +85,28 @@ static emitter new_emitter(program *owner, const plan *layout) {
     self.macro_prefix = upper_case(ctx, self.prefix);
     self.checksum = format(ctx, "%016llx", (unsigned long long)model_checksum(owner->file));
     self.lanes = owner->target->variants ? owner->target->variants->lanes : owner->target->lanes;
+    if (owner->options->entry)
+        self.checksum = checksum_with_options(&self);
     self.helpers = new_helpers(&self);
+    name_interface(&self);
+    return duplicate(ctx, &self, sizeof self);
+}
+
+static bool have_same_fields(const emitter *a, const emitter *b) {
+    bool are_same = a->fields.count == b->fields.count && a->writes_dims == b->writes_dims;
+    for (size_t i = 0; are_same && i < a->fields.count; i++)
+        are_same = !strcmp(field_of(a, a->fields.at[i]), field_of(b, b->fields.at[i]));
+    return are_same;
+}
+
+/* With its weights written. One plan may need a capacity that the other does not, and callers must
+ * see one interface everywhere, so the fallback then serves alone. */
+static emitter *emitter_with_fallback(const planned_model *model) {
+    emitter *self = new_emitter(model);
+    self->fallback = model->fallback ? new_emitter(model->fallback) : NULL;
+    if (self->fallback && !have_same_fields(self, self->fallback))
+        self = self->fallback;
+    write_weights(self);
     return self;
 }
 
@@ -69,27 +128,78 @@ static void print_helpers(emitter *self, const text *tail, text *out) {
     prelude_print(self->helpers, out);
 }
 
-static output_file *write_source(emitter *self, text *header) {
-    text helpers = {.ctx = self->ctx}, tail = {.ctx = self->ctx};
-    note_progress(self->ctx, "writing C", -1);
+/* The source in the order that it is written. The weights may be large, so they are not copied. */
+typedef struct {
+    text helpers, weights, functions, tail;
+} source_parts;
+typedef LIST(text) text_list;
+
+static source_parts finish_parts(emitter *self, text tail) {
+    source_parts parts = {.helpers.ctx = self->ctx, .tail = tail};
+    print_helpers(self, &tail, &parts.helpers);
+    parts.weights = self->weight_definitions;
+    parts.functions = self->functions; /* those of the first variant */
+    print_better_variants(self, &parts.tail);
+    return parts;
+}
+
+static source_parts usual_parts(emitter *self) {
+    text tail = {.ctx = self->ctx};
     print_size_functions(self, &tail);
     print_first_run(self, &tail);
     define_state(self, &tail);
     print_description(self, &tail);
     define_self_test(self, &tail);
-    print_helpers(self, &tail, &helpers);
-    text functions = self->functions; /* those of the first variant */
-    print_better_variants(self, &tail);
-    text_add(&tail, dialect_closing());
+    return finish_parts(self, tail);
+}
+
+static source_parts entry_parts(emitter *self) {
+    text tail = {.ctx = self->ctx};
+    if (self->owner->options->entry->has_only_weights) {
+        self->helpers = new_helpers(self); /* without the kernels */
+    } else {
+        print_size_functions(self, &tail);
+        print_first_run(self, &tail);
+        print_entry(self, &tail);
+    }
+    return finish_parts(self, tail);
+}
+
+static void add_line(emitter *self, text_list *pieces, const char *line) {
+    text piece = {.ctx = self->ctx};
+    text_add(&piece, line);
+    PUSH(self->ctx, *pieces, piece);
+}
+
+static text_list source_pieces(emitter *self, source_parts (*parts_of)(emitter *self)) {
+    text_list pieces = {0};
+    note_progress(self->ctx, "writing C", -1);
+    if (self->fallback)
+        add_line(self, &pieces,
+                 format(self->ctx,
+                        "\n/* For computers; the second half is for all else. */\n#if %s\n",
+                        self->owner->target->architectures));
+    for (emitter *each = self; each; each = each->fallback) {
+        source_parts parts = parts_of(each);
+        const text in_order[] = {parts.helpers, parts.weights, parts.functions, parts.tail};
+        for (size_t i = 0; i < COUNT_OF(in_order); i++)
+            PUSH(self->ctx, pieces, in_order[i]);
+        if (self->fallback)
+            add_line(self, &pieces, each == self ? "\n#else /* not a computer */\n" : "\n#endif\n");
+    }
+    add_line(self, &pieces, dialect_closing());
+    return pieces;
+}
+
+static output_file *write_source(emitter *self, text *header) {
+    text_list pieces = source_pieces(self, usual_parts);
     const char *header_check = print_header(self, header);
     output_file *file =
         text_output(self->ctx, sibling_path(self, "c"),
                     format(self->ctx, "/* %s */\n#include \"%s.h\"\n%s%s", banner(self, "c"),
                            self->stem, header_check, dialect_opening(self->ctx)));
-    write_text(file, &helpers);
-    write_text(file, &self->weight_definitions);
-    write_text(file, &functions);
-    write_text(file, &tail);
+    EACH (piece, pieces)
+        write_text(file, piece);
     return file;
 }
 
@@ -115,7 +225,7 @@ static const char *summarise(const emitter *self) {
                count = i < inputs ? inputs : self->owner->outputs.count;
         const char *label = i < inputs ? "input" : "output";
         if (rank < MOST_PORTS)
-            text_printf(&out, "  %-10s %s: %s\n", label, name_of(self, port_at(self->owner, i)),
+            text_printf(&out, "  %-10s %s: %s\n", label, label_of(self, port_at(self->owner, i)),
                         port_summary(self, i));
         else if (rank == MOST_PORTS)
             text_printf(&out, "  %-10s and %zu more\n", label, count - rank);
@@ -128,6 +238,10 @@ static const char *summarise(const emitter *self) {
         text_printf(&out, "  workspace  %s%s\n",
                     self->layout->workspace_bytes->kind == EXPR_CONSTANT ? "" : "at most ",
                     show_bytes(ctx, (double)self->layout->most_bytes));
+    if (self->fallback && self->fallback->layout->most_bytes >= 0)
+        text_printf(&out,
+                    "  on a microcontroller, the weights take %zu bytes and the workspace %lld\n",
+                    self->fallback->weight_bytes, (long long)self->fallback->layout->most_bytes);
     EACH (each, self->owner->notes)
         text_printf(&out, "  note       %s%s: %s\n", node_label(each->first),
                     each->nodes > 1 ? format(ctx, " and %d more", each->nodes - 1) : "",
@@ -135,59 +249,30 @@ static const char *summarise(const emitter *self) {
     return text_string(&out);
 }
 
-const char *emit_program(program *owner, const plan *layout) {
-    emitter self = new_emitter(owner, layout);
-    name_interface(&self);
-    write_weights(&self);
-    text declarations = {.ctx = self.ctx};
-    output_file *source = write_source(&self, &declarations);
-    output_file *header = begin_output(self.ctx, sibling_path(&self, "h"));
+const char *emit_program(const planned_model *model) {
+    emitter *self = emitter_with_fallback(model);
+    text declarations = {.ctx = self->ctx};
+    output_file *source = write_source(self, &declarations);
+    output_file *header = begin_output(self->ctx, sibling_path(self, "h"));
     write_text(header, &declarations);
-    const char *summary = summarise(&self);
-    commit_outputs((output_file *[]){self.blob_file, header, source, write_depfile(&self)}, 4);
+    const char *summary = summarise(self);
+    commit_outputs((output_file *[]){self->blob_file, header, source, write_depfile(self)}, 4);
     return summary;
 }
 
-/* Weights in a file of their own are named after this, so those that were folded or packed under
- * other options do not link. */
-static const char *checksum_with_options(const emitter *self) {
-    const compile_options *options = self->owner->options;
-    const char *words = format(self->ctx, "%s %s %d %d", self->checksum, self->owner->target->name,
-                               options->program_memory, options->unoptimised);
-    uint64_t hash = hash_bytes(0, words, strlen(words));
-    EACH (input, self->owner->inputs)
-        for (int axis = 0; axis < input->shape.rank; axis++)
-            hash = hash_word(hash, (uint64_t)input->shape.at[axis]->low);
-    return format(self->ctx, "%016llx", (unsigned long long)hash);
-}
-
-const char *emit_entry(program *owner, const plan *layout) {
-    emitter self = new_emitter(owner, layout);
-    self.checksum = checksum_with_options(&self);
-    text out = {.ctx = self.ctx}, tail = {.ctx = self.ctx};
-    bool only_declares =
-        owner->options->entry->has_only_weights && owner->options->entry->declares_weights;
-    name_interface(&self);
-    write_weights(&self);
+const char *emit_entry(const planned_model *model) {
+    emitter *self = emitter_with_fallback(model);
+    text_list pieces = source_pieces(self, entry_parts);
+    text out = {.ctx = self->ctx};
     text_printf(&out,
                 "/* %s */\n#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n%s",
-                banner(&self, "c"), only_declares ? "" : dialect_opening(self.ctx));
-    if (owner->options->entry->has_only_weights) {
-        self.helpers = new_helpers(&self); /* without the kernels */
-    } else {
-        print_size_functions(&self, &tail);
-        print_first_run(&self, &tail);
-        print_entry(&self, &tail);
+                banner(self, "c"), dialect_opening(self->ctx));
+    if (!self->owner->options->entry->has_only_weights) {
         text_add(&out, "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n");
-        print_declarations(&self, &out);
+        print_declarations(self, &out);
         text_add(&out, "\n#ifdef __cplusplus\n}\n#endif\n");
     }
-    print_helpers(&self, &tail, &out);
-    text_add(&out, text_string(&self.weight_definitions));
-    text_add(&out, text_string(&self.functions));
-    if (!owner->options->entry->has_only_weights)
-        print_better_variants(&self, &tail);
-    text_add(&out, text_string(&tail));
-    text_add(&out, only_declares ? "" : dialect_closing());
+    EACH (piece, pieces)
+        text_add(&out, text_string(piece));
     return text_string(&out);
 }

@@ -5,8 +5,8 @@
 #include "plan/plan.h"
 
 /* Gives the summary for the user. */
-const char *emit_program(program *owner, const plan *layout);
+const char *emit_program(const planned_model *model);
 /* Writes nothing, but gives the one file of onnx2c's interface. */
-const char *emit_entry(program *owner, const plan *layout);
+const char *emit_entry(const planned_model *model);
 
 #endif

@@ -11,7 +11,8 @@ typedef struct {
     size_t input, output; /* positions among the ports */
 } state_pair;
 
-typedef struct {
+typedef struct emitter {
+    struct emitter *fallback; /* of the same model for other architectures, or NULL */
     context *ctx;
     program *owner;
     const plan *layout;
@@ -24,6 +25,7 @@ typedef struct {
     map taken;             /* names in the file and in its run function */
     map name_counts;       /* by stem */
     map names;             /* by symbol, port or weight array: its name in C */
+    map labels;            /* by port */
     LIST(symbol *) fields; /* of NAME_dims, in order */
     map field_names;       /* by symbol */
     bool writes_dims;      /* some fields are results */
@@ -33,6 +35,7 @@ typedef struct {
     weights_mode weights;
     bool has_blob; /* the weights are one block of bytes, and not an array each */
     size_t weight_bytes, blob_bytes;
+    size_t blob_skipped; /* bytes after the header that are the fallback's, and not embedded */
     uint64_t blob_identity;
     output_file *blob_file;
     const char *blob_extension; /* of that file: "bin", unless that name is taken */
@@ -41,7 +44,7 @@ typedef struct {
 
     text weight_definitions, functions;
     map function_names; /* by text */
-    bool uses_threads;
+    bool uses_threads, chooses_at_run_time;
 } emitter;
 
 typedef struct {
@@ -52,12 +55,17 @@ extern const status_facts statuses[STATUS_COUNT];
 
 /* emit.c */
 const char *sibling_path(const emitter *self, const char *extension);
+/* Prints what `print` gives for the file and for its fallback, with an #if where they differ. */
+void print_for_each_architecture(const emitter *file, text *out,
+                                 void (*print)(const emitter *file, text *out));
 const char *banner(const emitter *self, const char *extension);
 
 /* names.c */
 /* An identifier that C, C++ and their headers leave alone. */
 const char *identifier_from(context *ctx, const char *name, bool keep_case);
-/* The same, and not yet used in the file. */
+/* Variables are v0, v1, ... */
+bool is_variable_name(const char *name);
+/* As identifier_from, and not yet used in the file. */
 const char *claim_name(emitter *self, const char *wanted);
 /* "stem_1", "stem_2", ... */
 const char *numbered_name(emitter *self, const char *stem);
@@ -72,6 +80,8 @@ const char *stored_literal(context *ctx, occ_type type, scalar value);
 /* interface.c */
 void name_interface(emitter *self);
 const char *name_of(const emitter *self, const void *named);
+/* A port's name in macros, functions and members, which no kernel's name can displace. */
+const char *label_of(const emitter *self, const port *each);
 const char *field_of(const emitter *self, const symbol *size);
 /* "const int64_t iris_class_labels[3]" */
 const char *labels_declaration(const emitter *self, const port *rows);
@@ -103,7 +113,9 @@ void print_first_run(emitter *file, text *out);
 /* Once all else is printed: any other variants, and the run function that picks one. */
 void print_better_variants(emitter *file, text *out);
 
-/* weights.c */
+const occ_source *const *variant_sources(const emitter *file, const occ_variant *variant);
+
+/* weights.c; of its fallback too. */
 void write_weights(emitter *file);
 /* "mnist.bin" */
 const char *blob_file_name(const emitter *file);
@@ -121,7 +133,7 @@ const char *read_constant(const emitter *file, const occ_value *constant, const 
 const char *constant_name(emitter *file, const char *stem);
 /* Prints up to the initialiser, or gives false if that is in another file. NULL is the blob. */
 bool begin_constant(const emitter *file, text *out, const char *declarator, const occ_value *x);
-void print_section_macro(const emitter *file, text *out);
+void print_placement_macros(const emitter *file, text *out);
 void print_embedding(const emitter *file, text *out);
 
 /* state.c */

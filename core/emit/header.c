@@ -70,8 +70,14 @@ static void print_origin(const emitter *file, text *out) {
     const char *flags = file->owner->target->compiler_flags;
     text_printf(out, " * Build:     cc -O2%s%s%s -I DIR -c FILE.c, and link with -lm\n",
                 flags ? " " : "", flags ? flags : "", file->uses_threads ? " -fopenmp" : "");
-    if (file->owner->target->variants)
-        text_add(out, " * CPU:       each run asks __builtin_cpu_supports, of gcc or clang\n");
+    if (file->chooses_at_run_time)
+        text_add(
+            out,
+            " * CPU:       on x86-64, each run asks gcc's or clang's __builtin_cpu_supports\n");
+    if (file->owner->target->variants && file->owner->target->variants->choices)
+        text_printf(out,
+                    " * Plain C:   define %s_PLAIN_C to build it with no vector instructions\n",
+                    file->macro_prefix);
     if (prelude_libraries(file->helpers))
         text_printf(out, " * Libraries: also link with %s, which may use the heap\n",
                     prelude_libraries(file->helpers));
@@ -108,7 +114,7 @@ static void print_example(const emitter *file, text *out) {
     for (size_t i = 0; i < port_count(file->owner); i++) {
         if (state_argument(file, i))
             continue;
-        const char *name = name_of(file, port_at(file->owner, i)), *type = port_type(file, i);
+        const char *name = label_of(file, port_at(file->owner, i)), *type = port_type(file, i);
         const char *twice = is_complex(port_at(file->owner, i)->type) ? "2 * " : "";
         text_printf(&call, ", %s", name);
         if (i >= file->owner->inputs.count && has_dims)
@@ -157,7 +163,7 @@ static void print_coding(const emitter *file, const port *codes, text *out) {
     text_printf(out,
                 "/* A code stands for (code - ZERO_POINT) * SCALE. */\n"
                 "#define %1$s_%2$s_SCALE %3$s\n#define %1$s_%2$s_ZERO_POINT (%4$d)\n",
-                file->macro_prefix, upper_case(file->ctx, name_of(file, codes)),
+                file->macro_prefix, upper_case(file->ctx, label_of(file, codes)),
                 literal(file->ctx, OCC_FLOAT, (scalar){.real = codes->coding.scale}),
                 codes->coding.zero_point);
 }
@@ -165,7 +171,7 @@ static void print_coding(const emitter *file, const port *codes, text *out) {
 static void print_ports(const emitter *file, text *out) {
     for (size_t i = 0; i < port_count(file->owner); i++) {
         const port *each = port_at(file->owner, i);
-        const char *name = name_of(file, each);
+        const char *name = label_of(file, each);
         const occ_expr *count = file->layout->port_counts[i];
         text_printf(out, "\n/* %s '%s': %s%s */\n",
                     i < file->owner->inputs.count ? "Input" : "Output",
@@ -207,6 +213,9 @@ static void print_workspace(const emitter *file, text *out) {
     if (file->layout->most_bytes >= 0)
         print_workspace_type(file, out, "workspace", "WORKSPACE_BYTES",
                              (size_t)file->layout->most_bytes);
+}
+
+static void print_weights(const emitter *file, text *out) {
     if (file->weights == WEIGHTS_EXTERNAL)
         text_printf(out,
                     "\n/* The weights are the bytes of %s, aligned as malloc aligns, or better "
@@ -272,11 +281,12 @@ void print_declarations(const emitter *file, text *out) {
     text_add(out, "};\n");
     if (file->fields.count > 0)
         print_dims(file, out);
-    print_ports(file, out);
-    print_workspace(file, out);
+    print_for_each_architecture(file, out, print_ports);
+    print_for_each_architecture(file, out, print_workspace);
+    print_for_each_architecture(file, out, print_weights);
     text_printf(out, "\n/* Gives a status. Calls with separate workspaces may run at once. */\n%s",
                 wrap_line(file->ctx, format(file->ctx, "%s;", run_signature(file)), 0));
-    declare_in_place(file, out);
+    print_for_each_architecture(file, out, declare_in_place);
     EACH (function, file->owner->extern_functions)
         text_printf(
             out, "\n/* For you to define. Tensors are as above; a shape has `rank` sizes. */\n%s",
@@ -313,12 +323,12 @@ const char *print_header(emitter *file, text *out) {
         text_printf(out, "\n#define %s_CFLAGS \"%s\"\n", macro, flags);
     if (prelude_libraries(file->helpers))
         text_printf(out, "\n#define %s_LIBS \"%s\"\n", macro, prelude_libraries(file->helpers));
-    if (file->uses_threads)
+    if (file->uses_threads || (file->fallback && file->fallback->uses_threads))
         text_printf(out, "\n#define %s_NEEDS_OPENMP 1\n", macro);
     print_declarations(file, out);
     text_printf(out, "const char *%s_status_string(int status);\n", file->prefix);
     declare_state(file, out);
-    declare_self_test(file, out);
+    print_for_each_architecture(file, out, declare_self_test);
     print_binding_api(file, out);
     const char *check = print_identity(file, out);
     text_add(out, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");

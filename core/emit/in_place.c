@@ -16,7 +16,7 @@ const char *steps_signature(const emitter *file, const char *name) {
 
 static const char *offset_macro(const emitter *file, size_t position) {
     return format(file->ctx, "%s_%s_OFFSET", file->macro_prefix,
-                  upper_case(file->ctx, name_of(file, port_at(file->owner, position))));
+                  upper_case(file->ctx, label_of(file, port_at(file->owner, position))));
 }
 
 void declare_in_place(const emitter *file, text *out) {

@@ -7,6 +7,10 @@ const char *name_of(const emitter *self, const void *named) {
     return map_get_pointer(&self->names, named);
 }
 
+const char *label_of(const emitter *self, const port *each) {
+    return map_get_pointer(&self->labels, each);
+}
+
 const char *field_of(const emitter *self, const symbol *size) {
     return map_get_pointer(&self->field_names, size);
 }
@@ -104,6 +108,24 @@ const char *labels_declaration(const emitter *self, const port *rows) {
                   name_of(self, &rows->labels), (long long)fixed_count(rows->labels));
 }
 
+static void label_ports(emitter *self) {
+    map used = {0};
+    for (size_t i = 0; i < port_count(self->owner); i++) {
+        const port *each = port_at(self->owner, i);
+        const char *stem = identifier_from(self->ctx, each->name, false), *label = stem;
+        int *count = map_get(&used, stem);
+        while (map_get(&used, label) || is_variable_name(label)) {
+            if (!count)
+                map_put(self->ctx, &used, stem, count = NEW(self->ctx, int));
+            label = format(self->ctx, "%s%s%d", stem, stem[strlen(stem) - 1] == '_' ? "" : "_",
+                           ++*count);
+        }
+        map_put(self->ctx, &used, label, NEW(self->ctx, int));
+        map_put_pointer(self->ctx, &self->labels, each, label);
+    }
+    map_free(self->ctx, &used);
+}
+
 void name_interface(emitter *self) {
     /* Kernels keep their names, so they come first. */
     EACH (each, self->layout->steps) {
@@ -112,6 +134,7 @@ void name_interface(emitter *self) {
         visit_step(&(visitor){see_kernel, self->helpers, 0}, *each);
     }
     reserve_own_names(self);
+    label_ports(self);
     for (size_t i = 0; i < port_count(self->owner); i++) {
         const port *each = port_at(self->owner, i);
         map_put_pointer(self->ctx, &self->names, each, claim_name(self, each->name));

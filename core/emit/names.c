@@ -52,11 +52,13 @@ const char *identifier_from(context *ctx, const char *name, bool keep_case) {
     return is_reserved(clean) ? format(ctx, "%s_", clean) : clean;
 }
 
-/* Variables are v0, v1, ... */
+bool is_variable_name(const char *name) {
+    return name[0] == 'v' && name[1] && strspn(name + 1, "0123456789") == strlen(name + 1);
+}
+
 static bool is_free(emitter *self, const char *name) {
-    bool is_variable =
-        name[0] == 'v' && name[1] && strspn(name + 1, "0123456789") == strlen(name + 1);
-    return !is_variable && !map_get(&self->taken, name) && !prelude_takes(self->helpers, name);
+    return !is_variable_name(name) && !map_get(&self->taken, name) &&
+           !prelude_takes(self->helpers, name);
 }
 
 const char *numbered_name(emitter *self, const char *stem) {

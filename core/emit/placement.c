@@ -31,7 +31,7 @@ const char *read_constant(const emitter *file, const occ_value *constant, const 
 }
 
 static const char *placement_of(const emitter *file, const occ_value *constant) {
-    const char *aligned = file->layout->aligns_workspace ? " __attribute__((aligned(64)))" : "";
+    const char *aligned = file->layout->aligns_workspace ? " OCC_ALIGNED" : "";
     if (constant && is_in_program_memory(file, constant))
         return " OCC_IN_FLASH";
     if (constant && (constant->type == OCC_STRING || file->owner->options->program_memory))
@@ -39,9 +39,12 @@ static const char *placement_of(const emitter *file, const occ_value *constant) 
     return format(file->ctx, "%s %s_PLACED", aligned, file->macro_prefix);
 }
 
-void print_section_macro(const emitter *file, text *out) {
+void print_placement_macros(const emitter *file, text *out) {
     if (file->owner->options->program_memory)
         return;
+    if (file->layout->aligns_workspace)
+        text_add(out, "\n#ifdef __GNUC__\n#define OCC_ALIGNED __attribute__((aligned(64)))\n"
+                      "#else\n#define OCC_ALIGNED\n#endif\n");
     text_printf(out,
                 "\n#ifdef %1$s_WEIGHTS_SECTION\n"
                 "#define %1$s_PLACED __attribute__((section(%1$s_WEIGHTS_SECTION)))\n"
@@ -49,13 +52,23 @@ void print_section_macro(const emitter *file, text *out) {
                 file->macro_prefix);
 }
 
+static const char *included_bytes(const emitter *file, size_t first, size_t end) {
+    return format(file->ctx, ".incbin \\\"\" %s_WEIGHTS_PATH \"\\\", %zu, %zu\\n",
+                  file->macro_prefix, first, end - first);
+}
+
 void print_embedding(const emitter *file, text *out) {
+    enum { HEADER_ROOM = 64 };
+    const char *parts =
+        included_bytes(file, 0, file->blob_skipped ? HEADER_ROOM : file->blob_bytes);
+    if (file->blob_skipped)
+        parts = format(file->ctx, "%s%s", parts,
+                       included_bytes(file, HEADER_ROOM + file->blob_skipped, file->blob_bytes));
     text_printf(
         out,
         "\n/* The assembler looks in the current folder, then in each -I folder. */\n"
         "#ifndef %1$s_WEIGHTS_PATH\n#define %1$s_WEIGHTS_PATH %3$s\n#endif\n"
-        "#define %1$s_INCLUDED \".balign 64\\n%2$s_weights:\\n.incbin \\\"\" %1$s_WEIGHTS_PATH "
-        "\"\\\", 0, %4$zu\\n\"\n"
+        "#define %1$s_INCLUDED \".balign 64\\n%2$s_weights:\\n%4$s\"\n"
         "#if defined(__GNUC__) && defined(__ELF__)\n"
         "#ifndef %1$s_WEIGHTS_SECTION\n#define %1$s_WEIGHTS_SECTION \".rodata\"\n#endif\n"
         "__asm__(\".pushsection \" %1$s_WEIGHTS_SECTION \", \\\"a\\\"\\n.globl %2$s_weights\\n\"\n"
@@ -70,13 +83,17 @@ void print_embedding(const emitter *file, text *out) {
         "#ifndef %1$s_WEIGHTS_SECTION\n#define %1$s_WEIGHTS_SECTION \".rdata\"\n#endif\n"
         "__asm__(\".section \" %1$s_WEIGHTS_SECTION \", \\\"dr\\\"\\n.globl %2$s_weights\\n\" "
         "%1$s_INCLUDED \".text\");\n"
+        "#elif defined(__clang__) && defined(__wasm__)\n"
+        "__asm__(\".section .rodata.%2$s_weights, \\\"\\\", @\\n.globl %2$s_weights\\n\"\n"
+        "        \".hidden %2$s_weights\\n\" %1$s_INCLUDED \".size %2$s_weights, "
+        "%5$zu\\n.text\");\n"
         "#else\n"
         "#error \"this toolchain cannot embed a file: run onnxcc with --weights source or "
         "--weights external\"\n"
         "#endif\n"
         "extern const unsigned char %2$s_weights[] __asm__(\"%2$s_weights\");\n",
-        file->macro_prefix, file->prefix, string_literal(file->ctx, blob_file_name(file)),
-        file->blob_bytes);
+        file->macro_prefix, file->prefix, string_literal(file->ctx, blob_file_name(file)), parts,
+        file->blob_bytes - file->blob_skipped);
 }
 
 bool begin_constant(const emitter *file, text *out, const char *declarator, const occ_value *x) {

@@ -97,7 +97,7 @@ void print_size_functions(emitter *file, text *out) {
     print_accepts(file, out);
     print_size_function(file, out, "workspace_bytes", file->layout->workspace_bytes);
     for (size_t i = 0; i < port_count(file->owner); i++) {
-        const char *name = format(file->ctx, "%s_count", name_of(file, port_at(file->owner, i)));
+        const char *name = format(file->ctx, "%s_count", label_of(file, port_at(file->owner, i)));
         print_size_function(file, out, name, file->layout->port_counts[i]);
     }
 }

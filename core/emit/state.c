@@ -68,7 +68,7 @@ void find_states(emitter *file) {
 }
 
 static const char *member_of(const emitter *file, const state_pair *pair) {
-    return name_of(file, port_at(file->owner, pair->input));
+    return label_of(file, port_at(file->owner, pair->input));
 }
 
 const char *state_argument(const emitter *file, size_t position) {

@@ -87,7 +87,7 @@ static void append_tensor(writer *self, occ_value *x, const char *elements) {
     static const char padding[ALIGNMENT];
     emitter *file = self->file;
     append(self, padding, -file->blob_bytes % ALIGNMENT);
-    x->position = size_expr(file->owner, (int64_t)file->blob_bytes);
+    x->position = size_expr(file->owner, (int64_t)(file->blob_bytes - file->blob_skipped));
     for (size_t done = 0, size = fixed_bytes(x); done < size; done += PIECE_BYTES) {
         size_t piece = size - done < PIECE_BYTES ? size - done : PIECE_BYTES;
         append(self, elements + done, piece);
@@ -179,10 +179,11 @@ static void begin_blob_file(emitter *file) {
     file->blob_file = begin_output(file->ctx, sibling_path(file, file->blob_extension));
 }
 
-static void finish_blob(writer *self) {
+/* `whole` is the emitter that wrote the block's last tensor. */
+static void finish_blob(writer *self, const emitter *whole) {
     emitter *file = self->file;
-    blob_header header = {MAGIC, FORMAT_VERSION, BYTE_ORDER_MARK, file->blob_identity,
-                          file->blob_bytes};
+    blob_header header = {MAGIC, FORMAT_VERSION, BYTE_ORDER_MARK, whole->blob_identity,
+                          whole->blob_bytes};
     if (file->blob_file) {
         file->blob_name = format(file->ctx, "%s_weights", file->prefix);
         rewrite_output(file->blob_file, 0, &header, sizeof header);
@@ -204,7 +205,7 @@ static void finish_blob(writer *self) {
                 "uint64_t identity, bytes;\n"
                 "} %s_weights_start = {\"%s\", %d, 0x%08x, UINT64_C(0x%016llx), %zu};\n",
                 file->prefix, MAGIC, FORMAT_VERSION, BYTE_ORDER_MARK,
-                (unsigned long long)file->blob_identity, file->blob_bytes);
+                (unsigned long long)whole->blob_identity, whole->blob_bytes);
 }
 
 const char *weights_differ(const emitter *file) {
@@ -213,9 +214,7 @@ const char *weights_differ(const emitter *file) {
 }
 
 static void choose_mode(emitter *file) {
-    double total = 0;
-    EACH (x, file->layout->weights)
-        total += (double)fixed_bytes(*x);
+    double total = weight_bytes_of(file->layout);
     const compile_options *options = file->owner->options;
     bool needs_source = options->program_memory || options->entry;
     bool needs_numbers = options->program_memory || options->weights == WEIGHTS_NUMBERS;
@@ -223,6 +222,8 @@ static void choose_mode(emitter *file) {
     if (needs_source && file->weights > WEIGHTS_SOURCE)
         fail(file->ctx, "%s needs the weights in the C source\nhint: leave out --weights",
              options->entry ? "onnx2c's interface" : "--program-memory");
+    if (file->fallback) /* the caller's code and build are the same on every architecture */
+        file->weights = file->fallback->weights;
     if (file->weights == WEIGHTS_AUTO)
         file->weights = total <= MOST_AUTO_SOURCE || needs_source ? WEIGHTS_SOURCE
                         : total <= MOST_LINKED                    ? WEIGHTS_EMBED
@@ -235,15 +236,30 @@ static void choose_mode(emitter *file) {
              total);
 }
 
-void write_weights(emitter *file) {
+/* A weights file holds the fallback's tensors first, so a microcontroller needs only its start. A
+ * computer that embeds the file leaves those out. */
+static void continue_blob_file(writer *self, const emitter *first) {
+    static const char padding[ALIGNMENT];
+    emitter *file = self->file;
+    file->blob_file = first->blob_file;
+    file->blob_extension = first->blob_extension;
+    file->blob_bytes = first->blob_bytes;
+    file->blob_identity = first->blob_identity;
+    append(self, padding, -file->blob_bytes % ALIGNMENT);
+    file->blob_skipped = file->weights == WEIGHTS_EMBED ? file->blob_bytes - ALIGNMENT : 0;
+}
+
+static writer write_tensors(emitter *file) {
     writer self = {.file = file, .in_source.ctx = file->ctx};
     choose_mode(file);
     if (file->owner->options->program_memory)
         find_kernel_weights(file);
-    print_section_macro(file, &file->weight_definitions);
-    if (file->weights != WEIGHTS_SOURCE)
+    print_placement_macros(file, &file->weight_definitions);
+    if (file->weights != WEIGHTS_SOURCE && file->fallback)
+        continue_blob_file(&self, file->fallback);
+    else if (file->weights != WEIGHTS_SOURCE)
         begin_blob_file(file);
-    if (file->has_blob)
+    if (file->has_blob && file->blob_bytes == 0)
         append(&self, &(blob_header){0}, sizeof(blob_header));
     EACH (x, file->layout->weights) {
         file->owner->current_node = (*x)->producer;
@@ -252,6 +268,14 @@ void write_weights(emitter *file) {
         write_weight(&self, *x);
     }
     file->owner->current_node = NULL;
+    return self;
+}
+
+void write_weights(emitter *file) {
+    writer first = file->fallback ? write_tensors(file->fallback) : (writer){0};
+    writer own = write_tensors(file);
+    if (first.file && first.file->has_blob)
+        finish_blob(&first, file->blob_file ? file : first.file);
     if (file->has_blob)
-        finish_blob(&self);
+        finish_blob(&own, file);
 }

@@ -125,3 +125,10 @@ plan make_plan(program *owner) {
     bound_indices(owner, &result);
     return result;
 }
+
+double weight_bytes_of(const plan *layout) {
+    double total = 0;
+    EACH (x, layout->weights)
+        total += (double)fixed_bytes(*x);
+    return total;
+}

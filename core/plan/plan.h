@@ -19,6 +19,15 @@ typedef struct {
     expr_list rough_indices;   /* floats that it must hold too, to be checked in this order */
 } plan;
 
+typedef struct planned_model {
+    program *owner;
+    plan layout;
+    const struct planned_model *fallback; /* for other architectures than its target's, or NULL */
+} planned_model;
+
+/* Of the constants that it stores, with equal ones counted apart. */
+double weight_bytes_of(const plan *layout);
+
 /* Sets each workspace buffer's `position`. */
 plan make_plan(program *owner);
 

@@ -4,12 +4,22 @@
 
 #include <onnxcc/kernel.h>
 
+/* Sources for one of several instruction sets, among which the C preprocessor chooses. */
+typedef struct occ_choice {
+    const char *condition OCC_OR_ZERO; /* of an #if; NULL for the last, which is plain C */
+    const occ_source *const *sources OCC_OR_ZERO;
+} occ_choice;
+
 /* One of the CPUs that a target chooses among at run time. All share the packed weights. */
 typedef struct occ_variant {
     const char *name OCC_OR_ZERO;     /* an identifier */
     const char *features OCC_OR_ZERO; /* as gcc names them, with commas between: "avx2,fma" */
     const occ_source *const *sources OCC_OR_ZERO;
     int lanes OCC_OR_ZERO;
+    /* For the first variant: NULL, or what comes before `sources`, ending with a zeroed entry. */
+    const occ_choice *choices OCC_OR_ZERO;
+    /* For the second: NULL, or the #if under which it and all later ones can be built. */
+    const char *condition OCC_OR_ZERO;
 } occ_variant;
 
 typedef struct occ_target {
@@ -39,6 +49,10 @@ typedef struct occ_target {
     /* NULL, or in place of `sources`: the first runs anywhere, and each needs all that the one
      * before does. They end with a zeroed entry. */
     const occ_variant *variants OCC_OR_ZERO;
+    /* NULL, or the #if that tells the architectures that this target is for. A model that is small
+     * enough for a microcontroller is then compiled for `fallback` too, which serves all others. */
+    const char *architectures OCC_OR_ZERO;
+    const char *fallback OCC_OR_ZERO;
 } occ_target;
 
 /* The target in use. `generic` exists even when no plugin provides it. */

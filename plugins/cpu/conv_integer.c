@@ -1,15 +1,8 @@
 /* Layers of codes by the vector kernels. */
-#include <string.h>
-
 #include "integer_conv.h"
 #include "integer_depthwise.h"
 #include "integer_layer.h"
 #include "integer_pack.h"
-
-/* Arm's dot product takes signed codes, and x86's unsigned ones. */
-static bool wants_signed_codes(const occ_node *node) {
-    return !strcmp(occ_target_of(node)->base, "neon");
-}
 
 static occ_value *in_float_steps(occ_node *node, const integer_layer *layer, occ_value *x,
                                  occ_value *zero) {
@@ -65,10 +58,9 @@ occ_value *convolve_codes(occ_node *node, const integer_layer *layer) {
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
     call_in_parts(node, conv_work(c, y) / 2, image, &integer_conv_kernel, occ_writes_at(y, image),
                   occ_reads_strided(c->x, image), occ_reads(w), occ_reads(layer->w_zero),
-                  occ_reads(starts_of(node, layer, wants_signed_codes(node))),
+                  occ_reads(c->bias), occ_reads(filter_sums(node, layer)),
                   occ_reads(layer->factors), occ_scratch(node, OCC_UINT8, occ_plus(capacity, 3)),
-                  occ_pass(capacity),
-                  pass_code_terms(node, layer, wants_signed_codes(node), are_small(node, w)),
+                  occ_pass(capacity), pass_code_terms(node, layer, false, are_small(node, w)),
                   pass_conv_shape(node, c));
     return y;
 }

@@ -33,7 +33,7 @@ occ_arg *pass_code_terms(occ_node *node, const integer_layer *layer, bool as_sig
         OCC_MEMBER(code_terms, has_small_weights, occ_size(node, has_small_weights)));
 }
 
-occ_value *starts_of(occ_node *node, const integer_layer *layer, bool as_signed) {
+occ_value *filter_sums(occ_node *node, const integer_layer *layer) {
     const convolution *c = &layer->c;
     occ_shape row = OCC_AXES(occ_size(node, c->filters));
     int64_t depth = occ_estimate(occ_count(c->w)) / c->filters;
@@ -41,10 +41,17 @@ occ_value *starts_of(occ_node *node, const integer_layer *layer, bool as_signed)
     occ_call(node, &sum_filters_kernel, occ_writes(sums), occ_reads(c->w),
              pass_size(node, c->filters), pass_size(node, depth));
     occ_index at = occ_index_over(node, row);
-    occ_expr *sum = occ_sub(occ_load(sums, at),
-                            occ_times(per_filter(layer->w_zero, at.at[0], OCC_INT32), depth));
+    return occ_formula(node, at,
+                       occ_sub(occ_load(sums, at),
+                               occ_times(per_filter(layer->w_zero, at.at[0], OCC_INT32), depth)));
+}
+
+occ_value *starts_of(occ_node *node, const integer_layer *layer, bool as_signed) {
+    occ_value *sums = filter_sums(node, layer);
+    occ_index at = occ_index_over(node, occ_shape_of(sums));
     occ_expr *zero = occ_plus(layer->x_zero, code_offset(layer, as_signed));
-    return occ_formula(node, at, occ_sub(occ_load(c->bias, at), occ_mul(zero, sum)));
+    return occ_formula(node, at,
+                       occ_sub(occ_load(layer->c.bias, at), occ_mul(zero, occ_load(sums, at))));
 }
 
 occ_value *multipliers_for_one_shift(occ_node *node, occ_value *factors, int *shift) {

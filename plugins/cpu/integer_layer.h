@@ -24,6 +24,8 @@ occ_expr *per_filter(occ_value *x, occ_expr *filter, occ_type type);
 int64_t code_offset(const integer_layer *layer, bool as_signed);
 occ_arg *pass_code_terms(occ_node *node, const integer_layer *layer, bool as_signed,
                          bool has_small_weights);
+/* sum(w - w_zero) */
+occ_value *filter_sums(occ_node *node, const integer_layer *layer);
 /* bias - x_zero * sum(w - w_zero) */
 occ_value *starts_of(occ_node *node, const integer_layer *layer, bool as_signed);
 /* One shift, of `*shift` at most, serves all filters. NULL if that would round some filter's factor

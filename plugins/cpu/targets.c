@@ -8,6 +8,7 @@
 #include "vec_avx2_source.h"
 #include "vec_avx512_source.h"
 #include "vec_f16c_source.h"
+#include "vec_four_lanes_source.h"
 #include "vec_generic_source.h"
 #include "vec_halves_source.h"
 #include "vec_helium_source.h"
@@ -17,6 +18,7 @@
 #include "vec_integer_neon_source.h"
 #include "vec_integer_portable_source.h"
 #include "vec_integer_sse2_source.h"
+#include "vec_integer_wasm_source.h"
 #include "vec_math_source.h"
 #include "vec_neon_source.h"
 #include "vec_packing_source.h"
@@ -24,6 +26,7 @@
 #include "vec_scalar_fpu_source.h"
 #include "vec_sse2_source.h"
 #include "vec_vnni_source.h"
+#include "vec_wasm_source.h"
 #include "vec_wide_packing_source.h"
 
 static const char *best_for_this_cpu(void) {
@@ -49,19 +52,70 @@ static const char *best_for_this_cpu(void) {
 #define CORTEX_SHAPES(core) &core##_source_0, &core##_source_1, &core##_source_2, &core##_source_3
 #define AVX512 "avx2,fma,avx512f,avx512dq,avx512bw,avx512vl"
 
+#define LIST_OF(...)                                                                               \
+    (const occ_source *const[]) {                                                                  \
+        __VA_ARGS__, NULL                                                                          \
+    }
+#define SSE2 &vec_sse2_source, &vec_integer_sse2_source, &vec_halves_source
+#define NEON &vec_neon_source, &vec_integer_neon_source
+#define SIMD128 &vec_wasm_source, &vec_integer_wasm_source, &vec_halves_source
+/* Older compilers lack VNNI, and clang for MSVC has nothing to ask the CPU with. */
+#define GNU_X86_64                                                                                 \
+    "defined(__x86_64__) && defined(__SSE2__) && (__GNUC__ >= 9 || defined(__clang__)) && "        \
+    "!defined(_MSC_VER)"
+
+static const occ_choice vectors_of_128_bits[] = {
+    {"defined(__x86_64__) && defined(__SSE2__)", LIST_OF(&vec_hints_source, SSE2)},
+    {"defined(__aarch64__) && defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)",
+     LIST_OF(&vec_hints_source, NEON)},
+    {"defined(__wasm_simd128__)", LIST_OF(&vec_hints_source, SIMD128)},
+    {NULL, LIST_OF(&vec_hints_source, &vec_four_lanes_source, &vec_portable_source,
+                   &vec_integer_portable_source, &vec_halves_source)},
+    {0}};
+
+#define WIDER_X86_VARIANTS(when)                                                                   \
+    {.name = "avx2",                                                                               \
+     .features = "avx2,fma",                                                                       \
+     .sources = SHARING_WEIGHTS(&vec_avx2_source, &vec_integer_avx2_source, &vec_halves_source),   \
+     .lanes = 8,                                                                                   \
+     .condition = (when)},                                                                         \
+        {.name = "avx512",                                                                         \
+         .features = AVX512,                                                                       \
+         .sources = SHARING_WEIGHTS(&vec_avx512_source, &vec_integer_avx512_source),               \
+         .lanes = 16},                                                                             \
+    {                                                                                              \
+        .name = "vnni", .features = AVX512 ",avx512vnni",                                          \
+        .sources =                                                                                 \
+            SHARING_WEIGHTS(&vec_vnni_source, &vec_avx512_source, &vec_integer_avx512_source),     \
+        .lanes = 16                                                                                \
+    }
+
+static const occ_variant portable_variants[] = {
+    {.name = "baseline",
+     .sources = LIST_OF(&vec_wide_packing_source, &vec_math_source),
+     .lanes = 4,
+     .choices = vectors_of_128_bits},
+    WIDER_X86_VARIANTS(GNU_X86_64),
+    {0}};
+
 static const occ_variant x86_variants[] = {
-    {"sse2", "sse2",
-     SHARING_WEIGHTS(&vec_sse2_source, &vec_integer_sse2_source, &vec_halves_source), 4},
-    {"avx2", "avx2,fma",
-     SHARING_WEIGHTS(&vec_avx2_source, &vec_integer_avx2_source, &vec_halves_source), 8},
-    {"avx512", AVX512, SHARING_WEIGHTS(&vec_avx512_source, &vec_integer_avx512_source), 16},
-    {"vnni", AVX512 ",avx512vnni",
-     SHARING_WEIGHTS(&vec_vnni_source, &vec_avx512_source, &vec_integer_avx512_source), 16},
+    {.name = "sse2", .features = "sse2", .sources = SHARING_WEIGHTS(SSE2), .lanes = 4},
+    WIDER_X86_VARIANTS(NULL),
     {0}};
 
 static const occ_target targets[] = {
+    {.name = "portable",
+     .about = "any C99 compiler, and tuned wherever it is built",
+     .vector_formulas = true,
+     .is_large = true,
+     .lanes = 16,
+     .registers = 32,
+     .variants = portable_variants,
+     .architectures = "defined(__x86_64__) || defined(_M_X64) || defined(__aarch64__) || "
+                      "defined(_M_ARM64) || defined(__wasm32__)",
+     .fallback = "generic"},
     {.name = "generic",
-     .about = "portable C99",
+     .about = "plain C99, and nothing else",
      .sources = SOURCES(&vec_generic_source, &vec_portable_source, &vec_integer_portable_source,
                         &vec_halves_source),
      .lanes = 8,
@@ -92,11 +146,19 @@ static const occ_target targets[] = {
      .variants = x86_variants},
     {.name = "neon",
      .about = "64-bit Arm",
-     .sources = SOURCES(&vec_neon_source, &vec_integer_neon_source),
+     .sources = SOURCES(NEON),
      .vector_formulas = true,
      .is_large = true,
      .lanes = 4,
      .registers = 32},
+    {.name = "wasm",
+     .about = "WebAssembly with SIMD128",
+     .compiler_flags = "-msimd128",
+     .sources = SOURCES(SIMD128),
+     .vector_formulas = true,
+     .is_large = true,
+     .lanes = 4,
+     .registers = 16},
     {.name = "cortex-m4",
      .about = "Arm Cortex-M4, M7 and M33, with the DSP extension",
      .compiler_flags = "-mcpu=cortex-m4 -mthumb -mfpu=fpv4-sp-d16 -mfloat-abi=hard",

@@ -127,6 +127,8 @@ def save_model(model: onnx.ModelProto | Path) -> Path:
 
 
 def compile_model(model: onnx.ModelProto | Path, *options: object) -> Compiled:
+    """For `generic` unless the options name a target, since that is the quickest to build."""
     source = fresh_folder("code") / "model.c"
+    options = options if "--target" in options else ("--target", "generic", *options)
     summary = onnxcc(save_model(model), "-o", source, *options).stdout
     return Compiled(source, summary, onnx.GraphProto() if isinstance(model, Path) else model.graph)

@@ -7,6 +7,9 @@
 #include "optimise/optimise.h"
 #include "resolve/resolve.h"
 
+/* Every variant of a longer graph would cost the C compiler minutes. */
+enum { MOST_NODES_FOR_VARIANTS = 30000 };
+
 /* With no kernels: each step is a formula. */
 static const occ_target plain = {
     .name = "generic", .about = "portable C99", .base = "generic", .lanes = 1};
@@ -48,20 +51,34 @@ static occ_target *complete_target(const registry *plugins, const occ_target *gi
     return whole;
 }
 
+/* The first target that has a fallback is for those who name none. */
+static const char *default_target(const registry *plugins) {
+    EACH (each, plugins->targets)
+        if ((*each)->fallback)
+            return (*each)->name;
+    return plain.name;
+}
+
+static const occ_target *fallback_of(const registry *plugins, const occ_target *target) {
+    return complete_target(plugins, find_target(plugins, target->fallback), 0);
+}
+
 static const occ_target *choose_target(const registry *plugins, const compile_options *options) {
-    const occ_target *target = find_target(plugins, options->target ? options->target : plain.name);
+    const char *name = options->target ? options->target : default_target(plugins);
+    const occ_target *target = complete_target(plugins, find_target(plugins, name), 0);
+    /* These options are for microcontrollers. */
+    if (target->fallback && (options->max_ram || options->program_memory))
+        target = fallback_of(plugins, target);
     if (options->program_memory && strcmp(target->name, plain.name) != 0)
         fail(plugins->ctx, "--program-memory is for the target generic, and not %s", target->name);
-    if (options->program_memory)
-        return &plain;
-    return complete_target(plugins, target, 0);
+    return options->program_memory ? &plain : target;
 }
 
 static planned_model plan_from(const program *blank, const occ_graph *graph) {
     program *resolved = resolve_model(blank, graph);
     note_progress(blank->ctx, "optimising", -1);
     optimise(resolved);
-    return (planned_model){resolved, make_plan(resolved)};
+    return (planned_model){resolved, make_plan(resolved), NULL};
 }
 
 /* Asks the plugins for ever smaller tensors. The limits do not depend on what is allowed, so the
@@ -83,6 +100,23 @@ static planned_model plan_within_ram(program blank, const occ_graph *graph) {
     return best;
 }
 
+/* Packing for a computer can make weights many times larger, so only the second plan tells whether
+ * they suit a microcontroller. */
+static planned_model plan_with_fallback(program blank, const occ_graph *graph) {
+    enum { SMALL_BYTES = 5 << 18, MOST_GROWTH = 24 };
+    context *ctx = blank.ctx;
+    planned_model tuned = plan_from(&blank, graph);
+    if (weight_bytes_of(&tuned.layout) > (double)MOST_GROWTH * SMALL_BYTES)
+        return tuned;
+    size_t warnings = diagnostic_count(ctx);
+    blank.target = fallback_of(blank.plugins, blank.target);
+    planned_model small = plan_from(&blank, graph);
+    keep_diagnostics(ctx, warnings);
+    if (weight_bytes_of(&small.layout) <= SMALL_BYTES)
+        tuned.fallback = duplicate(ctx, &small, sizeof small);
+    return tuned;
+}
+
 planned_model plan_model(registry *plugins, const compile_options *options) {
     context *ctx = plugins->ctx;
     const occ_target *target = choose_target(plugins, options);
@@ -93,5 +127,11 @@ planned_model plan_model(registry *plugins, const compile_options *options) {
     survey_model(plugins, options, graph);
     program blank = {
         .ctx = ctx, .options = options, .file = file, .plugins = plugins, .target = target};
-    return options->max_ram ? plan_within_ram(blank, graph) : plan_from(&blank, graph);
+    if (target->fallback && !options->target && graph->nodes.count > MOST_NODES_FOR_VARIANTS)
+        blank.target = fallback_of(plugins, target);
+    if (options->max_ram)
+        return plan_within_ram(blank, graph);
+    return blank.target->fallback && options->output_path && !options->is_timed
+               ? plan_with_fallback(blank, graph)
+               : plan_from(&blank, graph);
 }

@@ -5,11 +5,6 @@
 #include "plan/plan.h"
 #include "registry/registry.h"
 
-typedef struct {
-    program *owner;
-    plan layout;
-} planned_model;
-
 planned_model plan_model(registry *plugins, const compile_options *options);
 
 #endif

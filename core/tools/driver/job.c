@@ -158,7 +158,7 @@ static compile_options *passing_options(const call *current, const char *source)
 
 static const char *compile_with(const call *current, const compile_options *options) {
     planned_model model = plan_model(load_chosen_plugins(current), options);
-    return emit_program(model.owner, &model.layout);
+    return emit_program(&model);
 }
 
 static void compile(call *current) {
@@ -181,7 +181,7 @@ static void compile_as_onnx2c(call *current) {
     compile_options *options = passing_options(current, "entry.c");
     options->entry = &current->job->chosen.entry;
     planned_model model = plan_model(load_chosen_plugins(current), options);
-    current->report = emit_entry(model.owner, &model.layout);
+    current->report = emit_entry(&model);
 }
 
 onnxcc_status onnxcc_compile_as_onnx2c(onnxcc_job *job, const char *model) {
@@ -256,7 +256,7 @@ static void bench(call *current) {
     compile_options *options = passing_options(current, scratch_path(folder, "model.c"));
     options->is_timed = true;
     planned_model model = plan_model(load_chosen_plugins(current), options);
-    emit_program(model.owner, &model.layout);
+    emit_program(&model);
     current->report =
         bench_program(folder, model.owner, &model.layout,
                       (bench_options){current->arguments[1], chosen->seconds, chosen->json});

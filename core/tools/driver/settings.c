@@ -262,7 +262,7 @@ static const option_rule rules[] = {
     {{"--channels-last", "INPUT", "take an image with its channels last; repeatable",
       ONNXCC_FOR_MODELS},
      .set = add_channels_last},
-    {{"--target", "TARGET", "generic (default: portable C99), native, or a CPU such as avx2",
+    {{"--target", "TARGET", "portable (the default), generic, native, or a CPU such as avx2",
       ONNXCC_FOR_MODELS},
      MEMBER(compile.target)},
     {{"--threads", "N", "split heavy loops with OpenMP (default: 1, without it)",

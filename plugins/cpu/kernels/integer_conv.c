@@ -11,7 +11,7 @@
 typedef struct {
     void *y;
     const int8_t *w, *w_zero;
-    const int32_t *starts;
+    const int32_t *bias, *filter_sums;
     const float *factors;
     const code_terms *terms;
     const conv_shape *shape;
@@ -98,11 +98,12 @@ static void store_sums(const integer_job *job, sum_tile sums, const int32_t *win
     const ptrdiff_t y_zero = job->terms->y_zero, row_step = job->shape->out_channels;
     const vf low = vf_splat(job->shape->low - (float)y_zero);
     const vf high = vf_splat(job->shape->high - (float)y_zero);
-    const vi zero = vi_splat((int32_t)y_zero);
+    const vi zero = vi_splat((int32_t)y_zero), less_x_zero = vi_splat((int32_t)-job->terms->x_zero);
     for (ptrdiff_t c = 0; c < filters.end - filters.first; c += VF_LANES) {
         const ptrdiff_t filter = filters.first + c,
                         n = smaller_size(filters.end - filter, VF_LANES);
-        const vi start = vi_load_n(job->starts + filter, n);
+        const vi start = vi_add(vi_load_n(job->bias + filter, n),
+                                vi_mul(vi_load_n(job->filter_sums + filter, n), less_x_zero));
         if (job->w_zero) {
             const vi offset = vi_mul(vi_load_int8_n(job->w_zero + filter, n), vi_splat(-1));
             for (ptrdiff_t r = 0; r < rows; r++)
@@ -183,14 +184,19 @@ static void multiply_band(integer_job *job, const uint8_t *codes, const image_ba
         multiply_windows(job, count, pixel);
 }
 
-/* See conv_shape and code_terms. `w` is from pack_strips, and `w_zero` may be NULL. Each sum begins
- * at its filter's `starts`, which make up for x_zero. With `factors` the results are codes;
+/* See conv_shape, and code_terms, which make the input unsigned. `w` is from pack_strips, `w_zero`
+ * may be NULL, and `filter_sums` are those of w - w_zero. With `factors` the results are codes;
  * without, they are the int32 sums. `scratch` has `capacity` bytes, which hold a window, and three
  * more. */
 static VF_SHARED void integer_conv(void *y, const void *x, const int8_t *w, const int8_t *w_zero,
-                                   const int32_t *starts, const float *factors, uint8_t *scratch,
-                                   ptrdiff_t capacity, const code_terms *terms,
-                                   const conv_shape *shape, ptrdiff_t part, ptrdiff_t parts) {
+                                   const int32_t *bias, const int32_t *filter_sums,
+                                   const float *factors, uint8_t *scratch, ptrdiff_t capacity,
+                                   const code_terms *given, const conv_shape *shape, ptrdiff_t part,
+                                   ptrdiff_t parts) {
+    /* Arm's dot product takes signed codes. */
+    code_terms own = *given, *const terms = &own;
+    own.flip ^= VI_SIGNED_CODES ? 128 : 0;
+    own.x_zero -= VI_SIGNED_CODES ? 128 : 0;
     const ptrdiff_t channels = shape->channels / shape->groups;
     const ptrdiff_t filters = shape->out_channels / shape->groups;
     const ptrdiff_t run_taps = taps_in_run(shape->kernel_width, shape->dilation_x);
@@ -198,7 +204,8 @@ static VF_SHARED void integer_conv(void *y, const void *x, const int8_t *w, cons
                             rounded_up(run_taps * channels, 4);
     const image_share share = share_image(shape, filters, part, parts);
     integer_job job;
-    job.y = y, job.w_zero = w_zero, job.starts = starts, job.factors = factors;
+    job.y = y, job.w_zero = w_zero, job.bias = bias, job.filter_sums = filter_sums,
+    job.factors = factors;
     job.terms = terms, job.shape = shape, job.filters = share.filters;
     for (ptrdiff_t group = 0; group < shape->groups; group++) {
         job.w = w + group * rounded_up(filters, STRIP_FILTERS) * depth;

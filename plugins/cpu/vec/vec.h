@@ -21,6 +21,10 @@
 #include "vec_sse2.h"
 #include "vec_integer_sse2.h"
 #include "vec_halves.h"
+#elif defined(__wasm_simd128__)
+#include "vec_wasm.h"
+#include "vec_integer_wasm.h"
+#include "vec_halves.h"
 #elif defined(__aarch64__)
 #include "vec_neon.h"
 #include "vec_integer_neon.h"

@@ -3,6 +3,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#define VI_SIGNED_CODES 0
+
 typedef __m256i vi;
 
 static inline __m128i vi_first_bytes(const void *p, ptrdiff_t n) {

@@ -3,6 +3,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#define VI_SIGNED_CODES 0
+
 typedef __m512i vi;
 
 /* clang-format off */

@@ -7,6 +7,8 @@
 #error "the NEON kernels need little-endian order: run onnxcc with --target generic"
 #endif
 
+#define VI_SIGNED_CODES 1
+
 typedef int32x4_t vi;
 
 static inline uint8x8_t vi_first_bytes(const void *p, ptrdiff_t n) {

@@ -2,6 +2,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#define VI_SIGNED_CODES 0
+
 typedef struct {
     int32_t lane[VF_LANES];
 } vi;

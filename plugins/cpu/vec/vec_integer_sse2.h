@@ -1,7 +1,9 @@
 /* Vectors of 4 int32s on any x86-64 CPU, and their products of bytes. */
-#include <immintrin.h>
+#include <emmintrin.h>
 #include <stdint.h>
 #include <string.h>
+
+#define VI_SIGNED_CODES 0
 
 typedef __m128i vi;
 

@@ -1,5 +1,5 @@
 /* Vectors of 4 floats on any x86-64 CPU. docs/targets.md describes each function. */
-#include <immintrin.h>
+#include <emmintrin.h>
 #include <stdbool.h>
 #include <stddef.h>
 
