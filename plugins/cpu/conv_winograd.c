@@ -62,7 +62,7 @@ static occ_value *sampled_filters(occ_node *node, const convolution *c, int64_t 
     occ_value *packed = occ_tensor(node, OCC_FLOAT, OCC_AXES(occ_size(node, count)));
     occ_call(node, &pack_winograd_kernel, occ_writes(packed), occ_reads(c->w),
              pass_size(node, c->filters), pass_size(node, c->channels), pass_size(node, tile),
-             pass_size(node, panel_of(node)), pass_size(node, lanes_of(node)));
+             pass_size(node, strip_of(node)), pass_size(node, lanes_of(node)));
     return packed;
 }
 

@@ -103,7 +103,7 @@ occ_value *packed_filters(occ_node *node, const convolution *c) {
     occ_call(node, &pack_filters_kernel, occ_writes(packed), occ_reads(c->w),
              pass_size(node, c->groups), pass_size(node, filters),
              pass_size(node, c->channels / c->groups), pass_size(node, taps),
-             pass_size(node, panel_of(node)), pass_size(node, lanes_of(node)));
+             pass_size(node, strip_of(node)), pass_size(node, lanes_of(node)));
     return packed;
 }
 

@@ -49,15 +49,14 @@ narrow_weights narrow_weights_behind(occ_value *w, bool is_transposed) {
 
 static narrow_operands shape_and_scratch(occ_node *node, const narrow_weights *w, int64_t depth,
                                          int64_t columns) {
-    /* A pass may be rounded up by a vector's rows; see run_deep_panel. */
-    int64_t rows =
-        smaller_size(depth, PASS_VECTORS * lanes_of(node) / panel_of(node) + lanes_of(node));
     columns = rounded_up(columns, lanes_of(node));
-    return (narrow_operands){
-        .scratch = occ_scratch(node, OCC_FLOAT,
-                               occ_size(node, rows * smaller_size(columns, panel_of(node)))),
-        .shape = occ_pass_struct(node, narrow_shape, FIXED(format, w->format), FIXED(depth, depth),
-                                 FIXED(columns, columns), FIXED(block, w->block))};
+    /* A pass may be rounded up by a vector's rows; see run_deep_panel. */
+    int64_t floats = smaller_size(depth * smaller_size(columns, panel_of(node)),
+                                  (PASS_VECTORS + panel_of(node)) * lanes_of(node));
+    return (narrow_operands){.scratch = occ_scratch(node, OCC_FLOAT, occ_size(node, floats)),
+                             .shape = occ_pass_struct(node, narrow_shape, FIXED(format, w->format),
+                                                      FIXED(depth, depth), FIXED(columns, columns),
+                                                      FIXED(block, w->block))};
 }
 
 narrow_operands narrow_operands_from(occ_node *node, const narrow_weights *w, occ_value *packed,
@@ -106,7 +105,7 @@ narrow_operands narrow_matrix_operands(occ_node *node, const narrow_weights *w, 
         occ_expr *each = occ_size(node, w->format == NARROW_NIBBLES ? 2 : 1);
         occ_value *codes = occ_tensor(node, OCC_UINT8, OCC_AXES(occ_div(occ_count(packed), each)));
         occ_call(node, &pack_codes_kernel, occ_writes(codes), occ_reads(packed), made.shape,
-                 pass_size(node, panel_of(node)), pass_size(node, code_offset_of(w)));
+                 pass_size(node, strip_of(node)), pass_size(node, code_offset_of(w)));
         made.codes = occ_reads(codes);
         made.scales = parameters_of(node, w, 1);
         made.zeros = parameters_of(node, w, 2);

@@ -24,10 +24,10 @@
 #include "vec_packing_source.h"
 #include "vec_portable_source.h"
 #include "vec_scalar_fpu_source.h"
+#include "vec_shared_packing_source.h"
 #include "vec_sse2_source.h"
 #include "vec_vnni_source.h"
 #include "vec_wasm_source.h"
-#include "vec_wide_packing_source.h"
 
 static const char *best_for_this_cpu(void) {
 #if defined(__x86_64__)
@@ -47,7 +47,7 @@ static const char *best_for_this_cpu(void) {
         &vec_hints_source, __VA_ARGS__, packing, &vec_math_source, NULL                            \
     }
 #define SOURCES(...) SOURCES_WITH(&vec_packing_source, __VA_ARGS__)
-#define SHARING_WEIGHTS(...) SOURCES_WITH(&vec_wide_packing_source, __VA_ARGS__)
+#define SHARING_WEIGHTS(...) SOURCES_WITH(&vec_shared_packing_source, __VA_ARGS__)
 /* The four headers that assembly.h and cortex_shapes.h amount to. */
 #define CORTEX_SHAPES(core) &core##_source_0, &core##_source_1, &core##_source_2, &core##_source_3
 #define AVX512 "avx2,fma,avx512f,avx512dq,avx512bw,avx512vl"
@@ -92,7 +92,7 @@ static const occ_choice vectors_of_128_bits[] = {
 
 static const occ_variant portable_variants[] = {
     {.name = "baseline",
-     .sources = LIST_OF(&vec_wide_packing_source, &vec_math_source),
+     .sources = LIST_OF(&vec_shared_packing_source, &vec_math_source),
      .lanes = 4,
      .choices = vectors_of_128_bits},
     WIDER_X86_VARIANTS(GNU_X86_64),

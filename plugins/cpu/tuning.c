@@ -50,7 +50,7 @@ occ_value *packed_matrices(occ_node *node, occ_value *b) {
     occ_call_over(node, batch, &pack_panels_kernel, occ_writes_at(packed, batch),
                   occ_reads_strided(b, batch), occ_pass(depth), occ_pass(columns),
                   occ_pass(occ_stride(b, rank - 2)), occ_pass(occ_stride(b, rank - 1)),
-                  pass_size(node, panel_of(node)), pass_size(node, lanes_of(node)));
+                  pass_size(node, strip_of(node)), pass_size(node, lanes_of(node)));
     return packed;
 }
 

@@ -10,9 +10,14 @@ static inline int64_t lanes_of(const occ_node *node) {
     return occ_target_of(node)->lanes;
 }
 
-/* PANEL_WIDTH in kernels/tile.c. */
+/* The widest PANEL_WIDTH, in kernels/tile.c. */
 static inline int64_t panel_of(const occ_node *node) {
     return lanes_of(node) * (occ_target_of(node)->registers / 8);
+}
+
+/* PACK_WIDTH. */
+static inline int64_t strip_of(const occ_node *node) {
+    return occ_target_of(node)->variants ? lanes_of(node) : panel_of(node);
 }
 
 /* Portable code may be meant for a microcontroller, so it spends little memory on speed. */

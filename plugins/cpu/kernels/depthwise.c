@@ -30,7 +30,7 @@ static VF_TEMPLATE void add_taps(vf sums[], const float *x, const float *w, ptrd
         weights[tap] = vf_load(w + tap * w_step);
     VF_UNROLL
     for (int at = 0; at < (DEPTHWISE_TILE - 1) * stride + taps; at++) {
-        const vf input = vf_load(x + at * PACK_WIDTH);
+        const vf input = vf_load(x + at * GROUP_WIDTH);
         VF_UNROLL
         for (int tap = 0; tap < taps; tap++) {
             const int output = (at - tap) / stride;
@@ -44,11 +44,11 @@ static VF_TEMPLATE void add_taps(vf sums[], const float *x, const float *w, ptrd
 static VF_TEMPLATE void add_any_taps(vf sums[], const float *x, const float *w, ptrdiff_t w_step,
                                      const conv_shape *shape) {
     for (ptrdiff_t tap = 0; tap < shape->kernel_width; tap++) {
-        const float *first = x + tap * shape->dilation_x * PACK_WIDTH;
+        const float *first = x + tap * shape->dilation_x * GROUP_WIDTH;
         const vf weight = vf_load(w + tap * w_step);
         VF_UNROLL
         for (int i = 0; i < DEPTHWISE_TILE; i++)
-            sums[i] = vf_fma(vf_load(first + i * shape->stride_x * PACK_WIDTH), weight, sums[i]);
+            sums[i] = vf_fma(vf_load(first + i * shape->stride_x * GROUP_WIDTH), weight, sums[i]);
     }
 }
 
@@ -57,21 +57,22 @@ static VF_TEMPLATE void filter_tile_of(float *y, ptrdiff_t y_step, const float *
                                        const float *w, const float *bias, const image_band *band,
                                        const conv_shape *shape, int taps, int stride) {
     const ptrdiff_t channels = band->channels;
-    const ptrdiff_t row_step = shape->dilation_y * band->columns * PACK_WIDTH;
-    const ptrdiff_t w_step = rounded_up(channels, PACK_LANES), w_row = shape->kernel_width * w_step;
+    const ptrdiff_t row_step = shape->dilation_y * band->columns * GROUP_WIDTH;
+    const ptrdiff_t w_step = packed_step(0, channels), w_row = shape->kernel_width * w_step;
     const vf low = vf_splat(shape->low), high = vf_splat(shape->high);
     for (ptrdiff_t c = 0; c < channels; c += VF_LANES) {
         const ptrdiff_t lanes = smaller_size(channels - c, VF_LANES);
         const vf start = bias ? vf_load_n(bias + c, lanes) : vf_splat(0);
+        const float *filter = w + place_in_group(c, shape->kernel_height * w_row);
         vf sums[DEPTHWISE_TILE];
         VF_UNROLL
         for (int i = 0; i < DEPTHWISE_TILE; i++)
             sums[i] = start;
         for (ptrdiff_t row = 0; row < shape->kernel_height; row++) {
             if (taps > 0)
-                add_taps(sums, x + row * row_step + c, w + row * w_row + c, w_step, taps, stride);
+                add_taps(sums, x + row * row_step + c, filter + row * w_row, w_step, taps, stride);
             else
-                add_any_taps(sums, x + row * row_step + c, w + row * w_row + c, w_step, shape);
+                add_any_taps(sums, x + row * row_step + c, filter + row * w_row, w_step, shape);
         }
         VF_UNROLL
         for (int i = 0; i < DEPTHWISE_TILE; i++)
@@ -112,7 +113,7 @@ static void filter_band(const depthwise_job *job, const image_band *band, ptrdif
             const float *pixel = band_pixel(band, (top - lines.first) * shape->stride_y,
                                             (left - line.first) * shape->stride_x);
             if (job->store) {
-                filter_tile(job->y, PACK_WIDTH, pixel, count, w, bias, band, shape);
+                filter_tile(job->y, GROUP_WIDTH, pixel, count, w, bias, band, shape);
                 job->store(job, job->y, at, count, band->channels);
                 continue;
             }
@@ -146,16 +147,16 @@ static VF_SHARED void filter_image(const depthwise_job *job, float *scratch, con
     const conv_shape *shape = job->shape;
     const work_share share = share_work(shape->out_height, shape->out_height * shape->out_width,
                                         shape->channels, part, parts);
-    for (ptrdiff_t c = share.columns.first; c < share.columns.end; c += PACK_WIDTH) {
+    for (ptrdiff_t c = share.columns.first; c < share.columns.end; c += GROUP_WIDTH) {
         for (ptrdiff_t left = 0; left < shape->out_width; left += most->columns) {
             const index_range line = {left, smaller_size(left + most->columns, shape->out_width)};
-            const ptrdiff_t channels = smaller_size(shape->channels - c, PACK_WIDTH);
+            const ptrdiff_t channels = smaller_size(shape->channels - c, GROUP_WIDTH);
             const image_band band = {
                 .data = scratch,
                 .left = left * shape->stride_x - shape->pad_left,
                 .columns = columns_read(shape, rounded_up(line.end - left, DEPTHWISE_TILE)),
                 .channels = channels,
-                .pixel_step = PACK_WIDTH};
+                .pixel_step = GROUP_WIDTH};
             filter_downwards(job, band, c, share.rows, line, most->rows);
         }
     }
@@ -191,7 +192,7 @@ static void depthwise_with_gaps(float *y, const float *x, const float *w, const 
 }
 
 static void apply_silu(float *pixel, ptrdiff_t count, ptrdiff_t channels) {
-    for (ptrdiff_t i = 0; i < count; i++, pixel += PACK_WIDTH) {
+    for (ptrdiff_t i = 0; i < count; i++, pixel += GROUP_WIDTH) {
         for (ptrdiff_t c = 0; c < channels; c += VF_LANES) {
             const vf x = vf_load(pixel + c);
             vf_store(pixel + c, vf_div(x, vf_add(vf_exp(vf_neg(x)), vf_splat(1))));

@@ -26,6 +26,7 @@ typedef struct {
     const float *b, *bias;
     const weight_source *source; /* in place of `b`, or NULL */
     ptrdiff_t b_start, b_end;    /* where the weights are, and how far it is worth fetching ahead */
+    ptrdiff_t b_depth;           /* the packed matrix's rows, if the window reads only some */
     float low, high;
     const occ_epilogue *epilogue; /* only if the rows of C are evenly spaced */
 } matrix_product;
@@ -38,16 +39,24 @@ static inline row_window single_run(ptrdiff_t depth) {
     return (row_window){.depth = depth, .taps_y = 1, .taps_x = 1};
 }
 
+static inline ptrdiff_t packed_depth(const matrix_product *job) {
+    return job->b_depth > 0 ? job->b_depth : window_depth(&job->window);
+}
+
 /* Spreads the fetching of the weights that follow a pass's own over its steps. */
-static void look_ahead(panel_pass *pass, ptrdiff_t floats_left, ptrdiff_t rows) {
+static void look_ahead(panel_pass *pass, ptrdiff_t at, ptrdiff_t end, ptrdiff_t rows) {
     const ptrdiff_t depth = window_depth(&pass->window);
-    const ptrdiff_t tiles = pieces_of(rows, TILE_ROWS(PANEL_VECTORS));
+    const ptrdiff_t tiles = rounded_up(pieces_of(rows, TILE_ROWS(PANEL_VECTORS)), GROUP_STRIPS);
     pass->ahead = (const char *)pass->b;
-    pass->ahead_step = 0;
+    pass->ahead_step = pass->ahead_strip = 0;
     if (pass->columns <= PANEL_WIDTH - VF_LANES || depth == 0)
         return;
-    const ptrdiff_t next = depth * (pass->b_step + pass->b_column) - pass->b_column;
-    const ptrdiff_t bytes = smaller_size(depth * PANEL_WIDTH, floats_left - next) * 4;
+    const ptrdiff_t other_strips = (GROUP_STRIPS - 1) * pass->strip_step;
+    ptrdiff_t next = depth * (pass->b_step + pass->b_column) - pass->b_column;
+    if (GROUP_STRIPS > 1 && (at + next) % pass->strip_step == 0)
+        next += other_strips;
+    const ptrdiff_t floats_left = (end - at - next - other_strips) * GROUP_STRIPS;
+    const ptrdiff_t bytes = smaller_size(depth * PANEL_WIDTH, floats_left) * 4;
     if (bytes > 0) {
         pass->ahead = (const char *)(pass->b + next);
         pass->ahead_step = smaller_size(bytes / (tiles * depth), 128);
@@ -56,8 +65,11 @@ static void look_ahead(panel_pass *pass, ptrdiff_t floats_left, ptrdiff_t rows) 
 
 static void run_pass(const matrix_product *job, panel_pass *pass, ptrdiff_t at, ptrdiff_t rows,
                      bool last) {
+    pass->strip_step = packed_depth(job) * PACK_WIDTH;
     pass->b = job->source ? job->source->widen(job->source, pass, at) : job->b + at;
-    look_ahead(pass, job->source ? 0 : job->b_end - at, rows);
+    if (job->source)
+        pass->strip_step = window_depth(&pass->window) * PACK_WIDTH;
+    look_ahead(pass, at, job->source ? 0 : job->b_end, rows);
     pass->clamp = last && !(job->low == -INFINITY && job->high == INFINITY);
     if (!last || !job->epilogue) {
         multiply_rows(pass, rows);
@@ -76,7 +88,7 @@ static void run_deep_panel(const matrix_product *job, panel_pass *pass, ptrdiff_
     const row_window *whole = &job->window;
     const row_walk start = pass->walk;
     const ptrdiff_t taps = whole->taps_y * whole->taps_x;
-    const ptrdiff_t passes = pieces_of(whole->depth, PASS_FLOATS / PACK_WIDTH);
+    const ptrdiff_t passes = pieces_of(whole->depth, PASS_FLOATS / GROUP_WIDTH);
     for (ptrdiff_t tap = 0; tap < taps; tap++) {
         for (ptrdiff_t i = 0; i < passes; i++) {
             const index_range run = share_of(whole->depth, VF_LANES, i, passes);
@@ -109,8 +121,8 @@ static void multiply_block(const matrix_product *job, row_walk *walk, ptrdiff_t 
         pass.bias = job->bias ? job->bias + first : NULL;
         pass.columns = smaller_size(PANEL_WIDTH, job->columns - first);
         pass.resume = false;
-        const ptrdiff_t at = job->b_start + packed_place(first, depth);
-        if (depth * PACK_WIDTH > PASS_FLOATS)
+        const ptrdiff_t at = job->b_start + packed_place(first, packed_depth(job));
+        if (depth * GROUP_WIDTH > PASS_FLOATS)
             run_deep_panel(job, &pass, at, rows);
         else
             run_pass(job, &pass, at, rows, true);

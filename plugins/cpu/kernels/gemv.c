@@ -6,14 +6,16 @@
 
 /* A panel is read at this many places at once, which keeps more loads and sums in flight. */
 #define GEMV_STREAMS 4
+/* A row is multiplied by one strip at a time, at most. */
+#define GEMV_WIDTH (PANEL_WIDTH / GROUP_STRIPS)
+#define GEMV_VECTORS ((int)(GEMV_WIDTH / VF_LANES))
 /* The most terms that are summed in one go. */
 #define GEMV_DEPTH ((ptrdiff_t)SUM_TERMS * (PACK_WIDTH > PANEL_WIDTH ? 2 : GEMV_STREAMS))
 
 static VF_TEMPLATE void gemv_panel(float *c, const float *a, const float *b, const float *bias,
-                                   const gemm_shape *shape, ptrdiff_t columns, ptrdiff_t b_step,
-                                   int vectors) {
+                                   const gemm_shape *shape, ptrdiff_t columns, int vectors) {
     const ptrdiff_t length = shape->depth / GEMV_STREAMS;
-    const ptrdiff_t width = PACK_WIDTH > PANEL_WIDTH ? b_step : (ptrdiff_t)vectors * VF_LANES;
+    const ptrdiff_t width = tile_step(vectors);
     vf sums[GEMV_STREAMS][PANEL_VECTORS];
     VF_UNROLL
     for (int i = 0; i < GEMV_STREAMS * vectors; i++)
@@ -21,11 +23,11 @@ static VF_TEMPLATE void gemv_panel(float *c, const float *a, const float *b, con
     for (ptrdiff_t k = 0; k < length; k++) {
         VF_UNROLL
         for (int s = 0; s < GEMV_STREAMS; s++)
-            add_outer_product(&sums[s], &a, s * length + k, b + (s * length + k) * width, 1,
+            add_outer_product(&sums[s], &a, s * length + k, b + (s * length + k) * width, 0, 1,
                               vectors);
     }
     for (ptrdiff_t k = length * GEMV_STREAMS; k < shape->depth; k++)
-        add_outer_product(sums, &a, k, b + k * width, 1, vectors);
+        add_outer_product(sums, &a, k, b + k * width, 0, 1, vectors);
     VF_UNROLL
     for (int v = 0; v < vectors; v++) {
         vf sum = vf_add(vf_add(sums[0][v], sums[1][v]), vf_add(sums[2][v], sums[3][v]));
@@ -61,19 +63,18 @@ static VF_SHARED void gemv_columns(float *c, const float *a, const float *b, con
     ptrdiff_t first = range.first;
     for (; PACK_WIDTH > PANEL_WIDTH && first + PACK_WIDTH <= range.end; first += PACK_WIDTH)
         gemv_wide_panel(c + first, a, b + first * shape->depth, bias ? bias + first : NULL, shape);
-    for (; first < range.end; first += PANEL_WIDTH) {
-        const ptrdiff_t columns = smaller_size(PANEL_WIDTH, range.end - first);
+    for (; first < range.end; first += GEMV_WIDTH) {
+        const ptrdiff_t columns = smaller_size(GEMV_WIDTH, range.end - first);
         const float *start = bias ? bias + first : NULL;
-        const ptrdiff_t step = packed_step(first, range.end);
         const float *panel = b + packed_place(first, shape->depth);
-        if (columns > PANEL_WIDTH - VF_LANES)
-            gemv_panel(c + first, a, panel, start, shape, columns, step, PANEL_VECTORS);
+        if (columns > GEMV_WIDTH - VF_LANES)
+            gemv_panel(c + first, a, panel, start, shape, columns, GEMV_VECTORS);
         else if (columns <= VF_LANES)
-            gemv_panel(c + first, a, panel, start, shape, columns, step, 1);
-        else if (PANEL_VECTORS > 2 && columns <= PANEL_WIDTH / 2)
-            gemv_panel(c + first, a, panel, start, shape, columns, step, PANEL_VECTORS / 2);
-        else if (PANEL_VECTORS > 2)
-            gemv_panel(c + first, a, panel, start, shape, columns, step, PANEL_VECTORS - 1);
+            gemv_panel(c + first, a, panel, start, shape, columns, 1);
+        else if (GEMV_VECTORS > 2 && columns <= GEMV_WIDTH / 2)
+            gemv_panel(c + first, a, panel, start, shape, columns, GEMV_VECTORS / 2);
+        else if (GEMV_VECTORS > 2)
+            gemv_panel(c + first, a, panel, start, shape, columns, GEMV_VECTORS - 1);
     }
 }
 

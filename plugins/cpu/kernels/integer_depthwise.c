@@ -32,7 +32,7 @@ static void fill_from_codes(const depthwise_job *job, const image_band *band,
             for (ptrdiff_t i = 0; i < count; i++) {
                 const vi codes = is_signed ? vi_load_int8_n((const int8_t *)from + i * x_step, n)
                                            : vi_load_uint8_n(from + i * x_step, n);
-                vf_store(to + i * PACK_WIDTH, vf_of_integers(vi_add(codes, offset)));
+                vf_store(to + i * GROUP_WIDTH, vf_of_integers(vi_add(codes, offset)));
             }
         }
     }
@@ -48,7 +48,7 @@ static void store_as_codes(const depthwise_job *job, const float *tile, ptrdiff_
         const ptrdiff_t n = smaller_size(channels - c, VF_LANES);
         for (ptrdiff_t i = 0; i < count; i++)
             vi_store_bytes_n(y + i * y_step + c,
-                             vi_add(vi_nearest(vf_load_n(tile + i * PACK_WIDTH + c, n)), zero), n);
+                             vi_add(vi_nearest(vf_load_n(tile + i * GROUP_WIDTH + c, n)), zero), n);
     }
 }
 
@@ -57,7 +57,7 @@ static void store_as_codes(const depthwise_job *job, const float *tile, ptrdiff_
 static void integer_depthwise(void *y, const void *x, const float *w, const float *bias,
                               float *scratch, const band_shape *most, const code_terms *terms,
                               const conv_shape *shape, ptrdiff_t part, ptrdiff_t parts) {
-    float tile[DEPTHWISE_TILE * PACK_WIDTH];
+    float tile[DEPTHWISE_TILE * GROUP_WIDTH];
     const depthwise_code_job job = {{.y = tile,
                                      .w = w,
                                      .bias = bias,

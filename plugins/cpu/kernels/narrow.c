@@ -19,10 +19,11 @@ static VF_TEMPLATE vf load_16_bits(const uint16_t *p, ptrdiff_t format) {
                                    : vf_of_bits(vi_shift_left(vi_load_uint16(p), 16));
 }
 
-/* Row `k` of the panel that starts at column `first`, less its zero. `odd` is k % 2. */
+/* Row `k` of the group that starts at column `first`, less its zero. `odd` is k % 2. */
 static VF_TEMPLATE vf load_steps(const narrow_matrix *b, ptrdiff_t first, ptrdiff_t step,
                                  ptrdiff_t k, int odd, ptrdiff_t c, vf zero, int format) {
-    const ptrdiff_t start = first * b->shape->depth;
+    const ptrdiff_t strip = GROUP_STRIPS > 1 ? c : 0, start = (first + strip) * b->shape->depth;
+    c -= strip;
     if (format <= NARROW_BFLOATS)
         return load_16_bits((const uint16_t *)b->codes + start + k * step + c, format);
     const ptrdiff_t at = format == NARROW_BYTES ? start + k * step : (start + (k - odd) * step) / 2;
@@ -43,7 +44,8 @@ static const float *widen_16_bits(const weight_source *source, const panel_pass 
     const ptrdiff_t end = window_depth(&pass->window) * pass->b_step, format = b->shape->format;
     for (ptrdiff_t row = 0; row < end; row += pass->b_step)
         for (ptrdiff_t c = 0; c < pass->columns; c += VF_LANES)
-            vf_store(b->scratch + row + c, load_16_bits(from + row + c, format));
+            vf_store(b->scratch + row + place_in_group(c, end),
+                     load_16_bits(from + row + place_in_group(c, pass->strip_step), format));
     return b->scratch;
 }
 
@@ -58,12 +60,13 @@ static const float *widen_codes(const weight_source *source, const panel_pass *p
             const ptrdiff_t column = pass->b_column + c;
             const ptrdiff_t place = start / shape->block * shape->columns + first + column;
             const vf scale = vf_load(b->scales + place), zero = load_zeros(b, place);
+            float *to = b->scratch + place_in_group(c, pass->window.depth * step);
             for (ptrdiff_t k = start; k < end; k++) {
                 const vf steps =
                     shape->format == NARROW_BYTES
                         ? load_steps(b, first, step, k, 0, column, zero, NARROW_BYTES)
                         : load_steps(b, first, step, k, (int)(k & 1), column, zero, NARROW_NIBBLES);
-                vf_store(b->scratch + (k - top) * step + c, vf_mul(steps, scale));
+                vf_store(to + (k - top) * step, vf_mul(steps, scale));
             }
         }
     }
@@ -74,7 +77,7 @@ static const float *widen_codes(const weight_source *source, const panel_pass *p
 static VF_TEMPLATE void sum_narrow_row(float *sums, const float *a, const narrow_matrix *b,
                                        ptrdiff_t column, int vectors, int format) {
     const narrow_shape *shape = b->shape;
-    const ptrdiff_t c = column % PACK_WIDTH, first = column - c;
+    const ptrdiff_t c = GROUP_STRIPS > 1 ? 0 : column % PACK_WIDTH, first = column - c;
     const ptrdiff_t step = packed_step(column, shape->columns);
     const bool has_scales = format > NARROW_BFLOATS;
     ptrdiff_t block_end = smaller_size(shape->block, shape->depth);

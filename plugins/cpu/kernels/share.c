@@ -2,8 +2,7 @@
 #ifndef ONNXCC_CPU_SHARE_C
 #define ONNXCC_CPU_SHARE_C
 
-#include "shapes.h"
-#include "vec.h"
+#include "tile.c"
 
 typedef struct {
     index_range rows, columns;
@@ -13,9 +12,9 @@ typedef struct {
  * are what the rows are shared by, such as an image's lines. */
 static work_share share_work(ptrdiff_t units, ptrdiff_t rows, ptrdiff_t columns, ptrdiff_t part,
                              ptrdiff_t parts) {
-    const ptrdiff_t panels = pieces_of(columns, PACK_WIDTH);
+    const ptrdiff_t panels = pieces_of(columns, GROUP_WIDTH);
     if (columns > rows && (panels % parts == 0 || panels > 4 * parts))
-        return (work_share){{0, units}, share_of(columns, PACK_WIDTH, part, parts)};
+        return (work_share){{0, units}, share_of(columns, GROUP_WIDTH, part, parts)};
     return (work_share){share_of(units, 1, part, parts), {0, columns}};
 }
 

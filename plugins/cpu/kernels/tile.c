@@ -12,14 +12,28 @@
 #define PANEL_WIDTH ((ptrdiff_t)PANEL_VECTORS * VF_LANES)
 #define TILE_ROWS(vectors) ((vectors) == PANEL_VECTORS ? 6 : 8)
 
-/* B is packed in panels of PACK_WIDTH columns. Where several targets share it, one of those may
- * hold several of this target's. These give a column's place, and its step from row to row. */
+/* B is packed in strips of PACK_WIDTH columns. Where several CPUs share it, a panel may be a part
+ * of a strip, or several strips. A group of columns is the wider of the two. */
+#define GROUP_WIDTH (PANEL_WIDTH > PACK_WIDTH ? PANEL_WIDTH : PACK_WIDTH)
+#define GROUP_STRIPS (GROUP_WIDTH / PACK_WIDTH)
+
+/* A column's place in the packing, and its step from row to row. */
 static inline ptrdiff_t packed_place(ptrdiff_t column, ptrdiff_t depth) {
     return (column - column % PACK_WIDTH) * depth + column % PACK_WIDTH;
 }
 
 static inline ptrdiff_t packed_step(ptrdiff_t column, ptrdiff_t columns) {
     return smaller_size(rounded_up(columns - column + column % PACK_WIDTH, PACK_LANES), PACK_WIDTH);
+}
+
+/* The same step, as a constant for a tile of so many vectors. */
+static inline ptrdiff_t tile_step(int vectors) {
+    return PACK_LANES == PACK_WIDTH ? PACK_WIDTH : (ptrdiff_t)vectors * VF_LANES;
+}
+
+/* Where a vector's first column lies, from the start of its panel. */
+static inline ptrdiff_t place_in_group(ptrdiff_t column, ptrdiff_t strip_step) {
+    return GROUP_STRIPS > 1 ? column / PACK_WIDTH * strip_step : column;
 }
 
 /* A walk down the rows of A and C together. They come in lines, as an image's pixels do. */
@@ -47,12 +61,13 @@ typedef struct {
     row_window window;
     const float *b, *bias;
     ptrdiff_t columns;
-    ptrdiff_t b_step, b_column; /* from row to row of B, and where in its packed panel `b` is */
-    bool resume;                /* whether C holds sums to add to */
+    ptrdiff_t b_step, b_column; /* from row to row of B, and where in its strip `b` is */
+    ptrdiff_t strip_step;
+    bool resume; /* whether C holds sums to add to */
     bool clamp;
     float low, high;
     const char *ahead; /* the weights that come next, which are fetched meanwhile */
-    ptrdiff_t ahead_step;
+    ptrdiff_t ahead_step, ahead_strip;
 } panel_pass;
 
 /* Rows past `count` repeat the last one, so that tiles need no further cases. */
@@ -102,11 +117,12 @@ static VF_TEMPLATE void start_tile(vf sums[][PANEL_VECTORS], const panel_pass *p
 }
 
 static VF_TEMPLATE void add_outer_product(vf sums[][PANEL_VECTORS], const float *const a[],
-                                          ptrdiff_t k, const float *b, int rows, int vectors) {
+                                          ptrdiff_t k, const float *b, ptrdiff_t strip_step,
+                                          int rows, int vectors) {
     vf weights[PANEL_VECTORS];
     VF_UNROLL
     for (ptrdiff_t v = 0; v < vectors; v++)
-        weights[v] = vf_load(b + v * VF_LANES);
+        weights[v] = vf_load(b + place_in_group(v * VF_LANES, strip_step));
     VF_UNROLL
     for (int r = 0; r < rows; r++) {
         const vf x = vf_splat(a[r][k]);
@@ -148,15 +164,14 @@ static VF_TEMPLATE void multiply_tile(panel_pass *pass, ptrdiff_t count, int row
     start_tile(sums, pass, rows, vectors);
 
     const char *ahead = pass->ahead;
-    const ptrdiff_t ahead_step = pass->ahead_step;
-    const ptrdiff_t b_step =
-        PACK_WIDTH > PANEL_WIDTH ? pass->b_step : (ptrdiff_t)vectors * VF_LANES;
+    const ptrdiff_t ahead_step = pass->ahead_step, strip_step = pass->strip_step;
+    const ptrdiff_t b_step = tile_step(vectors);
     for (ptrdiff_t y = 0; y < window->taps_y; y++) {
         for (ptrdiff_t x = 0; x < window->taps_x; x++) {
             const ptrdiff_t first = y * window->tap_y_step + x * window->tap_x_step;
             const ptrdiff_t end = first + window->depth;
             for (ptrdiff_t k = first; k < end; k++, b += b_step) {
-                add_outer_product(sums, a, k, b, rows, vectors);
+                add_outer_product(sums, a, k, b, strip_step, rows, vectors);
                 if (vectors == PANEL_VECTORS) {
                     VF_PREFETCH(ahead);
                     ahead += ahead_step;
@@ -164,7 +179,11 @@ static VF_TEMPLATE void multiply_tile(panel_pass *pass, ptrdiff_t count, int row
             }
         }
     }
-    pass->ahead = ahead;
+    /* Tiles take turns at the strips that come next. */
+    if (GROUP_STRIPS > 1 && ahead_step > 0 && ++pass->ahead_strip % GROUP_STRIPS != 0)
+        pass->ahead += strip_step * 4;
+    else
+        pass->ahead = ahead - (ahead_step > 0 ? (GROUP_STRIPS - 1) * strip_step * 4 : 0);
     store_tile(sums, pass, c, rows, vectors);
 }
 

@@ -177,13 +177,15 @@ static void multiply_samples(const winograd_job *job, ptrdiff_t tiles, index_ran
     const ptrdiff_t width = rounded_up(filters.end - filters.first, PACK_LANES);
     matrix_product product = {.window = single_run(channels),
                               .rows = tiles,
-                              .columns = width,
+                              .columns = rounded_up(filters.end - filters.first, VF_LANES),
                               .b = job->w,
                               .b_start = filters.first * count * channels,
                               .b_end = job->shape->out_channels * count * channels,
+                              .b_depth = count * channels,
                               .low = -INFINITY,
                               .high = INFINITY};
-    for (ptrdiff_t sample = 0; sample < count; sample++, product.b_start += channels * width) {
+    const ptrdiff_t sample_floats = channels * packed_step(0, width);
+    for (ptrdiff_t sample = 0; sample < count; sample++, product.b_start += sample_floats) {
         row_walk walk = even_rows(job->samples + sample * job->sample_step, job->depth,
                                   job->products + sample * job->product_step, width);
         multiply_block(&product, &walk, tiles);
@@ -212,7 +214,7 @@ static void interpolate_tiles(const winograd_job *job, index_range tiles, index_
 static void lay_out_scratch(winograd_job *job, float *scratch, ptrdiff_t block) {
     const ptrdiff_t count = (job->tile + 2) * (job->tile + 2);
     const ptrdiff_t width =
-        smaller_size(rounded_up(job->shape->out_channels, PACK_LANES), PACK_WIDTH);
+        smaller_size(rounded_up(job->shape->out_channels, PACK_LANES), GROUP_WIDTH);
     job->depth = rounded_up(job->shape->channels, VF_LANES);
     job->sample_step = block * job->depth + VF_LANES;
     job->product_step = block * width + VF_LANES;
@@ -233,8 +235,8 @@ static VF_SHARED void winograd(winograd_job *job, float *scratch, ptrdiff_t bloc
         for (ptrdiff_t i = first; i < tiles.end; i++)
             sample_tile(job, i - first, i / job->tiles_across * job->tile - shape->pad_top,
                         i % job->tiles_across * job->tile - shape->pad_left);
-        for (ptrdiff_t c = share.columns.first; c < share.columns.end; c += PACK_WIDTH) {
-            const index_range filters = {c, smaller_size(c + PACK_WIDTH, share.columns.end)};
+        for (ptrdiff_t c = share.columns.first; c < share.columns.end; c += GROUP_WIDTH) {
+            const index_range filters = {c, smaller_size(c + GROUP_WIDTH, share.columns.end)};
             multiply_samples(job, tiles.end - first, filters);
             interpolate_tiles(job, tiles, filters);
         }

@@ -16,11 +16,12 @@ function(add_kernel_tests back_end)
 endfunction()
 
 add_kernel_tests(portable_8 -DVF_LANES=8 -DVF_REGISTERS=16)
+# As in the portable target, whose widest tiles span several strips, and whose narrowest part of one.
+set(shared_packing -include ${PROJECT_SOURCE_DIR}/plugins/cpu/vec/vec_shared_packing.h)
 # AVX-512's shape, for machines without it. It is unoptimised because it is slow to compile.
-add_kernel_tests(portable_16 -DVF_LANES=16 -DVF_REGISTERS=32 -O0)
+add_kernel_tests(portable_16 -DVF_LANES=16 -DVF_REGISTERS=32 -O0 ${shared_packing})
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  # Narrow tiles over AVX-512's packing, as in the x86-64 target.
-  add_kernel_tests(sse2 -march=x86-64 -include ${PROJECT_SOURCE_DIR}/plugins/cpu/vec/vec_wide_packing.h)
+  add_kernel_tests(sse2 -march=x86-64 ${shared_packing})
   add_kernel_tests(avx2 -march=haswell)
   add_kernel_tests(avx512 -march=skylake-avx512)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")

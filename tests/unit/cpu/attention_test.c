@@ -53,9 +53,9 @@ static float *plain_attention(const float *q, const float *k, const float *v, co
 static attention_shape random_attention_shape(void) {
     attention_shape s = {.scale = random_below(2) ? 1 : 0.25f};
     s.queries = ANY_OF(0, 1, 1, 2, ATTENTION_ROWS - 1, ATTENTION_ROWS, ATTENTION_ROWS + 1);
-    s.keys = ANY_OF(0, 1, PACK_LANES - 1, PACK_LANES, PACK_WIDTH + 1, 101);
+    s.keys = ANY_OF(0, 1, PACK_LANES - 1, PACK_LANES, GROUP_WIDTH + 1, 101);
     s.depth = s.q_step = ANY_OF(1, PACK_LANES, 37);
-    s.value_depth = s.v_step = ANY_OF(1, PACK_LANES + 1, PACK_WIDTH, PACK_WIDTH + 1);
+    s.value_depth = s.v_step = ANY_OF(1, PACK_LANES + 1, GROUP_WIDTH, GROUP_WIDTH + 1);
     const bool transposed = random_below(2);
     s.k_step = transposed ? 1 : s.depth;
     s.k_depth_step = transposed ? s.keys : 1;

@@ -99,7 +99,8 @@ static float *packed(const float *w, ptrdiff_t groups, ptrdiff_t filters, ptrdif
 START_TEST(direct_matches_plain_loops) {
     seed_random(_i);
     const ptrdiff_t groups = ANY_OF(1, 1, 2), channels = ANY_OF(1, 3, PACK_LANES + 1, 101);
-    const ptrdiff_t filters = ANY_OF(1, PACK_LANES, PACK_LANES + 1, PACK_WIDTH - 1, 2 * PACK_WIDTH);
+    const ptrdiff_t filters =
+        ANY_OF(1, PACK_LANES, PACK_LANES + 1, GROUP_WIDTH - 1, 2 * GROUP_WIDTH);
     conv_shape shape = random_shape(groups * channels, groups * filters, groups);
     maybe_put_channels_first(&shape);
     const conv_case c = case_for(shape);
@@ -120,7 +121,8 @@ START_TEST(winograd_matches_plain_loops) {
     const ptrdiff_t tile = ANY_OF(2, 4), samples = (tile + 2) * (tile + 2),
                     block = ANY_OF(2, 6, 26);
     const ptrdiff_t channels = ANY_OF(1, PACK_LANES - 1, PACK_LANES, 2 * PACK_LANES + 1);
-    const ptrdiff_t filters = ANY_OF(1, PACK_LANES, PACK_WIDTH - 1, PACK_WIDTH + 1, 2 * PACK_WIDTH);
+    const ptrdiff_t filters =
+        ANY_OF(1, PACK_LANES, GROUP_WIDTH - 1, GROUP_WIDTH + 1, 2 * GROUP_WIDTH);
     conv_shape shape = random_shape(channels, filters, 1);
     shape.kernel_height = shape.kernel_width = 3;
     shape.stride_y = shape.stride_x = shape.dilation_y = shape.dilation_x = 1;
@@ -130,7 +132,7 @@ START_TEST(winograd_matches_plain_loops) {
     pack_winograd(w, c.w, filters, channels, tile, PACK_WIDTH, PACK_LANES);
     float *taps = blank_floats(9 * channels * width);
     pack_filters(taps, c.w, 1, filters, channels, 9, PACK_WIDTH, PACK_LANES);
-    const ptrdiff_t each = rounded_up(channels, PACK_LANES) + smaller_size(width, PACK_WIDTH);
+    const ptrdiff_t each = rounded_up(channels, PACK_LANES) + smaller_size(width, GROUP_WIDTH);
     float *scratch = blank_floats(samples * (block * each + (ptrdiff_t)3 * PACK_LANES));
     const occ_epilogue epilogue = marking_epilogue(&filters);
     for (int run = 0; run < 2; run++)
@@ -150,14 +152,14 @@ typedef struct {
 
 static depthwise_case random_depthwise_case(void) {
     const ptrdiff_t channels =
-        ANY_OF(1, PACK_LANES, PACK_LANES + 1, PACK_WIDTH + 3, 2 * PACK_WIDTH);
+        ANY_OF(1, PACK_LANES, PACK_LANES + 1, GROUP_WIDTH + 3, 2 * GROUP_WIDTH);
     conv_shape shape = random_shape(channels, channels, channels);
     maybe_put_channels_first(&shape);
     depthwise_case d = {
         case_for(shape), {ANY_OF(1, 2, 5), DEPTHWISE_TILE * ANY_OF(1, 3)}, NULL, NULL};
     d.w = packed(d.c.w, 1, channels, 1, d.c.taps);
     d.scratch = blank_floats(rows_read(&shape, d.band.rows) * columns_read(&shape, d.band.columns) *
-                             PACK_WIDTH);
+                             GROUP_WIDTH);
     return d;
 }
 

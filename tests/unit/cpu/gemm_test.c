@@ -40,19 +40,19 @@ static void check_product(ptrdiff_t rows, ptrdiff_t depth, ptrdiff_t columns) {
 
 START_TEST(every_height_and_width_of_tile) {
     seed_random(_i);
-    for (ptrdiff_t columns = 0; columns <= 2 * PACK_WIDTH + 1; columns++)
+    for (ptrdiff_t columns = 0; columns <= 2 * GROUP_WIDTH + 1; columns++)
         check_product(_i, ANY_OF(0, 1, 3, 4, 5, 17), columns);
 }
 END_TEST
 
 START_TEST(sizes_around_a_strip_a_block_and_a_pass) {
-    const ptrdiff_t pass = PASS_FLOATS / PACK_WIDTH;
+    const ptrdiff_t pass = PASS_FLOATS / GROUP_WIDTH;
     seed_random(_i);
-    check_product(STRIP_ROWS + _i, 7, 3 * PACK_WIDTH + _i);
-    check_product(2 * STRIP_ROWS + _i, 7, PACK_WIDTH + 1);
-    check_product(BLOCK_ROWS + _i, pass / 2 + 1, 2 * PACK_WIDTH + 1);
-    check_product(STRIP_ROWS + 1, pass + _i, PACK_WIDTH + _i);
-    check_product(2 + _i, 2 * pass + _i, 2 * PACK_WIDTH);
+    check_product(STRIP_ROWS + _i, 7, 3 * GROUP_WIDTH + _i);
+    check_product(2 * STRIP_ROWS + _i, 7, GROUP_WIDTH + 1);
+    check_product(BLOCK_ROWS + _i, pass / 2 + 1, 2 * GROUP_WIDTH + 1);
+    check_product(STRIP_ROWS + 1, pass + _i, GROUP_WIDTH + _i);
+    check_product(2 + _i, 2 * pass + _i, 2 * GROUP_WIDTH);
 }
 END_TEST
 
