@@ -34,7 +34,7 @@ static double cycles_with(const occ_node *node, const convolution *c, int64_t ti
     double multiplying = tile_count(c, tile) * depth * tile_cycles(node, c->filters);
     double fetching = depth * (double)c->filters * CYCLES_PER_WEIGHT;
     int64_t vectors =
-        pieces_of(c->channels, lanes_of(node)) + pieces_of(c->filters, lanes_of(node));
+        pieces_of(c->channels, usual_lanes(node)) + pieces_of(c->filters, usual_lanes(node));
     double samples = tile == 1 ? 0 : tile_count(c, tile) * (double)(sample_count(tile) * vectors);
     return fmax(multiplying, fetching) + samples * CYCLES_PER_SAMPLE;
 }

@@ -110,7 +110,7 @@ occ_value *packed_filters(occ_node *node, const convolution *c) {
 /* A band shares L2 with two passes of weights and the outputs on their way. Weights that do not
  * stay there are read again for each band, so it grows with them. */
 static int64_t band_floats(const occ_node *node, const convolution *c) {
-    int64_t usual = is_frugal(node) ? 512 * lanes_of(node) : 4096 * lanes_of(node);
+    int64_t usual = is_frugal(node) ? 512 * lanes_of(node) : 4096 * usual_lanes(node);
     return larger_size(usual, smaller_size(occ_estimate(occ_count(c->w)) / 8, 1 << 18));
 }
 

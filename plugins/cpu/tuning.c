@@ -24,7 +24,7 @@ bool repays_kernel(occ_node *node, const occ_value *y, occ_expr *steps, double f
 }
 
 double tile_cycles(const occ_node *node, int64_t columns) {
-    return fmax((double)pieces_of(columns, lanes_of(node)) / 2, 0.9);
+    return fmax((double)pieces_of(columns, usual_lanes(node)) / 2, 0.9);
 }
 
 occ_value *as_float(occ_node *node, occ_value *x) {

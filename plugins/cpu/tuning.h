@@ -10,6 +10,11 @@ static inline int64_t lanes_of(const occ_node *node) {
     return occ_target_of(node)->lanes;
 }
 
+/* What costs assume. Most of the CPUs that share a file multiply as fast as AVX2 does. */
+static inline int64_t usual_lanes(const occ_node *node) {
+    return occ_target_of(node)->variants ? smaller_size(lanes_of(node), 8) : lanes_of(node);
+}
+
 /* The widest PANEL_WIDTH, in kernels/tile.c. */
 static inline int64_t panel_of(const occ_node *node) {
     return lanes_of(node) * (occ_target_of(node)->registers / 8);
