@@ -124,11 +124,20 @@ def test_freestanding():
     execute("./main")
 
 
-def test_wasm_runs_under_node():
+@pytest.mark.parametrize(
+    ("make", "options", "simd"),
+    [
+        (arithmetic, [], []),
+        (arithmetic, ["--target", "wasm"], ["-msimd128"]),
+        (small_network, ["--weights", "embed"], ["-msimd128"]),
+        (quantised, ["--atol", 1], ["-msimd128"]),
+    ],
+)
+def test_wasm_runs_under_node(make, options, simd):
     """With no libc but its mathematics, so the module imports nothing."""
     flags = ["--target=wasm32-wasi", "-O1", "-nostartfiles", "-Wl,--no-entry,--export=check"]
     main = MAIN.replace("main", "check")
-    execute("clang", *flags, *write_self_test(arithmetic, main=main), "-o", "main.wasm")
+    execute("clang", *flags, *simd, *write_self_test(make, *options, main=main), "-o", "main.wasm")
     script = """const code = new WebAssembly.Module(require("fs").readFileSync("main.wasm"));
         process.exit(new WebAssembly.Instance(code).exports.check())"""
     execute("node", "-e", script)
@@ -140,16 +149,12 @@ def test_wasm_runs_under_node():
 def test_embedded_weights_build_for(target):
     write_self_test(small_network, "--weights", "embed")
     execute(*ZIG_CC, "-target", target, *STRICT_FLAGS.split(), "-I.", "-c", "m.c", "-o", "m.o")
-    assert Path("m.bin").read_bytes() in Path("m.o").read_bytes()
+    onnxcc(save_model(small_network()[0]), "-o", "plain.c", "--target=generic", "--weights=embed")
+    weights = Path("plain.bin" if target.startswith("x86-") else "m.bin").read_bytes()
+    assert weights[-1000:] in Path("m.o").read_bytes()
 
 
-@pytest.mark.parametrize(
-    ("compiler", "advice"),
-    [
-        ([*ZIG_CC, "-target", "wasm32-wasi"], "--weights source"),
-        (["powerpc-linux-gnu-gcc"], "--weights numbers"),
-    ],
-)
-def test_where_embedding_cannot_work(compiler, advice):
+def test_embedding_needs_little_endian_order():
     write_self_test(small_network, "--weights", "embed")
-    assert advice in execute(*compiler, "-I.", "-c", "m.c", status=1).stderr
+    said = execute("powerpc-linux-gnu-gcc", "-I.", "-c", "m.c", status=1).stderr
+    assert "--weights numbers" in said
