@@ -30,6 +30,7 @@ typedef struct emitter {
     map field_names;       /* by symbol */
     bool writes_dims;      /* some fields are results */
     LIST(state_pair) states;
+    const struct test_data *test_data; /* of --self-test, once it has been read */
     size_t self_test_bytes;
 
     weights_mode weights;

@@ -179,20 +179,34 @@ static void print_function(const tester *self, const int64_t *dims, text *out) {
                 file->macro_prefix);
 }
 
+typedef struct test_data {
+    bound_inputs inputs;
+    const data_file *expected;
+} test_data;
+
+static const test_data *read_test_data(const emitter *file, const interface *model) {
+    const compile_options *options = file->owner->options;
+    input_files given = read_inputs(file->ctx, options->self_test);
+    given.adapted_by = options;
+    test_data *data = NEW(file->ctx, test_data);
+    data->inputs = bind_inputs(file->ctx, &given, model);
+    data->expected = read_expected(file->ctx, options->self_test, model, options);
+    return data;
+}
+
 void define_self_test(emitter *file, text *out) {
     context *ctx = file->ctx;
     program *owner = file->owner;
-    const char *folder = owner->options->self_test;
-    if (!folder)
+    if (!owner->options->self_test)
         return;
     if (owner->outputs.count == 0)
         fail(ctx,
              "--self-test needs an output to compare, but the model has none; add one with --keep");
     interface model = interface_of(file);
-    input_files given = read_inputs(ctx, folder);
-    given.adapted_by = owner->options;
-    bound_inputs inputs = bind_inputs(ctx, &given, &model);
-    const data_file *expected = read_expected(ctx, folder, &model, owner->options);
+    const test_data *data = file->test_data ? file->test_data : read_test_data(file, &model);
+    if (file->fallback) /* the files may be pipes, which can be read only once */
+        file->fallback->test_data = data;
+    const bound_inputs inputs = data->inputs;
 
     tester self = {file,         ctx,         choose_sizes(owner, inputs.dims), out, {.ctx = ctx},
                    {.ctx = ctx}, {.ctx = ctx}};
@@ -200,7 +214,7 @@ void define_self_test(emitter *file, text *out) {
     for (size_t i = 0; i < model.input_count; i++)
         add_input(&self, i, &inputs.tensors[i]);
     for (size_t i = 0; i < model.output_count; i++)
-        add_output(&self, model.input_count + i, &expected[i]);
+        add_output(&self, model.input_count + i, &data->expected[i]);
     print_function(&self, inputs.dims, out);
 }
 
