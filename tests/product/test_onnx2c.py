@@ -1,5 +1,6 @@
 """The command line and the generated interface of onnx2c."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -84,7 +85,9 @@ def test_weights_in_a_file_of_their_own(width):
     path = save_model(model)
     code, weights = translate("code.c", "-e", "-f", "net", path), translate("w.c", "-i", path)
     assert "extern const" in Path(translate("w.h", "-e", "-i", path)).read_text()
-    assert Path("w.h").stat().st_size < 2000 and Path(code).stat().st_size < 50000
+    defines_weights = re.compile(r"^\S.* w_\w+[^;(]* =", re.MULTILINE).search
+    defining = [name for name in ("w.h", code, weights) if defines_weights(Path(name).read_text())]
+    assert defining == [weights]
     check_entry(model, {"x": random(1, 64)}, code, weights, name="net")
 
 

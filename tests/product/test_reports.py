@@ -56,7 +56,7 @@ def test_bench_counts_the_turns_of_a_loop_on_random_inputs():
 
 def test_inspect_agrees_with_the_generated_code():
     model, _ = small_network()
-    facts, compiled = report("inspect", model), compile_model(model)
+    facts, compiled = report("inspect", model), compile_model(model, "--target", "portable")
     assert f"_WORKSPACE_BYTES {facts['workspace_bytes']}\n" in compiled.header
     assert f"weights    {facts['weight_bytes']} bytes" in compiled.summary
     assert facts["inputs"] == [{"name": "x", "type": "float", "shape": [1, 2, 6, 6], "bytes": 288}]
