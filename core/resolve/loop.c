@@ -1,6 +1,6 @@
 /* Loops. The body is resolved with the sizes that the carried values start with, and again with a
  * symbol for each size that it turns out to change. If the first turn changes a rank, that turn
- * gets a body of its own. */
+ * gets a body of its own. Weights that are only passed along end up read directly, as constants. */
 #include <onnxcc/plugin.h>
 
 #include "resolve/resolver.h"
@@ -13,6 +13,7 @@ typedef struct {
     occ_shape *shapes;   /* of the carried values */
     uint32_t *varying;   /* for each of those, a bit for each axis whose size is a symbol of ours */
     occ_value **carried; /* the variables */
+    bool *is_invariant;  /* a constant that each turn passes on, and that so needs no variable */
     occ_value **results;
     region *body;
     bool changes_ranks; /* in the first turn */
@@ -49,7 +50,9 @@ static void resolve_body(builder *self) {
     occ_node *node = self->node;
     const occ_loop *loop = self->loop;
     for (int i = 0; i < loop->carried_count; i++)
-        self->carried[i] = new_variable(node, loop->values[i]->type, self->shapes[i]);
+        self->carried[i] = self->is_invariant[i]
+                               ? loop->values[i]
+                               : new_variable(node, loop->values[i]->type, self->shapes[i]);
     region *outer = node->program->current_region;
     self->body = node->program->current_region = new_region(node->program);
     self->body->counter = self->counter;
@@ -66,7 +69,9 @@ static void resolve_body(builder *self) {
                       .needs_both = true};
     define_both_ways(node, &turns, self->results);
     for (int i = 0; i < turns.count; i++)
-        self->results[i] = with_one_rank(node, self->results[i]);
+        self->results[i] = i < loop->carried_count && self->is_invariant[i]
+                               ? self->carried[i]
+                               : with_one_rank(node, self->results[i]);
     node->program->current_region = outer;
 }
 
@@ -100,6 +105,20 @@ static bool generalise_sizes(builder *self) {
             self->varying[i] |= 1U << axis;
             changed = true;
         }
+    }
+    return changed;
+}
+
+/* Exporters pass weights through a loop as carried values, which would be packed in every turn.
+ * This must wait until the sizes have settled, because a size may decide what a turn passes on. */
+static bool find_invariants(builder *self) {
+    bool changed = false;
+    for (int i = 0; i < self->loop->carried_count; i++) {
+        const occ_value *first = self->loop->values[i];
+        if (self->is_invariant[i] || self->results[i] != self->carried[i] || self->varying[i] ||
+            changes_rank(self, i) || !first->is_constant || fixed_count(first) < 2)
+            continue;
+        changed = self->is_invariant[i] = true;
     }
     return changed;
 }
@@ -219,6 +238,7 @@ void repeat_tensors(occ_node *node, occ_loop *loop, bool *needs_another_pass) {
                     .shapes = NEW_ARRAY(owner->ctx, occ_shape, carried),
                     .varying = NEW_ARRAY(owner->ctx, uint32_t, carried),
                     .carried = NEW_ARRAY(owner->ctx, occ_value *, carried),
+                    .is_invariant = NEW_ARRAY(owner->ctx, bool, carried),
                     .results =
                         NEW_ARRAY(owner->ctx, occ_value *, carried + (size_t)loop->gathered_count)};
     if (loop->turns)
@@ -234,11 +254,13 @@ void repeat_tensors(occ_node *node, occ_loop *loop, bool *needs_another_pass) {
         keep_diagnostics(owner->ctx, earlier);
         *needs_another_pass = false;
         resolve_body(&self);
-    } while (adopt_ranks(&self) || generalise_sizes(&self) || *needs_another_pass);
+    } while (adopt_ranks(&self) || generalise_sizes(&self) || *needs_another_pass ||
+             find_invariants(&self));
 
     assign_symbol(node, self.counter, occ_size(node, 0));
     for (int i = 0; i < loop->carried_count; i++)
-        start_carrying(&self, i);
+        if (!self.is_invariant[i])
+            start_carrying(&self, i);
     occ_expr *has_started = starts(&self);
     add_step(node, STEP_REPEAT)->regions[0] = self.body;
     region *outer = owner->current_region;

@@ -125,3 +125,17 @@ def test_strings_that_are_made_in_a_loop_outlast_their_turn(options):
     start = np.array(["é", ""], object)
     sets = [{"turns": np.array(turns), "start": start} for turns in (1, 4, 40)]
     check(parse_model(SPELLING_LOOPS, yes=YES), *sets, options=options)
+
+
+def test_weights_that_a_loop_passes_along_are_packed_when_compiling():
+    graph = """g (int64 turns, float[n,24] x) => (y, same, grown) {
+        y, same, grown = Loop(turns, , x, weights, start) <body = b (
+            int64 i, bool go, float[n,24] h, float[24,24] w, float[24] bias
+        ) => (bool more, float[n,24] next, float[24,24] kept, float[24] doubled) {
+            more = Identity(go)  kept = Identity(w)  doubled = Add(bias, bias)
+            product = MatMul(h, w)  sum = Add(product, bias)  next = Tanh(sum)
+        }>
+    }"""
+    model = parse_model(graph, weights=random(24, 24) / 4, start=random(24))
+    sets = [{"turns": np.array(turns), "x": random(n, 24)} for turns, n in ((3, 5), (0, 1), (1, 1))]
+    assert "pack_panels(" not in check(model, *sets, options=["--target", "native"]).source
