@@ -1,0 +1,52 @@
+#include <stddef.h>
+
+#if defined(__clang__) && defined(__OPTIMIZE__)
+#define OCC_UNROLL_ROWS _Pragma("clang loop unroll(full)")
+#elif defined(__GNUC__) && __GNUC__ >= 8 && defined(__OPTIMIZE__)
+#define OCC_UNROLL_ROWS _Pragma("GCC unroll 8")
+#else
+#define OCC_UNROLL_ROWS
+#endif
+
+/* A tile's sums fit in the vector registers, and a panel of B in the first-level cache. */
+enum { OCC_TILE_ROWS = 6, OCC_TILE_COLUMNS = 8, OCC_PANEL_DEPTH = 256 };
+
+/* Adds a product to a tile of Y. Its loops have fixed lengths, so C compilers vectorise them. */
+static void occ_double_tile(double *y, ptrdiff_t y_step, const double *a, ptrdiff_t a_step,
+                            const double *panel, ptrdiff_t rows, ptrdiff_t depth,
+                            ptrdiff_t columns) {
+    const double *row[OCC_TILE_ROWS];
+    double sums[OCC_TILE_ROWS][OCC_TILE_COLUMNS] = {{0}};
+    for (int i = 0; i < OCC_TILE_ROWS; i++)
+        row[i] = a + (i < rows ? i * a_step : 0);
+    for (ptrdiff_t k = 0; k < depth; k++, panel += OCC_TILE_COLUMNS) {
+        OCC_UNROLL_ROWS
+        for (int i = 0; i < OCC_TILE_ROWS; i++)
+            for (int j = 0; j < OCC_TILE_COLUMNS; j++)
+                sums[i][j] += row[i][k] * panel[j];
+    }
+    for (ptrdiff_t i = 0; i < rows && i < OCC_TILE_ROWS; i++)
+        for (ptrdiff_t j = 0; j < columns && j < OCC_TILE_COLUMNS; j++)
+            y[i * y_step + j] += sums[i][j];
+}
+
+/* Y = A B, where Y and A are dense and B has the given strides. */
+static void occ_double_product(double *y, const double *a, const double *b, double *panel,
+                               ptrdiff_t rows, ptrdiff_t depth, ptrdiff_t columns,
+                               ptrdiff_t b_row_step, ptrdiff_t b_column_step) {
+    for (ptrdiff_t i = 0; i < rows * columns; i++)
+        y[i] = 0;
+    for (ptrdiff_t top = 0; top < depth; top += OCC_PANEL_DEPTH) {
+        const ptrdiff_t length = depth - top < OCC_PANEL_DEPTH ? depth - top : OCC_PANEL_DEPTH;
+        for (ptrdiff_t left = 0; left < columns; left += OCC_TILE_COLUMNS) {
+            for (ptrdiff_t k = 0; k < length; k++)
+                for (ptrdiff_t j = 0; j < OCC_TILE_COLUMNS; j++)
+                    panel[k * OCC_TILE_COLUMNS + j] =
+                        left + j < columns ? b[(top + k) * b_row_step + (left + j) * b_column_step]
+                                           : 0;
+            for (ptrdiff_t i = 0; i < rows; i += OCC_TILE_ROWS)
+                occ_double_tile(y + i * columns + left, columns, a + i * depth + top, depth, panel,
+                                rows - i, length, columns - left);
+        }
+    }
+}
