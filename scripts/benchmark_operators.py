@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
+
 from benchmark import (
     ROOT,
     Array,
