@@ -77,17 +77,20 @@ static bool follow_source(const occ_value *y, int order[]) {
     return false;
 }
 
-static void choose_strides(occ_value *y) {
-    int order[OCC_MAX_RANK];
-    bool is_free = y->need != LAYOUT_DENSE && y->storage == STORED_IN_WORKSPACE && !y->is_variable;
-    if (!is_free || !follow_source(y, order))
-        return;
+void set_axis_order(occ_value *y, const int order[]) {
     y->strides = keep_exprs(y->program, y->rank, y->dims);
     occ_expr *stride = size_expr(y->program, 1);
     for (int i = y->rank - 1; i >= 0; i--) {
         y->strides[order[i]] = stride;
         stride = occ_mul(stride, y->dims[order[i]]);
     }
+}
+
+static void choose_strides(occ_value *y) {
+    int order[OCC_MAX_RANK];
+    bool is_free = y->need != LAYOUT_DENSE && y->storage == STORED_IN_WORKSPACE && !y->is_variable;
+    if (is_free && follow_source(y, order))
+        set_axis_order(y, order);
 }
 
 /* Loops can only change places if no turn depends on another, and each writes its own element. */
@@ -130,6 +133,15 @@ static void order_loops(step *assignment) {
         assignment->loops[i] = loops.at[order[i]];
 }
 
+static void lay_out(step *assignment) {
+    if (!assignment)
+        return;
+    occ_value *y = assignment->target.value;
+    if (y->writers.at[0] == assignment && !y->strides && !y->program->options->unoptimised)
+        choose_strides(y);
+    order_loops(assignment);
+}
+
 void choose_layouts(program *owner, step_list steps) {
     EACH (each, steps) {
         for (int i = 0; i < (*each)->arg_count; i++) {
@@ -142,8 +154,10 @@ void choose_layouts(program *owner, step_list steps) {
         if ((*each)->kind != STEP_ASSIGN)
             continue;
         owner->current_node = (*each)->node;
-        if ((*each)->target.value->writers.at[0] == *each && !owner->options->unoptimised)
-            choose_strides((*each)->target.value);
-        order_loops(*each);
+        if (!owner->options->unoptimised) {
+            lay_out(transpose_sampled_tensor(*each));
+            lay_out(separate_window(*each));
+        }
+        lay_out(*each);
     }
 }

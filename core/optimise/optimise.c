@@ -45,12 +45,13 @@ static const pass passes[] = {
     {"merge", OPTIONAL | LEAVES_DEAD, .on_steps = merge_duplicates},
     {"fold", LEAVES_DEAD, .on_steps = choose_weights},
     {"moves", OPTIONAL | LEAVES_DEAD, .on_steps = inline_moves},
-    {"layout", .on_steps = choose_layouts},
+    {"layout", LEAVES_DEAD, .on_steps = choose_layouts},
     {"fuse", OPTIONAL | LEAVES_DEAD, .on_steps = fuse_formulas},
     {"lower", LEAVES_DEAD, .on_steps = lower_loads},
     {"epilogue", OPTIONAL | LEAVES_DEAD, .on_steps = fuse_epilogues},
     {"parts", OPTIONAL | LEAVES_DEAD, .on_steps = write_parts_in_place},
     {"loops", .on_steps = reshape_loops},
+    {"borders", OPTIONAL | LEAVES_DEAD, .on_steps = split_borders},
     {"sums", LEAVES_DEAD, .on_steps = split_long_sums},
 };
 

@@ -38,6 +38,7 @@ void lower_loads(program *owner, step_list steps);          /* lower.c */
 void fuse_epilogues(program *owner, step_list steps);       /* epilogue.c */
 void write_parts_in_place(program *owner, step_list steps); /* parts.c */
 void reshape_loops(program *owner, step_list steps);        /* loops.c */
+void split_borders(program *owner, step_list steps);        /* borders.c */
 void split_long_sums(program *owner, step_list steps);      /* sums.c */
 
 /* One float total stays accurate over this many terms. */
@@ -52,6 +53,13 @@ static inline bool is_formula(const step *each) {
 void absorb_step(step *into, step *merged);
 /* tiles.c: for a formula's rectangular loops, others that suit the cache; it rewrites the step. */
 occ_index tiled_loops(step *assignment, occ_index loops);
+/* gathers.c: may have a formula read a transposed copy of a tensor. Gives the copying step or NULL.
+ */
+step *transpose_sampled_tensor(step *assignment);
+/* windows.c: may move part of a formula's reduction into a step before it. Gives that or NULL. */
+step *separate_window(step *assignment);
+/* layout.c: gives a value its strides, from its axes listed outermost first. */
+void set_axis_order(occ_value *y, const int order[]);
 /* layout.c: of an element, in a value that has its strides. */
 occ_expr *offset_of(const occ_value *x, occ_expr *const index[]);
 
