@@ -1,5 +1,7 @@
 #include <onnxcc/kit/search.h>
 
+#include <math.h>
+
 #include "search_kernel.h"
 
 occ_value *filled_part(occ_node *node, occ_value *list, occ_value *length) {
@@ -18,14 +20,16 @@ occ_value *true_positions(occ_node *node, occ_value *mask) {
     return filled_part(node, positions, length);
 }
 
-/* The bits of a float's magnitude sort as the magnitude does. */
+/* The bits of a float's magnitude sort as the magnitude does, and every NaN gets the key just above
+ * infinity's. There is no branch on the sign, which data would make hard to predict. */
 static occ_expr *float_key(occ_expr *x) {
     bool is_double = occ_expr_type(x) == OCC_DOUBLE;
+    occ_type whole = is_double ? OCC_INT64 : OCC_INT32;
     x = occ_cast(x, is_double ? OCC_DOUBLE : OCC_FLOAT);
-    occ_expr *bits =
-        occ_cast(occ_bitcast(occ_abs(x), is_double ? OCC_INT64 : OCC_INT32), OCC_INT64);
-    occ_expr *key = occ_select(occ_less(x, occ_like(x, 0)), occ_neg(bits), bits);
-    return occ_select(occ_is_nan(x), occ_not(occ_like(key, -0x1p63)), key);
+    occ_expr *infinity = occ_bitcast(occ_like(x, INFINITY), whole);
+    occ_expr *bits = occ_min(occ_bitcast(occ_abs(x), whole), occ_plus(infinity, 1));
+    occ_expr *sign = occ_neg(occ_cast(occ_less(x, occ_like(x, 0)), whole));
+    return occ_cast(occ_sub(occ_binary(OCC_XOR, bits, sign), sign), OCC_INT64);
 }
 
 occ_expr *sort_key(occ_expr *x) {

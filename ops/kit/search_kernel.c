@@ -19,7 +19,7 @@ typedef struct {
     ptrdiff_t first, width;
 } occ_sort_keys;
 
-static inline bool occ_sorts_before(const occ_sort_keys *keys, int64_t a, int64_t b) {
+static bool occ_row_sorts_before(const occ_sort_keys *keys, int64_t a, int64_t b) {
     for (ptrdiff_t i = 0; i < keys->width; i++) {
         const int64_t left = keys->first + a * keys->width + i,
                       right = keys->first + b * keys->width + i;
@@ -32,11 +32,35 @@ static inline bool occ_sorts_before(const occ_sort_keys *keys, int64_t a, int64_
     return a < b;
 }
 
+/* Single numbers, the usual case, are compared with no branch that depends on them. */
+static inline bool occ_sorts_before(const occ_sort_keys *keys, int64_t a, int64_t b) {
+    if (!keys->numbers || keys->width != 1)
+        return occ_row_sorts_before(keys, a, b);
+    const int64_t left = keys->numbers[keys->first + a], right = keys->numbers[keys->first + b];
+    const int is_less = left < right, wins_tie = (left == right) & (a < b);
+    return is_less | wins_tie;
+}
+
+/* The first item from `next` on that sorts before the earlier item `last`, or `items`. */
+static ptrdiff_t occ_next_before(const occ_sort_keys *keys, ptrdiff_t next, ptrdiff_t items,
+                                 int64_t last) {
+    if (keys->numbers && keys->width == 1) {
+        const int64_t *numbers = keys->numbers + keys->first, limit = numbers[last];
+        while (next < items && numbers[next] >= limit)
+            next++;
+        return next;
+    }
+    while (next < items && !occ_row_sorts_before(keys, next, last))
+        next++;
+    return next;
+}
+
 /* Puts `item` in the hole at `place` of a heap whose top sorts last. */
-static void occ_sink(const occ_sort_keys *keys, int64_t *heap, ptrdiff_t size, ptrdiff_t place,
-                     int64_t item) {
+static void occ_sink(const occ_sort_keys *keys, int64_t *restrict heap, ptrdiff_t size,
+                     ptrdiff_t place, int64_t item) {
     for (ptrdiff_t child; (child = 2 * place + 1) < size; place = child) {
-        child += child + 1 < size && occ_sorts_before(keys, heap[child], heap[child + 1]);
+        if (child + 1 < size)
+            child += occ_sorts_before(keys, heap[child], heap[child + 1]);
         if (occ_sorts_before(keys, heap[child], item))
             break;
         heap[place] = heap[child];
@@ -52,9 +76,8 @@ static void occ_least_positions(int64_t *order, const int64_t *numbers, const ch
         const occ_sort_keys keys = {numbers, strings, list * items * width, width};
         for (ptrdiff_t i = count - 1; i >= 0; i--)
             occ_sink(&keys, order, count, i, i);
-        for (ptrdiff_t i = count; i < items; i++)
-            if (occ_sorts_before(&keys, i, order[0]))
-                occ_sink(&keys, order, count, 0, i);
+        for (ptrdiff_t i = count; (i = occ_next_before(&keys, i, items, order[0])) < items; i++)
+            occ_sink(&keys, order, count, 0, i);
         for (ptrdiff_t size = count - 1; size > 0; size--) {
             const int64_t last = order[0];
             occ_sink(&keys, order, size, 0, order[size]);
