@@ -127,6 +127,7 @@ CASES = [
     *(Case(f"Reduce{op} {name}", IMAGE, axes)
       for op in ("Max", "Mean") for name, axes in AXES.items()),
     *(Case(f"Reduce{op}", POSITIVE, [3]) for op in REDUCTIONS.split()),
+    Case("ReduceSum rows", x(768, 768), [0]),
     Case("ReduceSum int64", LONGS, [3]),
     Case("ReduceSum double", DOUBLES, [3]),
     Case("ArgMax last", LOGITS, axis=1),

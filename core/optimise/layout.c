@@ -156,7 +156,7 @@ void choose_layouts(program *owner, step_list steps) {
         owner->current_node = (*each)->node;
         if (!owner->options->unoptimised) {
             lay_out(transpose_sampled_tensor(*each));
-            lay_out(separate_window(*each));
+            lay_out(stage_reduction(*each));
         }
         lay_out(*each);
     }

@@ -56,8 +56,8 @@ occ_index tiled_loops(step *assignment, occ_index loops);
 /* gathers.c: may have a formula read a transposed copy of a tensor. Gives the copying step or NULL.
  */
 step *transpose_sampled_tensor(step *assignment);
-/* windows.c: may move part of a formula's reduction into a step before it. Gives that or NULL. */
-step *separate_window(step *assignment);
+/* stages.c: may move part of a formula's reduction into a step before it. Gives that or NULL. */
+step *stage_reduction(step *assignment);
 /* layout.c: gives a value its strides, from its axes listed outermost first. */
 void set_axis_order(occ_value *y, const int order[]);
 /* layout.c: of an element, in a value that has its strides. */

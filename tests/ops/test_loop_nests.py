@@ -104,3 +104,14 @@ def test_regions_read_channels_in_vectors(symbolic, ratio):
     assert "vf_mul" in check_op("RoiAlign", x, corners, images, **bins, **node).source
     regions = np.column_stack([images, corners]).astype("f")
     assert "vf_max" in check_op("MaxRoiPool", x, regions, pooled_shape=[3, 5], **node).source
+
+
+@pytest.mark.parametrize("op", ["ReduceMean", "ReduceMax"])
+def test_long_columns_are_reduced_in_bands(op):
+    compiled = check_op(op, random(2, 131, 67), np.array([1]), constant=[1], options=NATIVE)
+    assert step_count(compiled) == 2
+
+
+def test_one_row_times_a_matrix_that_is_no_constant():
+    compiled = check_op("MatMul", random(3, 1, 133), random(3, 133, 70), options=NATIVE)
+    assert step_count(compiled) == 2
