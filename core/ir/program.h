@@ -110,6 +110,10 @@ struct occ_node {
     const char *domain, *op_type;
     int opset;
     attribute_list attributes;
+    const void *description; /* or NULL; see occ_build_described */
+    size_t description_size;
+    LIST(occ_node *)
+    absorbed; /* other nodes whose work the layer that it became does, last first */
     int input_count, output_count;
     occ_value **inputs, **outputs;
     const char *const *output_names; /* "" for one omitted; NULL if a plugin built the node */

@@ -149,6 +149,21 @@ step_list all_steps(program *owner) {
     return found;
 }
 
+/* Lists the model's node behind `node`, and then those that its layer has taken in. */
+static void credit(context *ctx, node_list *nodes, const occ_node *node, bool does_layer) {
+    if (!node->output_names && node->parent) {
+        credit(ctx, nodes, node->parent, does_layer);
+    } else {
+        bool is_listed = !node->op_type;
+        EACH (earlier, *nodes)
+            is_listed |= *earlier == node;
+        if (!is_listed)
+            PUSH(ctx, *nodes, node);
+    }
+    for (size_t i = node->absorbed.count; does_layer && i-- > 0;)
+        credit(ctx, nodes, node->absorbed.at[i], true);
+}
+
 node_list nodes_of(context *ctx, const step *each) {
     enum { MOST_FOLLOWED = 256 };
     node_list nodes = {0};
@@ -157,13 +172,8 @@ node_list nodes_of(context *ctx, const step *each) {
         bool is_own = i == (each->kind == STEP_CALL ? 0 : count);
         const occ_node *node =
             is_own ? each->node : each->absorbed.at[count - i - (each->kind != STEP_CALL)];
-        while (!node->output_names && node->parent)
-            node = node->parent;
-        bool is_listed = !node->op_type;
-        EACH (earlier, nodes)
-            is_listed |= *earlier == node;
-        if (!is_listed)
-            PUSH(ctx, nodes, node);
+        credit(ctx, &nodes, node,
+               each->kind == STEP_CALL || (each->expr && each->expr->flags & HAS_REDUCE));
     }
     return nodes;
 }

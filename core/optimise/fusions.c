@@ -80,12 +80,15 @@ static bool leads_only_to(const occ_value *x, const occ_value *old, int depth,
 }
 
 /* The nodes between the root and the value that it replaces are done with: no other fusion is
- * offered them, and the new call gets the credit. */
-static void retire_nodes(const passed_nodes *passed, step *call) {
+ * offered them, and the new call or layer gets the credit. */
+static void retire_nodes(const passed_nodes *passed, const fusion_run *run, step *call) {
+    context *ctx = run->root->program->ctx;
     for (int i = 0; i < passed->count; i++) {
         passed->at[i]->live_in = 0;
         if (call)
-            PUSH(call->node->program->ctx, call->absorbed, passed->at[i]);
+            PUSH(ctx, call->absorbed, passed->at[i]);
+        else if (run->fusion->phase == OCC_LOWER)
+            PUSH(ctx, run->root->absorbed, passed->at[i]);
     }
 }
 
@@ -148,7 +151,7 @@ void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
     step *last_call = keep_fused_steps(owner, place);
     if (last_call)
         last_call->replaces = place;
-    retire_nodes(&passed, last_call);
+    retire_nodes(&passed, run, last_call);
     run->replaced = true;
 }
 

@@ -26,13 +26,21 @@ static void quantise(program *owner) {
     run_fusions(owner, OCC_QUANTISE);
 }
 
+static void offer_to_target(program *owner) {
+    run_fusions(owner, OCC_TARGET);
+}
+
+static void lower(program *owner) {
+    run_fusions(owner, OCC_LOWER);
+}
+
 static void stream(program *owner) {
     if (owner->tensor_limit)
         run_fusions(owner, OCC_STREAM);
 }
 
 static void choose_kernels(program *owner) {
-    run_fusions(owner, OCC_TARGET);
+    run_fusions(owner, OCC_KERNELS);
 }
 
 static const pass passes[] = {
@@ -40,14 +48,16 @@ static const pass passes[] = {
     {"interface", .on_nodes = choose_interface},
     {"canonicalise", OPTIONAL, .on_nodes = canonicalise},
     {"quantise", OPTIONAL, .on_nodes = quantise},
+    {"target", .on_nodes = offer_to_target},
+    {"lower", .on_nodes = lower},
     {"stream", OPTIONAL, .on_nodes = stream},
-    {"target", LEAVES_DEAD, .on_nodes = choose_kernels},
+    {"kernels", LEAVES_DEAD, .on_nodes = choose_kernels},
     {"merge", OPTIONAL | LEAVES_DEAD, .on_steps = merge_duplicates},
     {"fold", LEAVES_DEAD, .on_steps = choose_weights},
     {"moves", OPTIONAL | LEAVES_DEAD, .on_steps = inline_moves},
     {"layout", LEAVES_DEAD, .on_steps = choose_layouts},
     {"fuse", OPTIONAL | LEAVES_DEAD, .on_steps = fuse_formulas},
-    {"lower", LEAVES_DEAD, .on_steps = lower_loads},
+    {"address", LEAVES_DEAD, .on_steps = lower_loads},
     {"epilogue", OPTIONAL | LEAVES_DEAD, .on_steps = fuse_epilogues},
     {"parts", OPTIONAL | LEAVES_DEAD, .on_steps = write_parts_in_place},
     {"loops", .on_steps = reshape_loops},

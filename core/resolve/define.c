@@ -126,6 +126,9 @@ static occ_node *build_like(occ_node *parent, const occ_node *model, const char 
                         .output_count = model->output_count,
                         .inputs = NEW_ARRAY(ctx, occ_value *, (size_t)input_count),
                         .outputs = NEW_ARRAY(ctx, occ_value *, (size_t)model->output_count),
+                        .description = model->description,
+                        .description_size = model->description_size,
+                        .is_unique = model->description != NULL,
                         .parent = parent,
                         .scope = parent->scope};
     for (int i = 0; i < input_count; i++) {
@@ -143,15 +146,34 @@ static occ_node *build_like(occ_node *parent, const occ_node *model, const char 
     return built;
 }
 
-occ_node *occ_build_node(occ_node *node, const char *op, int opset, int output_count,
-                         int input_count, occ_value *const inputs[]) {
-    context *ctx = node->program->ctx;
+static occ_node node_named(context *ctx, const char *op, int opset, int output_count) {
     const char *name = duplicate(ctx, op, strcspn(op, "< ")), *separator = strstr(name, "::");
-    occ_node model = {.domain = separator ? duplicate(ctx, name, (size_t)(separator - name)) : "",
+    return (occ_node){.domain = separator ? duplicate(ctx, name, (size_t)(separator - name)) : "",
                       .op_type = separator ? separator + 2 : name,
                       .opset = opset,
                       .output_count = output_count};
+}
+
+occ_node *occ_build_node(occ_node *node, const char *op, int opset, int output_count,
+                         int input_count, occ_value *const inputs[]) {
+    occ_node model = node_named(node->program->ctx, op, opset, output_count);
     return build_like(node, &model, op + strcspn(op, "<"), input_count, inputs);
+}
+
+occ_value *occ_build_described(occ_node *node, const char *op, const void *description, size_t size,
+                               int input_count, occ_value *const inputs[]) {
+    occ_node model = node_named(node->program->ctx, op, 1, 1);
+    model.description = duplicate(node->program->ctx, description, size);
+    model.description_size = size;
+    return occ_output(build_like(node, &model, "", input_count, inputs), 0);
+}
+
+void occ_read_description(const occ_node *node, void *description, size_t size) {
+    if (!node->description)
+        refuse_current(node->program, "%s was built without a description", node->op_type);
+    memset(description, 0, size);
+    memcpy(description, node->description,
+           size < node->description_size ? size : node->description_size);
 }
 
 occ_node *occ_rebuild_node(occ_node *model, const char *changes, int input_count,

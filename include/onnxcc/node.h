@@ -102,6 +102,11 @@ OCC_API void occ_require_broadcast(occ_node *node, occ_value *x, occ_shape shape
     occ_output(occ_build_node(node, op, opset, 1, OCC_LIST(occ_value *, __VA_ARGS__)), 0)
 OCC_API occ_node *occ_build_node(occ_node *node, const char *op, int opset, int output_count,
                                  int input_count, occ_value *const inputs[]);
+/* The same for an operator of opset 1 that takes a struct in place of attributes, as those in
+ * kit/layers.h do. Reading gives zeros for members that the builder's struct did not yet have. */
+OCC_API occ_value *occ_build_described(occ_node *node, const char *op, const void *description,
+                                       size_t size, int input_count, occ_value *const inputs[]);
+OCC_API void occ_read_description(const occ_node *node, void *description, size_t size);
 OCC_API occ_value *occ_output(const occ_node *node, int position);
 
 /* Memory and text ------------------------------------------------------------------------------ */

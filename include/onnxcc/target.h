@@ -22,6 +22,24 @@ typedef struct occ_variant {
     const char *condition OCC_OR_ZERO;
 } occ_variant;
 
+/* What walks over a layer's windows, bands and threads, and calls a tile. */
+typedef enum {
+    OCC_DENSE_DRIVER = 0, /* with the vector functions; it scales sums of codes in float */
+    OCC_PLAIN_DRIVER,     /* for codes, in plain C with no floats and little scratch */
+    OCC_CORTEX_DRIVER,    /* the same around the assembly of onnxcc's Cortex-M targets */
+    OCC_CORTEX_DEPTHWISE_DRIVER
+} occ_driver;
+
+/* One way to multiply: `rows` of activations by `columns` of weights, `depth` terms at a step. */
+typedef struct occ_tile {
+    occ_type activations OCC_OR_ZERO, weights OCC_OR_ZERO;
+    int rows OCC_OR_ZERO, columns OCC_OR_ZERO, depth OCC_OR_ZERO;
+    double cycles OCC_OR_ZERO; /* of a step; methods are chosen by these */
+    occ_driver driver OCC_OR_ZERO;
+    /* NULL for the driver's own. docs/extending.md says what the dense driver needs of it. */
+    const occ_source *microkernel OCC_OR_ZERO;
+} occ_tile;
+
 typedef struct occ_target {
     const char *name OCC_OR_ZERO;
     const char *about OCC_OR_ZERO;
@@ -53,6 +71,8 @@ typedef struct occ_target {
      * enough for a microcontroller is then compiled for `fallback` too, which serves all others. */
     const char *architectures OCC_OR_ZERO;
     const char *fallback OCC_OR_ZERO;
+    /* Ends with a zeroed entry. A target that has a base may give these too, in place of its. */
+    const occ_tile *tiles OCC_OR_ZERO;
 } occ_target;
 
 /* The target in use. `generic` exists even when no plugin provides it. */

@@ -3,11 +3,11 @@
 #include <onnxcc/kit/checks.h>
 #include <onnxcc/kit/convert.h>
 #include <onnxcc/kit/heads.h>
+#include <onnxcc/kit/layers.h>
 #include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
 enum { Q, K, V, MASK, PAST_KEY, PAST_VALUE, LENGTHS };
-enum { RAW_SCORES, CAPPED_SCORES, BIASED_SCORES, WEIGHTS, STAGES };
 
 static occ_value *operand_by_heads(occ_node *node, int position) {
     static const char *const names[] = {"Q", "K", "V"};
@@ -114,14 +114,6 @@ static occ_value *without_blind_rows(occ_node *node, occ_value *x, occ_value *bi
         occ_select(occ_equal(most, occ_like(most, -INFINITY)), occ_like(element, 0), element));
 }
 
-static occ_value *capped(occ_node *node, occ_value *scores) {
-    if (occ_attr_float(node, "softcap") <= 0)
-        return scores;
-    occ_index at = occ_index_over(node, occ_shape_of(scores));
-    occ_expr *score = occ_load(scores, at), *cap = occ_like(score, occ_attr_float(node, "softcap"));
-    return occ_formula(node, at, occ_mul(cap, occ_unary(OCC_TANH, occ_div(score, cap))));
-}
-
 static void attention(occ_node *node) {
     occ_value *q = widened(node, operand_by_heads(node, Q));
     check_cache(node, q);
@@ -132,24 +124,30 @@ static void attention(occ_node *node) {
     occ_set_output(node, 2, v);
 
     occ_type type = occ_type_of(q);
-    occ_value *bias = bias_for(node, q, k), *stages[STAGES];
-    stages[RAW_SCORES] = attention_scores(node, q, widened(node, k));
-    stages[CAPPED_SCORES] = capped(node, stages[RAW_SCORES]);
-    stages[BIASED_SCORES] =
-        bias ? occ_build(node, "Add", 14, stages[CAPPED_SCORES], grouped(node, bias, q, k))
-             : stages[CAPPED_SCORES];
-    occ_value *logits = occ_converted(node, stages[BIASED_SCORES], softmax_precision(node, type));
-    stages[WEIGHTS] = occ_converted(node, occ_build(node, "Softmax", 13, logits), type);
-    occ_value *y = occ_build(node, "MatMul", 13, stages[WEIGHTS],
-                             grouped(node, occ_converted(node, v, type), q, k));
-    y = without_blind_rows(node, ungrouped(node, y), bias);
+    occ_value *mask = occ_input(node, MASK), *bias = bias_for(node, q, k);
+    /* Adding -infinity would not hide a NaN. */
+    bool only_hides = !mask || occ_type_of(mask) == OCC_BOOL;
+    occ_expr *sharers = occ_div(occ_dim(q, 1), occ_dim(k, 1));
+    attention_layer layer = {.q = q,
+                             .keys = occ_transposed(node, widened(node, k), (int[]){0, 1, 3, 2}),
+                             .v = occ_converted(node, v, type),
+                             .hiding = only_hides ? bias : NULL,
+                             .mask = only_hides ? NULL : bias,
+                             .scale = attention_scale(node, q, occ_has_attr(node, "scale")),
+                             .cap = occ_attr_float(node, "softcap"),
+                             .key_sharers = sharers,
+                             .value_sharers = sharers,
+                             .softmax_type = softmax_precision(node, type)};
+    occ_value *y = without_blind_rows(node, build_attention(node, &layer), bias);
     set_rounded_output(node, 0, occ_rank(occ_input(node, Q)) == 3 ? joined_heads(node, y) : y);
 
-    int64_t shown = ranged_attribute(node, "qk_matmul_output_mode", RAW_SCORES, WEIGHTS);
-    if (occ_wants_output(node, 3))
-        set_rounded_output(node, 3,
-                           without_blind_rows(node, ungrouped(node, stages[shown]),
-                                              shown == WEIGHTS ? bias : NULL));
+    int64_t shown = ranged_attribute(node, "qk_matmul_output_mode", RAW_SCORES, ATTENTION_WEIGHTS);
+    if (!occ_wants_output(node, 3))
+        return;
+    occ_value *stages[ATTENTION_STAGES];
+    attention_stages(node, &layer, stages);
+    set_rounded_output(
+        node, 3, without_blind_rows(node, stages[shown], shown == ATTENTION_WEIGHTS ? bias : NULL));
 }
 
 OCC_PLUGIN({.schema = &onnx_Attention, .since = 23, .define = attention})

@@ -27,35 +27,11 @@ void check_attention(occ_node *node, occ_value *q, occ_value *k, occ_value *v) {
                          occ_dim(k, 1));
 }
 
-occ_value *grouped(occ_node *node, occ_value *x, const occ_value *q, const occ_value *k) {
-    if (occ_dim(q, 1) == occ_dim(k, 1))
-        return x;
-    occ_expr *groups = occ_is(occ_dim(x, 1), 1) ? occ_dim(x, 1) : occ_dim(k, 1);
-    occ_shape heads = OCC_AXES(occ_dim(x, 0), groups, occ_div(occ_dim(x, 1), groups));
-    return occ_reshaped(node, x, occ_join(heads, occ_part(occ_shape_of(x), 2, 4)));
-}
-
-occ_value *ungrouped(occ_node *node, occ_value *x) {
-    if (occ_rank(x) == 4)
-        return x;
-    return occ_reshaped(node, x,
-                        OCC_AXES(occ_dim(x, 0), occ_mul(occ_dim(x, 1), occ_dim(x, 2)),
-                                 occ_dim(x, 3), occ_dim(x, 4)));
-}
-
 occ_expr *attention_scale(occ_node *node, const occ_value *q, bool is_stated) {
     if (is_stated)
         return occ_real(node, occ_type_of(q), occ_attr_float(node, "scale"));
     occ_expr *width = occ_cast(occ_dim(q, -1), OCC_DOUBLE);
     return occ_cast(occ_div(occ_like(width, 1), occ_sqrt(width)), occ_type_of(q));
-}
-
-occ_value *attention_scores(occ_node *node, occ_value *q, occ_value *k) {
-    occ_value *keys = occ_transposed(node, k, (const int[]){0, 1, 3, 2});
-    occ_value *products =
-        occ_build(node, "MatMul", 13, grouped(node, q, q, k), grouped(node, keys, q, k));
-    occ_expr *scale = attention_scale(node, q, occ_has_attr(node, "scale"));
-    return occ_build(node, "Mul", 14, products, occ_fill(node, (occ_shape){0}, scale));
 }
 
 occ_type softmax_precision(occ_node *node, occ_type otherwise) {

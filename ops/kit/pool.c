@@ -1,14 +1,16 @@
 #include <onnxcc/kit/pool.h>
 
-#include <onnxcc/kit/checks.h>
-
-pool pool_over(occ_node *node) {
-    occ_value *x = occ_input(node, 0);
-    pool each = {.shape = pool_window(node, x)};
+pool pool_of(occ_node *node, occ_value *x, const window *shape) {
+    pool each = {.shape = *shape};
     each.at = occ_index_over(node, occ_join(occ_part(occ_shape_of(x), 0, 2), each.shape.output));
     each.taps = taps_inside(node, &each.shape, occ_part(each.at, 2, each.at.rank));
     each.element = occ_load(x, occ_join(occ_part(each.at, 0, 2), each.taps.source));
     return each;
+}
+
+pool pool_over(occ_node *node) {
+    window shape = pool_window(node, occ_input(node, 0));
+    return pool_of(node, occ_input(node, 0), &shape);
 }
 
 /* With ceil_mode a window can reach beyond the pads, and the spec does not say whether that part
@@ -26,9 +28,19 @@ static occ_expr *count_with_pads(occ_node *node, pool each) {
     return taps_inside(node, &padded, occ_part(each.at, 2, each.at.rank)).count;
 }
 
-occ_expr *count_to_average(occ_node *node, pool each) {
-    return flag_attribute(node, "count_include_pad") ? count_with_pads(node, each)
-                                                     : each.taps.count;
+occ_expr *count_to_average(occ_node *node, pool each, bool counts_pads) {
+    return counts_pads ? count_with_pads(node, each) : each.taps.count;
+}
+
+occ_value *largest_in_windows(occ_node *node, occ_value *x, const window *shape) {
+    pool each = pool_of(node, x, shape);
+    return occ_formula(node, each.at, occ_reduce(OCC_MAX, each.taps.over, each.element));
+}
+
+occ_value *mean_of_windows(occ_node *node, occ_value *x, const window *shape, bool counts_pads) {
+    pool each = pool_of(node, x, shape);
+    occ_expr *total = occ_sum(each.taps.over, each.element);
+    return occ_formula(node, each.at, average(total, count_to_average(node, each, counts_pads)));
 }
 
 reduction whole_image(occ_node *node) {

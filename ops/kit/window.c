@@ -255,3 +255,22 @@ spread_taps taps_reaching(occ_node *node, const window *shape, occ_index at) {
     }
     return taps;
 }
+
+occ_range window_reach(const window *shape, int axis, occ_range outputs) {
+    int64_t stride = occ_estimate(shape->strides.at[axis]);
+    int64_t pad = occ_estimate(shape->pads_begin.at[axis]);
+    return (occ_range){outputs.first * stride - pad,
+                       (outputs.end - 1) * stride - pad + occ_estimate(span_of(shape, axis))};
+}
+
+window part_of_window(occ_node *node, window shape, int axis, occ_range outputs) {
+    occ_range reach = window_reach(&shape, axis, outputs);
+    int64_t size = occ_estimate(shape.input.at[axis]);
+    int64_t first = reach.first > 0 ? reach.first : 0, end = reach.end < size ? reach.end : size;
+    shape.input.at[axis] = occ_size(node, end - first);
+    shape.output.at[axis] = occ_size(node, outputs.end - outputs.first);
+    shape.pads_begin.at[axis] = occ_size(node, first - reach.first);
+    /* With ceil_mode a window may reach beyond the padding. */
+    shape.pads_end.at[axis] = occ_min(occ_size(node, reach.end - end), shape.pads_end.at[axis]);
+    return shape;
+}

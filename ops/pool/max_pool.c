@@ -23,9 +23,8 @@ static occ_value *positions_of(occ_node *node, occ_value *largest) {
 }
 
 static void max_pool(occ_node *node) {
-    pool each = pool_over(node);
-    occ_value *largest =
-        occ_formula(node, each.at, occ_reduce(OCC_MAX, each.taps.over, each.element));
+    window shape = pool_window(node, occ_input(node, 0));
+    occ_value *largest = largest_in_windows(node, occ_input(node, 0), &shape);
     occ_set_output(node, 0, largest);
     if (occ_wants_output(node, 1))
         occ_set_output(node, 1, positions_of(node, largest));

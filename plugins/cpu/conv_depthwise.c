@@ -25,8 +25,8 @@ static occ_arg *pass_expansion(occ_node *node, const convolution *c, bool silu) 
     return occ_pass_struct(
         node, expansion_shape, OCC_MEMBER(expansion_shape, channels, occ_size(node, c->channels)),
         OCC_MEMBER(expansion_shape, silu, occ_size(node, silu)),
-        OCC_MEMBER(expansion_shape, low, occ_real(node, OCC_FLOAT, c->bounds.low)),
-        OCC_MEMBER(expansion_shape, high, occ_real(node, OCC_FLOAT, c->bounds.high)));
+        OCC_MEMBER(expansion_shape, low, occ_real(node, OCC_FLOAT, c->result.low)),
+        OCC_MEMBER(expansion_shape, high, occ_real(node, OCC_FLOAT, c->result.high)));
 }
 
 depthwise_operands depthwise_operands_of(occ_node *node, const convolution *c) {

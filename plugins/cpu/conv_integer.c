@@ -15,10 +15,10 @@ static occ_value *in_float_steps(occ_node *node, const integer_layer *layer, occ
 static occ_value *filter_channels(occ_node *node, const integer_layer *layer) {
     convolution c = layer->c;
     c.w = in_float_steps(node, layer, c.w, layer->w_zero);
-    c.bounds.low -= (double)layer->y_zero;
-    c.bounds.high -= (double)layer->y_zero;
+    c.result.low -= (double)layer->c.result.zero;
+    c.result.high -= (double)layer->c.result.zero;
     depthwise_operands with = depthwise_operands_of(node, &c);
-    occ_value *y = new_conv_result(node, &c, layer->result);
+    occ_value *y = new_conv_result(node, &c, layer->c.result.type);
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
     call_in_parts(node, conv_work(&c, y), image, &integer_depthwise_kernel, occ_writes_at(y, image),
                   occ_reads_rows(c.x, image), with.w,
@@ -53,7 +53,7 @@ occ_value *convolve_codes(occ_node *node, const integer_layer *layer) {
     const convolution *c = &layer->c;
     if (is_depthwise(c) && layer->factors)
         return filter_channels(node, layer);
-    occ_value *w = packed_strips(node, c), *y = new_conv_result(node, c, layer->result);
+    occ_value *w = packed_strips(node, c), *y = new_conv_result(node, c, layer->c.result.type);
     occ_expr *capacity = band_capacity(node, c, 1);
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
     call_in_parts(node, conv_work(c, y) / 2, image, &integer_conv_kernel, occ_writes_at(y, image),

@@ -17,7 +17,7 @@ occ_value *convolve_codes_plainly(occ_node *node, const integer_layer *layer) {
     occ_value *multipliers = NULL;
     if (layer->factors && !(multipliers = multipliers_for_one_shift(node, layer->factors, &shift)))
         occ_decline(node, "its filters' scales are too far apart");
-    occ_value *y = new_conv_result(node, c, layer->result);
+    occ_value *y = new_conv_result(node, c, layer->c.result.type);
     occ_arg *terms = pass_code_terms(node, layer, false, false);
     occ_arg *scaling = pass_code_scaling(node, layer, shift);
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));

@@ -11,10 +11,10 @@ static occ_value *clamped_sums(occ_node *node, const convolution *c, occ_value *
         occ_expr *pair = occ_plus(at.at[3], channel * c->filters);
         sum = occ_add(sum, occ_load(pairs, occ_with(at, 3, pair)));
     }
-    if (c->bounds.low != -INFINITY)
-        sum = occ_max(sum, occ_like(sum, c->bounds.low));
-    if (c->bounds.high != INFINITY)
-        sum = occ_min(sum, occ_like(sum, c->bounds.high));
+    if (c->result.low != -INFINITY)
+        sum = occ_max(sum, occ_like(sum, c->result.low));
+    if (c->result.high != INFINITY)
+        sum = occ_min(sum, occ_like(sum, c->result.high));
     return occ_formula(node, at, sum);
 }
 
@@ -39,6 +39,6 @@ occ_value *convolve_thin_groups(occ_node *node, const convolution *c) {
     if (channels == 1)
         return convolve_depthwise(node, &pairs, NULL, false);
     pairs.bias = NULL;
-    pairs.bounds = no_clamp(c->bounds.result);
+    pairs.result = unclamped(OCC_FLOAT);
     return clamped_sums(node, c, convolve_depthwise(node, &pairs, NULL, false));
 }

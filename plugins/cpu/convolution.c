@@ -43,7 +43,7 @@ static occ_value *with_two_spatial_axes(occ_node *node, occ_value *x) {
 bool read_last_axes(occ_node *node, occ_value *x, window shape, occ_value *y, convolution *c) {
     *c = (convolution){.groups = 1,
                        .down = {1, 1, 1, occ_size(node, 0), occ_size(node, 1)},
-                       .bounds = no_clamp(y)};
+                       .result = unclamped(occ_type_of(y))};
     return read_axis(&shape, shape.rank - 1, &c->across) &&
            (shape.rank == 1 || read_axis(&shape, shape.rank - 2, &c->down)) &&
            occ_known_int(occ_dim(x, 1), &c->channels) &&
@@ -59,30 +59,29 @@ bool read_axes(occ_node *node, occ_value *x, window shape, occ_value *y, convolu
     return true;
 }
 
-window window_of(occ_node *source, occ_value *w) {
-    return (occ_is_op(source, "ConvTranspose") ? conv_transpose_window : conv_window)(
-        source, occ_input(source, 0), w, NULL);
-}
-
-bool read_window(occ_node *node, occ_node *source, occ_value *w, convolution *c) {
+bool read_window(occ_node *node, occ_node *source, convolution *c) {
+    conv_layer layer = conv_layer_of(source);
+    occ_value *w = layer.sum.w;
     if (!occ_known_int(occ_count(w), NULL) || occ_is(occ_count(w), 0) ||
-        !read_axes(node, occ_input(source, 0), window_of(source, w), occ_output(source, 0), c))
+        !read_axes(node, layer.sum.x, layer.shape, occ_output(source, 0), c))
         return false;
-    c->groups = occ_attr_int_or(source, "group", 1);
+    c->groups = layer.groups;
     c->w = with_two_spatial_axes(node, w);
     return true;
 }
 
 bool read_convolution(occ_node *node, occ_node *source, convolution *c) {
-    if (!read_window(node, source, occ_input(source, 1), c))
+    weighted_sum sum = conv_layer_of(source).sum;
+    if (is_of_codes(&sum) || !read_window(node, source, c))
         return false;
     occ_expr *steps = occ_size(node, c->down.kernel * c->across.kernel * (c->channels / c->groups));
     if (!repays_kernel(node, occ_output(source, 0), steps, TILE_WORK))
         return false;
     c->x = as_float(node, c->x);
-    c->narrow = narrow_weights_behind(occ_input(source, 1), false);
+    c->narrow = if_worth_keeping(sum.narrow);
     c->w = as_float(node, c->w);
-    c->bias = as_float(node, occ_input(source, 2));
+    c->bias = as_float(node, sum.bias);
+    c->result = sum.result;
     return true;
 }
 
@@ -140,6 +139,6 @@ occ_arg *pass_conv_shape(occ_node *node, const convolution *c) {
         FIXED(stride_y, c->down.stride), FIXED(stride_x, c->across.stride),
         FIXED(dilation_y, c->down.dilation), FIXED(dilation_x, c->across.dilation),
         MEMBER(pad_top, c->down.pad), MEMBER(pad_left, c->across.pad),
-        MEMBER(low, occ_real(node, OCC_FLOAT, c->bounds.low)),
-        MEMBER(high, occ_real(node, OCC_FLOAT, c->bounds.high)), FIXED(has_gaps, c->has_gaps));
+        MEMBER(low, occ_real(node, OCC_FLOAT, c->result.low)),
+        MEMBER(high, occ_real(node, OCC_FLOAT, c->result.high)), FIXED(has_gaps, c->has_gaps));
 }

@@ -5,7 +5,6 @@
 #include <onnxcc/kit/window.h>
 
 #include "narrow_weights.h"
-#include "neighbours.h"
 #include "tuning.h"
 
 typedef struct {
@@ -19,7 +18,7 @@ typedef struct {
     occ_value *bias; /* or NULL */
     int64_t channels, filters, groups;
     conv_axis down, across;
-    clamp bounds;
+    layer_result result;
     narrow_weights narrow; /* how `w` is stored, if in 16 bits */
     bool has_gaps;         /* see weight_or_gap */
 } convolution;
@@ -47,18 +46,16 @@ occ_expr *weight_or_gap(const convolution *c, occ_expr *exists, occ_expr *weight
 /* Whether each output reads one pixel, which is inside the image. */
 bool is_pointwise(const convolution *c);
 
-/* Of a node that has Conv's attributes. */
-window window_of(occ_node *source, occ_value *w);
 /* False unless the axis has a fixed kernel. */
 bool read_axis(const window *shape, int axis, conv_axis *found);
 /* As read_axes, but it ignores any axes before the last two, and leaves out `c->x`. */
 bool read_last_axes(occ_node *node, occ_value *x, window shape, occ_value *y, convolution *c);
 /* For any window from `x` to `y`, such as a pool's: one group, and no weights. */
 bool read_axes(occ_node *node, occ_value *x, window shape, occ_value *y, convolution *c);
-/* Reads a node that has Conv's attributes, with no bias or clamp; new values belong to `node`.
- * False if the kernels cannot do it. */
-bool read_window(occ_node *node, occ_node *source, occ_value *w, convolution *c);
-/* The same for a Conv or ConvTranspose, in floats and with its bias, if it repays a kernel. */
+/* Reads the layer `source`, but for its bias and result; new values belong to `node`. False if the
+ * kernels cannot do it. */
+bool read_window(occ_node *node, occ_node *source, convolution *c);
+/* The same with those, for a layer of floats that repays a kernel. */
 bool read_convolution(occ_node *node, occ_node *source, convolution *c);
 /* As occ_replace, for a result that has the form above. */
 void replace_with_image(occ_node *node, occ_value *old, occ_value *y);

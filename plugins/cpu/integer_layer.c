@@ -6,14 +6,6 @@
 
 #include "integer_pack.h"
 
-void read_code_attributes(occ_node *node, integer_layer *layer) {
-    layer->x_zero = occ_integer(node, OCC_INT32, occ_attr_int(node, "x_zero"));
-    layer->result = occ_attr_type(node, "to");
-    layer->y_zero = occ_attr_int(node, "y_zero");
-    layer->c.bounds.low = (double)occ_attr_int(node, "low");
-    layer->c.bounds.high = (double)occ_attr_int(node, "high");
-}
-
 occ_expr *per_filter(occ_value *x, occ_expr *filter, occ_type type) {
     return x ? occ_cast(occ_load(x, OCC_AXES(filter)), type) : occ_cast(occ_like(filter, 0), type);
 }
@@ -29,7 +21,7 @@ occ_arg *pass_code_terms(occ_node *node, const integer_layer *layer, bool as_sig
     return occ_pass_struct(
         node, code_terms, OCC_MEMBER(code_terms, flip, occ_size(node, offset ? 128 : 0)),
         OCC_MEMBER(code_terms, x_zero, occ_cast(occ_plus(layer->x_zero, offset), OCC_SIZE)),
-        OCC_MEMBER(code_terms, y_zero, occ_size(node, layer->y_zero)),
+        OCC_MEMBER(code_terms, y_zero, occ_size(node, layer->c.result.zero)),
         OCC_MEMBER(code_terms, has_small_weights, occ_size(node, has_small_weights)));
 }
 
@@ -74,8 +66,9 @@ occ_value *multipliers_for_one_shift(occ_node *node, occ_value *factors, int *sh
 #define SCALING(name, value) OCC_MEMBER(code_scaling, name, occ_size(node, (int64_t)(value)))
 
 occ_arg *pass_code_scaling(occ_node *node, const integer_layer *layer, int shift) {
-    return occ_pass_struct(node, code_scaling, SCALING(shift, shift), SCALING(zero, layer->y_zero),
-                           SCALING(low, layer->c.bounds.low), SCALING(high, layer->c.bounds.high));
+    return occ_pass_struct(node, code_scaling, SCALING(shift, shift),
+                           SCALING(zero, layer->c.result.zero), SCALING(low, layer->c.result.low),
+                           SCALING(high, layer->c.result.high));
 }
 
 static int64_t first_position(const conv_axis *axis, int64_t output) {

@@ -7,16 +7,12 @@
 #include "convolution.h"
 
 typedef struct {
-    convolution c;      /* `w` is int8, `bias` int32 and never NULL, and the bounds are codes */
+    convolution c;      /* `w` is int8, `bias` int32 and never NULL, and the result is of codes */
     occ_expr *x_zero;   /* an int32, which may only be known at run time */
     occ_value *w_zero;  /* int8[filters], or NULL */
     occ_value *factors; /* float[filters]; NULL if the results are the int32 sums */
-    occ_type result;
-    int64_t y_zero;
 } integer_layer;
 
-/* From those of an internal operator, once `c` has been read. */
-void read_code_attributes(occ_node *node, integer_layer *layer);
 /* An element of `x` as `type`; 0 if `x` is NULL. */
 occ_expr *per_filter(occ_value *x, occ_expr *filter, occ_type type);
 

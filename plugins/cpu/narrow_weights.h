@@ -4,16 +4,8 @@
 
 #include "tuning.h"
 
-typedef struct {
-    int format;        /* see narrow_shape.h */
-    occ_value *stored; /* NULL for weights that are not narrow, or too few to repay the code */
-    occ_node *dequantiser;
-    bool is_transposed; /* the layer reads `stored` with its two axes swapped */
-    int64_t block;
-} narrow_weights;
-
-/* `w` is a matrix, unless only 16 bits will do. */
-narrow_weights narrow_weights_behind(occ_value *w, bool is_transposed);
+/* Or none, if they are too few to repay the code. */
+narrow_weights if_worth_keeping(narrow_weights w);
 
 typedef struct {
     occ_arg *codes, *scales, *zeros, *scratch, *shape;

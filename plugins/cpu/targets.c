@@ -1,7 +1,6 @@
 /* The CPU targets, and the fusions that bring them their kernels. */
-#include <onnxcc/kit/integer_ops.h>
-
 #include "cortex_m/cortex.h"
+#include "cortex_m/cortex_shapes.h"
 #include "dsp_source.h"
 #include "fusions.h"
 #include "helium_source.h"
@@ -103,6 +102,34 @@ static const occ_variant x86_variants[] = {
     WIDER_X86_VARIANTS(NULL),
     {0}};
 
+#define TABLE(...)                                                                                 \
+    (const occ_tile[]) {                                                                           \
+        __VA_ARGS__, {                                                                             \
+            0                                                                                      \
+        }                                                                                          \
+    }
+/* Six rows of sums in registers, at two vectors a cycle. */
+#define FLOAT_TILE(columns, vectors)                                                               \
+    { OCC_FLOAT, OCC_FLOAT, 6, columns, 1, .cycles = 3 * (vectors) }
+#define DOT_TILE(codes, rows, columns, step_cycles)                                                \
+    { codes, OCC_INT8, rows, columns, 4, .cycles = (step_cycles) }
+#define PLAIN_TILE                                                                                 \
+    { OCC_INT16, OCC_INT8, PLAIN_PIXELS, 1, 1, 10, .driver = OCC_PLAIN_DRIVER }
+#define CORTEX_TILES(codes, core, step_cycles)                                                     \
+    {codes,                                                                                        \
+     OCC_INT8,                                                                                     \
+     TILE_PIXELS,                                                                                  \
+     TILE_FILTERS,                                                                                 \
+     core##_STEP,                                                                                  \
+     step_cycles,                                                                                  \
+     .driver = OCC_CORTEX_DRIVER},                                                                 \
+    {                                                                                              \
+        codes, OCC_INT8, 1, core##_CHANNELS, 1, 8, .driver = OCC_CORTEX_DEPTHWISE_DRIVER           \
+    }
+
+/* A file for several CPUs is costed as AVX2. */
+static const occ_tile avx2_tiles[] = {FLOAT_TILE(16, 2), DOT_TILE(OCC_UINT8, 4, 16, 8), {0}};
+
 static const occ_target targets[] = {
     {.name = "portable",
      .about = "any C99 compiler, and tuned wherever it is built",
@@ -113,13 +140,15 @@ static const occ_target targets[] = {
      .variants = portable_variants,
      .architectures = "defined(__x86_64__) || defined(_M_X64) || defined(__aarch64__) || "
                       "defined(_M_ARM64) || defined(__wasm32__)",
-     .fallback = "generic"},
+     .fallback = "generic",
+     .tiles = avx2_tiles},
     {.name = "generic",
      .about = "plain C99, and nothing else",
      .sources = SOURCES(&vec_generic_source, &vec_portable_source, &vec_integer_portable_source,
                         &vec_halves_source),
      .lanes = 8,
-     .registers = 16},
+     .registers = 16,
+     .tiles = TABLE(FLOAT_TILE(16, 2), PLAIN_TILE)},
     {.name = "native", .about = "the best target for this machine", .choose = best_for_this_cpu},
     {.name = "avx2",
      .about = "x86-64 with AVX2 and FMA",
@@ -128,7 +157,8 @@ static const occ_target targets[] = {
      .vector_formulas = true,
      .is_large = true,
      .lanes = 8,
-     .registers = 16},
+     .registers = 16,
+     .tiles = avx2_tiles},
     {.name = "avx512",
      .about = "x86-64 with AVX-512",
      .compiler_flags = "-march=skylake-avx512",
@@ -136,21 +166,24 @@ static const occ_target targets[] = {
      .vector_formulas = true,
      .is_large = true,
      .lanes = 16,
-     .registers = 32},
+     .registers = 32,
+     .tiles = TABLE(FLOAT_TILE(64, 4), DOT_TILE(OCC_UINT8, 6, 64, 12))},
     {.name = "x86-64",
      .about = "any x86-64 CPU: chooses SSE2, AVX2 or AVX-512 at run time",
      .vector_formulas = true,
      .is_large = true,
      .lanes = 16,
      .registers = 32,
-     .variants = x86_variants},
+     .variants = x86_variants,
+     .tiles = avx2_tiles},
     {.name = "neon",
      .about = "64-bit Arm",
      .sources = SOURCES(NEON),
      .vector_formulas = true,
      .is_large = true,
      .lanes = 4,
-     .registers = 32},
+     .registers = 32,
+     .tiles = TABLE(FLOAT_TILE(16, 4), DOT_TILE(OCC_INT8, 6, 16, 12))},
     {.name = "wasm",
      .about = "WebAssembly with SIMD128",
      .compiler_flags = "-msimd128",
@@ -158,14 +191,16 @@ static const occ_target targets[] = {
      .vector_formulas = true,
      .is_large = true,
      .lanes = 4,
-     .registers = 16},
+     .registers = 16,
+     .tiles = TABLE(FLOAT_TILE(8, 2), DOT_TILE(OCC_UINT8, 4, 8, 24))},
     {.name = "cortex-m4",
      .about = "Arm Cortex-M4, M7 and M33, with the DSP extension",
      .compiler_flags = "-mcpu=cortex-m4 -mthumb -mfpu=fpv4-sp-d16 -mfloat-abi=hard",
      .sources = SOURCES(&vec_scalar_fpu_source, &vec_portable_source, &vec_integer_portable_source,
                         &vec_halves_source, CORTEX_SHAPES(dsp), &dsp_source),
      .lanes = 2,
-     .registers = 16},
+     .registers = 16,
+     .tiles = TABLE(FLOAT_TILE(4, 2), CORTEX_TILES(OCC_INT16, DSP, 44), PLAIN_TILE)},
     {.name = "cortex-m55",
      .about = "Arm Cortex-M55 and M85, with Helium",
      .compiler_flags = "-mcpu=cortex-m55 -mthumb -mfloat-abi=hard",
@@ -173,23 +208,21 @@ static const occ_target targets[] = {
          SOURCES(&vec_helium_source, &vec_halves_source, CORTEX_SHAPES(helium), &helium_source),
      .vector_formulas = true,
      .lanes = 4,
-     .registers = 8},
+     .registers = 8,
+     .tiles = TABLE(FLOAT_TILE(4, 1), CORTEX_TILES(OCC_INT8, HELIUM, 12), PLAIN_TILE)},
     {0}};
 
-static const occ_fusion fusions[] = {{"Conv", OCC_TARGET, fuse_conv},
-                                     {"Conv", OCC_TARGET, fuse_volume_conv},
-                                     {"ConvInteger", OCC_TARGET, fuse_conv_integer},
-                                     {"ConvTranspose", OCC_TARGET, fuse_conv_transpose},
-                                     {"ConvTranspose", OCC_TARGET, fuse_volume_conv_transpose},
-                                     {"Gemm", OCC_TARGET, fuse_gemm},
-                                     {"MatMul", OCC_TARGET, fuse_attention},
-                                     {"MatMul", OCC_TARGET, fuse_matmul},
-                                     {"MatMulInteger", OCC_TARGET, fuse_matmul_integer},
-                                     {INTEGER_CONV, OCC_TARGET, fuse_integer_conv},
-                                     {INTEGER_ADD, OCC_TARGET, fuse_cortex_add},
-                                     {INTEGER_AVERAGE_POOL, OCC_TARGET, fuse_cortex_average_pool},
-                                     {"MaxPool", OCC_TARGET, fuse_cortex_max_pool},
-                                     {"Softmax", OCC_TARGET, fuse_softmax},
+static const occ_fusion fusions[] = {{CONV_LAYER, OCC_KERNELS, fuse_conv},
+                                     {CONV_LAYER, OCC_KERNELS, fuse_conv_of_codes},
+                                     {CONV_LAYER, OCC_KERNELS, fuse_conv_transpose},
+                                     {CONV_LAYER, OCC_KERNELS, fuse_volume_conv},
+                                     {CONV_LAYER, OCC_KERNELS, fuse_volume_conv_transpose},
+                                     {PRODUCT_LAYER, OCC_KERNELS, fuse_product},
+                                     {PRODUCT_LAYER, OCC_KERNELS, fuse_product_of_codes},
+                                     {ATTENTION_LAYER, OCC_KERNELS, fuse_attention},
+                                     {POOL_LAYER, OCC_KERNELS, fuse_cortex_pool},
+                                     {CODE_SUM_LAYER, OCC_KERNELS, fuse_cortex_add},
+                                     {"Softmax", OCC_KERNELS, fuse_softmax},
                                      {0}};
 
 OCC_MODULE(.fusions = fusions, .targets = targets)

@@ -2,16 +2,30 @@
 
 #include <math.h>
 
-#include "neighbours.h"
 #include "pack.h"
 
 /* About ten microseconds. */
 #define PARALLEL_WORK 8e5
 
+static void check_microkernels(occ_node *node) {
+    const occ_type types[] = {OCC_FLOAT, OCC_INT8};
+    for (int i = 0; i < 2; i++) {
+        const occ_tile *tile = tile_of(node, types[i], OCC_DENSE_DRIVER);
+        if (tile && tile->microkernel &&
+            (tile->columns != 16 || panel_of(node) != 16 || tile->rows > 8 || 24 % tile->rows != 0))
+            occ_refuse(
+                node,
+                "the target '%s' has a microkernel, which needs 16 columns, rows that are at "
+                "most 8 and divide 24, and the base generic, avx2 or neon",
+                occ_target_of(node)->name);
+    }
+}
+
 bool has_work_for_kernel(occ_node *node, const occ_value *y, occ_expr *steps, double frugal_least) {
     occ_expr *count = occ_count(y);
-    if (lanes_of(node) < 2 || occ_is(count, 0) || occ_is(steps, 0))
+    if (occ_is(count, 0) || occ_is(steps, 0))
         return false;
+    check_microkernels(node);
     bool is_fixed = occ_known_int(count, NULL) && occ_known_int(steps, NULL);
     double work = work_for(y, occ_estimate(steps));
     return is_frugal(node) ? work >= frugal_least : !is_fixed || work >= 64;
@@ -20,11 +34,14 @@ bool has_work_for_kernel(occ_node *node, const occ_value *y, occ_expr *steps, do
 bool repays_kernel(occ_node *node, const occ_value *y, occ_expr *steps, double frugal_least) {
     occ_type type = occ_type_of(y);
     return (type == OCC_FLOAT || type == OCC_FLOAT16 || type == OCC_BFLOAT16) &&
+           tile_of(node, OCC_FLOAT, OCC_DENSE_DRIVER) &&
            has_work_for_kernel(node, y, steps, frugal_least);
 }
 
 double tile_cycles(const occ_node *node, int64_t columns) {
-    return fmax((double)pieces_of(columns, usual_lanes(node)) / 2, 0.9);
+    const occ_tile *tile = tile_of(node, OCC_FLOAT, OCC_DENSE_DRIVER);
+    int64_t padded = rounded_up(columns, tile->microkernel ? tile->columns : usual_lanes(node));
+    return fmax((double)padded / tile->columns * tile->cycles / tile->rows, 0.9);
 }
 
 occ_value *as_float(occ_node *node, occ_value *x) {
@@ -34,6 +51,10 @@ occ_value *as_float(occ_node *node, occ_value *x) {
 void replace_with_result(occ_node *node, occ_value *old, occ_value *result) {
     occ_value *y = same_shape(old, result) ? result : occ_reshaped(node, result, occ_shape_of(old));
     occ_replace(node, old, occ_converted(node, y, occ_type_of(old)));
+}
+
+occ_expr *row_count(occ_node *node, const occ_value *x) {
+    return occ_product(node, occ_part(occ_shape_of(x), 0, occ_rank(x) - 1));
 }
 
 occ_expr *in_whole_vectors(occ_node *node, occ_expr *size) {

@@ -2,27 +2,32 @@
 #ifndef ONNXCC_CPU_TUNING_H
 #define ONNXCC_CPU_TUNING_H
 
-#include <onnxcc/plugin.h>
+#include <onnxcc/kit/layers.h>
+#include <onnxcc/kit/patterns.h>
 
 #include "kernels/shapes.h"
-
-static inline int64_t lanes_of(const occ_node *node) {
-    return occ_target_of(node)->lanes;
-}
-
-/* What costs assume. Most of the CPUs that share a file multiply as fast as AVX2 does. */
-static inline int64_t usual_lanes(const occ_node *node) {
-    return occ_target_of(node)->variants ? smaller_size(lanes_of(node), 8) : lanes_of(node);
-}
+#include "table.h"
 
 /* The widest PANEL_WIDTH, in kernels/tile.c. */
 static inline int64_t panel_of(const occ_node *node) {
-    return lanes_of(node) * (occ_target_of(node)->registers / 8);
+    return (int64_t)occ_target_of(node)->lanes * (occ_target_of(node)->registers / 8);
+}
+
+/* PACK_LANES, to which columns are padded. */
+static inline int64_t lanes_of(const occ_node *node) {
+    const occ_tile *tile = tile_of(node, OCC_FLOAT, OCC_DENSE_DRIVER);
+    return tile && tile->microkernel ? panel_of(node) : occ_target_of(node)->lanes;
 }
 
 /* PACK_WIDTH. */
 static inline int64_t strip_of(const occ_node *node) {
     return occ_target_of(node)->variants ? lanes_of(node) : panel_of(node);
+}
+
+/* What costs assume. Most of the CPUs that share a file have vectors like AVX2's. */
+static inline int64_t usual_lanes(const occ_node *node) {
+    const occ_target *target = occ_target_of(node);
+    return target->variants ? smaller_size(target->lanes, 8) : target->lanes;
 }
 
 /* Portable code may be meant for a microcontroller, so it spends little memory on speed. */
@@ -49,6 +54,8 @@ double tile_cycles(const occ_node *node, int64_t columns);
 occ_value *as_float(occ_node *node, occ_value *x);
 /* As occ_replace, after giving `result` the shape and type of `old`. */
 void replace_with_result(occ_node *node, occ_value *old, occ_value *result);
+/* Of `x` as one matrix, whose columns are its last axis. */
+occ_expr *row_count(occ_node *node, const occ_value *x);
 occ_expr *in_whole_vectors(occ_node *node, occ_expr *size);
 /* For each matrix in the last two axes of `b`, one row of panels; see pack_panels. */
 occ_value *packed_matrices(occ_node *node, occ_value *b);

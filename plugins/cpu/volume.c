@@ -3,19 +3,20 @@
 #include <onnxcc/memory.h>
 
 bool read_volume(occ_node *node, convolution *c, conv_axis *deep) {
-    occ_value *x = occ_input(node, 0), *w = occ_input(node, 1), *y = occ_output(node, 0);
-    if (occ_rank(x) != 5 || occ_tensor_limit(node) || !occ_known_int(occ_count(w), NULL) ||
-        occ_is(occ_count(w), 0))
+    conv_layer layer = conv_layer_of(node);
+    occ_value *x = layer.sum.x, *w = layer.sum.w, *y = occ_output(node, 0);
+    if (occ_rank(x) != 5 || is_of_codes(&layer.sum) || occ_tensor_limit(node) ||
+        !occ_known_int(occ_count(w), NULL) || occ_is(occ_count(w), 0))
         return false;
-    window shape = window_of(node, w);
-    if (!read_axis(&shape, 0, deep) || !read_last_axes(node, x, shape, y, c))
+    if (!read_axis(&layer.shape, 0, deep) || !read_last_axes(node, x, layer.shape, y, c))
         return false;
-    c->groups = occ_attr_int_or(node, "group", 1);
+    c->groups = layer.groups;
     if (!repays_kernel(node, y, occ_div(occ_count(w), occ_size(node, c->filters)), TILE_WORK))
         return false;
     c->x = as_float(node, x);
     c->w = as_float(node, w);
-    c->bias = as_float(node, occ_input(node, 2));
+    c->bias = as_float(node, layer.sum.bias);
+    c->result = layer.sum.result;
     return true;
 }
 

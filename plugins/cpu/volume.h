@@ -6,7 +6,7 @@
 
 #include "convolution.h"
 
-/* As read_convolution, for a Conv or ConvTranspose with three spatial axes. `c` still has the
+/* As read_convolution, for a layer with three spatial axes. `c` still has the
  * node's own `x` and `w`, and `deep` is the first of those axes. */
 bool read_volume(occ_node *node, convolution *c, conv_axis *deep);
 /* Gives `c` images whose channels are [group, tap along `deep`, channel]. */

@@ -43,13 +43,32 @@ static void bind_name(prelude *all, part *definer, const char *name) {
     map_put(ctx, &all->defined, name, bound);
 }
 
+/* A target's own microkernels announce themselves with macros named OCC_OWN_*. An outermost #ifdef
+ * on one is settled here, so that other targets' files do not show it. NULL for the unused arm. */
+static const piece *settled(const prelude *all, const scope *home, const piece *code) {
+    const branch *arm = code->under, *first = arm && arm->previous ? arm->previous : arm;
+    const token *word = arm && !arm->parent ? first->directive.first + 1 : NULL;
+    if (!word || !token_is_one_of(word, "ifdef ifndef") ||
+        strncmp(word[1].start, "OCC_OWN_", strlen("OCC_OWN_")) != 0)
+        return code;
+    bool first_holds = (look_up_token(all, home, word + 1) != NULL) == token_is(word, "ifdef");
+    if (first_holds != (arm == first))
+        return NULL;
+    piece *plain = duplicate(all->ctx, code, sizeof *code);
+    plain->under = NULL;
+    return plain;
+}
+
 static void add_file(prelude *all, scope *home, const occ_source *source) {
     context *ctx = all->ctx;
     source_file *file = NEW(ctx, source_file);
     file->source = source;
     PUSH(ctx, home->files, file);
     const piece_list *pieces = pieces_of(all, source->text);
-    EACH (each, *pieces) {
+    EACH (written, *pieces) {
+        const piece *each = settled(all, home, written);
+        if (!each)
+            continue;
         part *fresh = NEW(ctx, part);
         *fresh = (part){.piece = each, .file = file, .owner = NEW(ctx, entity)};
         fresh->owner->home = home;

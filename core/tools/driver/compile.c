@@ -32,6 +32,29 @@ static const occ_target *find_target(const registry *plugins, const char *name) 
          printable(plugins->ctx, name), known.length ? text_string(&known) : plain.name);
 }
 
+/* Microkernels come first, since the other sources look for them. */
+static void take_tiles(context *ctx, occ_target *whole, const occ_target *given) {
+    LIST(const occ_source *) sources = {0};
+    for (const occ_tile *tile = whole->tiles = given->tiles; tile->rows; tile++) {
+        if (tile->rows < 1 || tile->columns < 1 || tile->depth < 1 || !(tile->cycles > 0))
+            fail(ctx, "each tile of the target '%s' needs sizes and cycles above 0", given->name);
+        bool is_listed = false;
+        EACH (each, sources)
+            is_listed |= *each == tile->microkernel;
+        if (tile->microkernel && !is_listed)
+            PUSH(ctx, sources, tile->microkernel);
+    }
+    if (sources.count == 0)
+        return;
+    if (!whole->sources)
+        fail(ctx, "the target '%s' has microkernels, so it needs a base that is for one CPU",
+             given->name);
+    for (const occ_source *const *each = whole->sources; *each; each++)
+        PUSH(ctx, sources, *each);
+    PUSH(ctx, sources, NULL);
+    whole->sources = sources.at;
+}
+
 /* With what it takes from the targets that it stands for or is based on. */
 static occ_target *complete_target(const registry *plugins, const occ_target *given, size_t depth) {
     if (depth > plugins->targets.count)
@@ -42,12 +65,16 @@ static occ_target *complete_target(const registry *plugins, const occ_target *gi
         occ_target *whole = duplicate(plugins->ctx, given, sizeof *given);
         whole->base = given->name;
         whole->lanes = given->lanes > 1 ? given->lanes : 1;
+        if (given->tiles)
+            take_tiles(plugins->ctx, whole, given);
         return whole;
     }
     occ_target *whole = complete_target(plugins, find_target(plugins, given->base), depth + 1);
     whole->name = given->name;
     whole->about = given->about ? given->about : whole->about;
     whole->compiler_flags = given->compiler_flags ? given->compiler_flags : whole->compiler_flags;
+    if (given->tiles)
+        take_tiles(plugins->ctx, whole, given);
     return whole;
 }
 

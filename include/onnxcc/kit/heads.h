@@ -10,14 +10,8 @@ occ_value *joined_heads(occ_node *node, occ_value *x);
 /* Checks that the three agree, and that each key head serves as many query heads. */
 void check_attention(occ_node *node, occ_value *q, occ_value *k, occ_value *v);
 
-/* Where query heads share a key head, the heads become [key heads, sharers], so that products
- * broadcast instead of copying the keys. `x` has the heads of `q`, those of `k`, or one. */
-occ_value *grouped(occ_node *node, occ_value *x, const occ_value *q, const occ_value *k);
-occ_value *ungrouped(occ_node *node, occ_value *x);
 /* The attribute `scale`, or else 1 / sqrt(width), in the type of `q`. */
 occ_expr *attention_scale(occ_node *node, const occ_value *q, bool is_stated);
-/* Grouped: q * k^T * scale. Built from nodes, so that a target can see the whole attention. */
-occ_value *attention_scores(occ_node *node, occ_value *q, occ_value *k);
 /* The attribute `softmax_precision`, or else `otherwise`. */
 occ_type softmax_precision(occ_node *node, occ_type otherwise);
 

@@ -12,9 +12,13 @@ typedef struct {
     occ_expr *element; /* of the input, at those taps */
 } pool;
 
+pool pool_of(occ_node *node, occ_value *x, const window *shape);
+/* Of a node's first input and its attributes. */
 pool pool_over(occ_node *node);
-/* What AveragePool divides by. */
-occ_expr *count_to_average(occ_node *node, pool each);
+/* What a mean divides by. */
+occ_expr *count_to_average(occ_node *node, pool each, bool counts_pads);
+occ_value *largest_in_windows(occ_node *node, occ_value *x, const window *shape);
+occ_value *mean_of_windows(occ_node *node, occ_value *x, const window *shape, bool counts_pads);
 /* Over every spatial axis. */
 reduction whole_image(occ_node *node);
 /* Of the order that the attribute `p` gives. */

@@ -2,7 +2,7 @@
 #ifndef ONNXCC_KIT_WINDOW_H
 #define ONNXCC_KIT_WINDOW_H
 
-#include <onnxcc/plugin.h>
+#include <onnxcc/memory.h>
 
 /* Each has an entry for every spatial axis. With auto_pad, pads may depend on run-time sizes. */
 typedef struct {
@@ -31,6 +31,11 @@ window conv_window(occ_node *node, const occ_value *x, const occ_value *weights,
  */
 window conv_transpose_window(occ_node *node, const occ_value *x, const occ_value *weights,
                              const occ_value *bias);
+
+/* For fixed sizes: the inputs along `axis` that some outputs span, with the padding. */
+occ_range window_reach(const window *shape, int axis, occ_range outputs);
+/* The window that gives just those outputs, from just those inputs. */
+window part_of_window(occ_node *node, window shape, int axis, occ_range outputs);
 
 /* The part of the window at the output position `at` that lies within the input. */
 typedef struct {

@@ -4,19 +4,20 @@
 
 #include "../integer_layer.h"
 
-typedef struct {
-    const char *target;
-    int64_t unit, step, channels; /* see cortex_shapes.h */
-    bool widens;                  /* its windows to 16 bits */
-} cortex_core;
+static inline bool has_cortex_tiles(const occ_node *node) {
+    return tile_of(node, OCC_INT8, OCC_CORTEX_DRIVER) &&
+           tile_of(node, OCC_INT8, OCC_CORTEX_DEPTHWISE_DRIVER);
+}
 
-/* NULL for other targets. */
-const cortex_core *cortex_core_of(const occ_node *node);
+/* Those that a depthwise layer or a pool works on together. */
+static inline int64_t cortex_channels(const occ_node *node) {
+    return tile_of(node, OCC_INT8, OCC_CORTEX_DEPTHWISE_DRIVER)->columns;
+}
+
 /* NULL where these kernels cannot do it. */
 occ_value *convolve_on_cortex(occ_node *node, const integer_layer *layer);
 
 void fuse_cortex_add(occ_node *node);
-void fuse_cortex_average_pool(occ_node *node);
-void fuse_cortex_max_pool(occ_node *node);
+void fuse_cortex_pool(occ_node *node);
 
 #endif

@@ -12,12 +12,9 @@
 /* Filters whose sums are finished together. */
 #define CHUNK_FILTERS 32
 
-/* The DSP extension. Depths are padded to the step of the innermost loop. */
-#define DSP_UNIT 4
+/* Depths are padded to the step of the innermost loop. */
 #define DSP_STEP 8
 #define DSP_CHANNELS 4
-/* Helium. */
-#define HELIUM_UNIT 16
 #define HELIUM_STEP 16
 #define HELIUM_CHANNELS 8
 

@@ -16,14 +16,23 @@ static inline void hide_scores(float *x, ptrdiff_t count, float factor, const fl
     }
 }
 
+static inline void cap_scores(float *x, ptrdiff_t count, float factor, float cap) {
+    for (ptrdiff_t i = 0; i < count; i += VF_LANES) {
+        const ptrdiff_t lanes = smaller_size(count - i, VF_LANES);
+        const vf share = vf_tanh(vf_mul(vf_load_n(x + i, lanes), vf_splat(factor / cap)));
+        vf_store_n(x + i, vf_mul(share, vf_splat(cap)), lanes);
+    }
+}
+
 /* Turns rows of scores into weights that are not yet divided by their sums. Each step is taken for
  * all rows in turn, so that none waits for the sum or the largest of another. */
 static void weigh_scores(float *scores, ptrdiff_t step, float sums[], ptrdiff_t rows,
                          const float *hiding, const float *mask, const attention_shape *shape) {
-    const float scale = hiding ? 1 : shape->scale;
+    for (ptrdiff_t row = 0; shape->cap > 0 && row < rows; row++)
+        cap_scores(scores + row * step, shape->keys, shape->scale, shape->cap);
+    const float factor = shape->cap > 0 ? 1 : shape->scale, scale = hiding ? 1 : factor;
     for (ptrdiff_t row = 0; hiding && row < rows; row++)
-        hide_scores(scores + row * step, shape->keys, shape->scale,
-                    hiding + row * shape->hiding_step);
+        hide_scores(scores + row * step, shape->keys, factor, hiding + row * shape->hiding_step);
     for (ptrdiff_t row = 0; (mask || scale != 1) && row < rows; row++)
         scale_row(scores + row * step, shape->keys, scale,
                   mask ? mask + row * shape->mask_step : NULL);

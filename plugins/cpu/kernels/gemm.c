@@ -93,8 +93,7 @@ static void run_deep_panel(const matrix_product *job, panel_pass *pass, ptrdiff_
         for (ptrdiff_t i = 0; i < passes; i++) {
             const index_range run = share_of(whole->depth, VF_LANES, i, passes);
             pass->walk = start;
-            pass->walk.a += tap / whole->taps_x * whole->tap_y_step +
-                            tap % whole->taps_x * whole->tap_x_step + run.first;
+            pass->walk.a += tap_start(whole, tap) + run.first;
             pass->window = single_run(run.end - run.first);
             run_pass(job, pass, at, rows, tap == taps - 1 && i == passes - 1);
             pass->walk.a = start.a;

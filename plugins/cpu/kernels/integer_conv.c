@@ -75,8 +75,7 @@ static int32_t sum_window(const integer_job *job, const uint8_t *x) {
     const vi ones = vi_splat(0x01010101);
     vi sums = vi_splat(0);
     for (ptrdiff_t tap = 0; tap < window->taps_y * window->taps_x; tap++) {
-        const uint8_t *run = x + tap / window->taps_x * window->tap_y_step +
-                             tap % window->taps_x * window->tap_x_step;
+        const uint8_t *run = x + tap_start(window, tap);
         ptrdiff_t k = 0;
         for (; k + (ptrdiff_t)sizeof(vi) <= job->run_bytes; k += sizeof(vi))
             sums = vi_dot_small(sums, vi_load(run + k), ones);
@@ -91,6 +90,22 @@ static int32_t sum_window(const integer_job *job, const uint8_t *x) {
         sum += (uint32_t)lanes[i];
     return (int32_t)sum;
 }
+
+#ifdef OCC_OWN_CODE_ROWS
+/* As sum_rows, by the target's own microkernel; see occ_tile. */
+static void sum_rows_by_own_tile(sum_tile sums, const uint8_t *const windows[], ptrdiff_t rows,
+                                 const code_pass *pass) {
+    const row_window *window = &pass->window;
+    (void)rows;
+    memset(sums, 0, sizeof(sum_tile));
+    for (ptrdiff_t tap = 0; tap < window->taps_y * window->taps_x; tap++)
+        occ_code_tile(sums, windows, tap_start(window, tap),
+                      pass->w + tap * window->depth * STRIP_FILTERS, window->depth);
+}
+#define SUM_ROWS sum_rows_by_own_tile
+#else
+#define SUM_ROWS sum_rows
+#endif
 
 /* `at` is the place in the result of the first row's first filter. */
 static void store_sums(const integer_job *job, sum_tile sums, const int32_t *window_sums,
@@ -148,7 +163,7 @@ static void multiply_windows(integer_job *job, ptrdiff_t count, ptrdiff_t pixel)
         for (ptrdiff_t row = 0; row < count; row += CODE_ROWS) {
             const ptrdiff_t rows = smaller_size(count - row, CODE_ROWS);
             sum_tile sums;
-            sum_rows(sums, job->windows + row, rows, &pass);
+            SUM_ROWS(sums, job->windows + row, rows, &pass);
             store_sums(job, sums, job->window_sums + row, rows,
                        (pixel + row) * job->shape->out_channels + filters.first, filters);
         }

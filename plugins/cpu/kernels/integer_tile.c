@@ -7,8 +7,12 @@
 #include "integer_shapes.h"
 #include "tile.c"
 
+#ifdef OCC_OWN_CODE_ROWS
+#define CODE_ROWS OCC_OWN_CODE_ROWS
+#else
 /* Without a dot product, each multiplication needs registers of its own. */
 #define CODE_ROWS (VF_REGISTERS > 16 ? 6 : 4)
+#endif
 #define STRIP_VECTORS (STRIP_FILTERS / VF_LANES)
 
 /* A pass of a panel of filters over rows of codes. The window's depth is in whole steps. */

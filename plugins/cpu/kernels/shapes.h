@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     ptrdiff_t queries, keys, depth, value_depth;
     ptrdiff_t q_step, k_step, k_depth_step, v_step, hiding_step, mask_step, out_step;
-    float scale;
+    float scale, cap; /* unless the cap is 0, a score s becomes cap tanh(s / cap) */
 } attention_shape;
 
 /* Winograd's F(4x4, 3x3) samples at 0, infinity and plus and minus these, which lose less to

@@ -55,6 +55,10 @@ static inline ptrdiff_t window_depth(const row_window *window) {
     return window->taps_y * window->taps_x * window->depth;
 }
 
+static inline ptrdiff_t tap_start(const row_window *window, ptrdiff_t tap) {
+    return tap / window->taps_x * window->tap_y_step + tap % window->taps_x * window->tap_x_step;
+}
+
 /* A pass of one panel of B over the rows of A. */
 typedef struct {
     row_walk walk;
@@ -87,6 +91,33 @@ static VF_TEMPLATE void take_rows(row_walk *walk, const float *a[], float *c[], 
     }
     walk->a_at = a_at, walk->c_at = c_at, walk->left = left;
 }
+
+#ifdef OCC_OWN_FLOAT_ROWS
+/* Runs a pass with the target's own microkernel for floats; see occ_tile. */
+static VF_SHARED void multiply_rows(panel_pass *pass, ptrdiff_t count) {
+    enum { ROWS = OCC_OWN_FLOAT_ROWS };
+    const row_window *window = &pass->window;
+    for (; count > 0; count -= ROWS) {
+        const float *a[ROWS], *b = pass->b;
+        float *c[ROWS], sums[ROWS][PANEL_WIDTH] = {{0}};
+        take_rows(&pass->walk, a, c, ROWS, count);
+        for (ptrdiff_t tap = 0; tap < window->taps_y * window->taps_x; tap++) {
+            occ_float_tile(sums, a, tap_start(window, tap), b, window->depth);
+            b += window->depth * PACK_WIDTH;
+        }
+        for (ptrdiff_t r = 0; r < smaller_size(count, ROWS); r++) {
+            for (ptrdiff_t i = 0; i < pass->columns; i += VF_LANES) {
+                const ptrdiff_t lanes = smaller_size(pass->columns - i, VF_LANES);
+                const float *start = pass->resume ? c[r] : pass->bias;
+                vf sum = vf_load(&sums[r][i]);
+                sum = start ? vf_add(sum, vf_load_n(start + i, lanes)) : sum;
+                vf_store_n(c[r] + i, pass->clamp ? vf_clamp(sum, pass->low, pass->high) : sum,
+                           lanes);
+            }
+        }
+    }
+}
+#endif
 
 /* Vector `v` of a row of `vectors` vectors and `columns` floats. */
 static VF_TEMPLATE vf load_column_vector(const float *row, ptrdiff_t v, int vectors,
@@ -199,6 +230,7 @@ static VF_TEMPLATE void multiply_tiles(panel_pass *pass, ptrdiff_t count, int ve
         multiply_tile(pass, count, 2, vectors);
 }
 
+#ifndef OCC_OWN_FLOAT_ROWS
 /* Computes the next `count` rows of a pass. */
 static VF_SHARED void multiply_rows(panel_pass *pass, ptrdiff_t count) {
     if (pass->columns > PANEL_WIDTH - VF_LANES)
@@ -210,5 +242,6 @@ static VF_SHARED void multiply_rows(panel_pass *pass, ptrdiff_t count) {
     else if (PANEL_VECTORS > 2)
         multiply_tiles(pass, count, PANEL_VECTORS - 1);
 }
+#endif
 
 #endif

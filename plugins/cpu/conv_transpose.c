@@ -103,12 +103,11 @@ static occ_value *convolve_in_phases(occ_node *node, const convolution *c, doubl
 
 void fuse_conv_transpose(occ_node *node) {
     convolution c;
-    if (!read_convolution(node, node, &c))
+    if (!conv_layer_of(node).is_transposed || !read_convolution(node, node, &c))
         return;
-    c.bounds = clamp_after(occ_output(node, 0));
     occ_value *y = convolve_in_phases(node, &c, 1);
     if (y)
-        replace_with_image(node, c.bounds.result, y);
+        replace_with_image(node, occ_output(node, 0), y);
 }
 
 /* For stacked planes: [group, tap, channel] by [phase, filter], and then the other two axes. */
@@ -131,7 +130,7 @@ static occ_value *plane_weights(occ_node *node, const convolution *c, const phas
 void fuse_volume_conv_transpose(occ_node *node) {
     convolution c;
     conv_axis first;
-    if (!read_volume(node, &c, &first))
+    if (!conv_layer_of(node).is_transposed || !read_volume(node, &c, &first))
         return;
     phased_axis deep = split_into_phases(node, &first);
     if (is_too_much(node, growth_of(&deep, &first)))
@@ -142,7 +141,6 @@ void fuse_volume_conv_transpose(occ_node *node) {
     c.has_gaps = growth_of(&deep, &first) > 1;
     c.bias = c.bias ? phased_bias(node, c.bias, filters) : NULL;
     c.filters *= deep.phases;
-    c.bounds = clamp_after(occ_output(node, 0));
     stack_planes(node, &c, &deep.plain);
     occ_value *planes = convolve_in_phases(node, &c, growth_of(&deep, &first));
     if (!planes)
@@ -154,5 +152,5 @@ void fuse_volume_conv_transpose(occ_node *node) {
     occ_index filter = OCC_AXES(occ_div(at.at[1], filters.at[2]), occ_mod(depth, filters.at[1]),
                                 occ_mod(at.at[1], filters.at[2]));
     occ_index from = OCC_AXES(plane, at.at[3], at.at[4], occ_ravel(node, filter, filters));
-    replace_with_result(node, c.bounds.result, occ_formula(node, at, occ_load(planes, from)));
+    replace_with_result(node, occ_output(node, 0), occ_formula(node, at, occ_load(planes, from)));
 }

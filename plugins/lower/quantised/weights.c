@@ -18,7 +18,7 @@ static bool suits_filters(const occ_value *x, occ_expr *filters) {
     return !x || (occ_is_constant(x) && (occ_is(occ_count(x), 1) || occ_count(x) == filters));
 }
 
-occ_value *convolved(occ_node *node, coded x, const layer_weights *w, request asked) {
+static weighted_sum sum_of_codes(occ_node *node, coded x, const layer_weights *w, request asked) {
     occ_type type = occ_type_of(w->codes);
     occ_expr *count = occ_dim(w->codes, 0);
     int64_t weights, filters;
@@ -50,24 +50,26 @@ occ_value *convolved(occ_node *node, coded x, const layer_weights *w, request as
         starts[i] = (int32_t)start;
         is_symmetric &= offsets[i] == 0;
     }
-    const char *op = occ_format(node, INTEGER_CONV "<%sx_zero = %d, %s>", window_attributes(node),
-                                x.coding.zero_point, result_attributes(node, asked));
     occ_shape row = OCC_AXES(count);
-    return occ_build(node, op, 1, x.codes, signed_codes(node, w->codes),
-                     occ_constant(node, OCC_INT32, row, starts),
-                     occ_constant(node, OCC_FLOAT, row, factors),
-                     is_symmetric ? NULL : occ_constant(node, OCC_INT8, row, offsets));
+    return (weighted_sum){.x = x.codes,
+                          .w = signed_codes(node, w->codes),
+                          .bias = occ_constant(node, OCC_INT32, row, starts),
+                          .x_zero = occ_integer(node, OCC_INT32, x.coding.zero_point),
+                          .w_zero =
+                              is_symmetric ? NULL : occ_constant(node, OCC_INT8, row, offsets),
+                          .factors = occ_constant(node, OCC_FLOAT, row, factors),
+                          .result = result_for(asked)};
+}
+
+occ_value *convolved(occ_node *node, coded x, const layer_weights *w, request asked) {
+    conv_layer layer = {.sum = sum_of_codes(node, x, w, asked),
+                        .shape = conv_window(node, x.codes, w->codes, NULL),
+                        .groups = occ_attr_int(node, "group")};
+    return build_conv(node, &layer);
 }
 
 occ_value *multiplied(occ_node *node, coded x, layer_weights w, request asked) {
-    occ_expr *one = occ_size(node, 1), *depth = occ_dim(w.codes, 1), *filters = occ_dim(w.codes, 0);
-    occ_expr *rows = occ_product(node, occ_part(occ_shape_of(x.codes), 0, occ_rank(x.codes) - 1));
-    occ_index at = occ_index_over(node, OCC_AXES(one, depth, rows));
-    occ_expr *position = occ_add(occ_mul(at.at[2], depth), at.at[1]);
-    x.codes =
-        occ_formula(node, at, occ_load(x.codes, occ_unravel(position, occ_shape_of(x.codes))));
-    w.codes = occ_reshaped(node, w.codes, OCC_AXES(filters, depth, one));
-    occ_value *image = convolved(node, x, &w, asked);
-    at = occ_index_over(node, OCC_AXES(rows, filters));
-    return occ_formula(node, at, occ_load(image, OCC_AXES(occ_size(node, 0), at.at[1], at.at[0])));
+    product_layer layer = {sum_of_codes(node, x, &w, asked)};
+    layer.sum.w = occ_transposed(node, layer.sum.w, (const int[]){1, 0});
+    return build_product(node, &layer);
 }

@@ -5,6 +5,7 @@
 
 #include <onnxcc/codes.h>
 #include <onnxcc/kit/integer_ops.h>
+#include <onnxcc/kit/layers.h>
 
 typedef struct {
     occ_value *codes; /* NULL if there are none */
@@ -29,24 +30,20 @@ bool coding_of(occ_node *node, occ_coding *coding);
 bool same_coding(occ_coding a, occ_coding b);
 int lowest_code(occ_type type);
 request request_for(occ_node *root, occ_coding coding);
+layer_result result_for(request asked);
 /* Through QuantizeLinear and DequantizeLinear, so in float: meant for constants. */
 occ_value *quantised_as(occ_node *node, occ_value *x, occ_coding coding);
 occ_value *dequantised(occ_node *node, coded x);
 /* Gives up the request, and tells the user why. */
 OCC_NORETURN void stay_in_float(request asked, occ_node *node, const char *reason);
 
-/* attributes.c */
-/* Those of a convolution or a pool, each followed by a comma. */
-const char *window_attributes(occ_node *node);
-/* "to = 3, y_zero = ...": the attributes that ask an internal operator for these codes. */
-const char *result_attributes(occ_node *node, request asked);
-request requested_of(occ_node *node);
-
 /* rounding.c */
 /* The code for scaled / 2^shift steps. `scaled` is an int32 or an int64, and `shift` 1 or more. */
-occ_expr *nearest_code(request asked, occ_expr *scaled, occ_expr *shift);
+occ_expr *nearest_code(layer_result result, occ_expr *scaled, occ_expr *shift);
 /* The code for sum * factor steps. */
-occ_expr *rescaled(request asked, occ_expr *sum, double factor);
+occ_expr *rescaled(layer_result result, occ_expr *sum, double factor);
+/* The code for one filter's `total`, in a layer that has factors. */
+occ_expr *filter_code(occ_node *node, const weighted_sum *sum, occ_expr *total, occ_expr *filter);
 occ_value *clamped_codes(occ_node *node, occ_value *codes, request asked);
 
 /* moves.c: nodes that only choose among the elements of their first input. */
@@ -81,7 +78,7 @@ occ_value *encode_biased_matmul(occ_node *node, request asked);
 /* tables.c */
 occ_value *recoded(occ_node *node, coded x, request asked);
 
-/* The fusions and operators that plugin.c lists. */
+/* The fusions that plugin.c lists, and the formulas of layers of codes. */
 void fuse_quantise(occ_node *node);
 void note_float_tail(occ_node *node);
 void fuse_qlinear_conv(occ_node *node);
@@ -90,8 +87,7 @@ void describe_results(occ_node *node);
 void describe_qlinear_ends(occ_node *node);
 void offer_input(occ_node *node);
 void offer_output(occ_node *node);
-void integer_average_pool(occ_node *node);
-void integer_conv(occ_node *node);
-occ_expr *integer_add(occ_node *node, occ_expr *const in[]);
+occ_value *mean_of_code_windows(occ_node *node, const pool_layer *layer);
+occ_expr *code_sum_element(occ_node *node, occ_expr *const in[]);
 
 #endif

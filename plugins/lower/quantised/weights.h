@@ -1,4 +1,4 @@
-/* A layer's quantised weights, and the IntegerConv that applies them. */
+/* A layer's quantised weights, and the layer that applies them. */
 #ifndef ONNXCC_INTEGER_WEIGHTS_H
 #define ONNXCC_INTEGER_WEIGHTS_H
 
@@ -12,9 +12,9 @@ typedef struct {
     double bias_gain;              /* for floats */
 } layer_weights;
 
-/* `node` has Conv's attributes, or none of them. */
+/* `node` has Conv's attributes. */
 occ_value *convolved(occ_node *node, coded x, const layer_weights *w, request asked);
-/* For rows x[..., depth] and codes [filters, depth]. Gives [rows, filters]. */
+/* For rows x[..., depth] and codes [filters, depth]. Gives [..., filters]. */
 occ_value *multiplied(occ_node *node, coded x, layer_weights w, request asked);
 
 #endif

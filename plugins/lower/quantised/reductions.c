@@ -13,7 +13,8 @@ static double factor_for_mean(occ_node *node, request asked, coded x) {
     return factor;
 }
 
-static occ_value *mean_of(occ_node *node, request asked, coded x, double factor, reduction each) {
+static occ_value *mean_of(occ_node *node, layer_result result, coded x, double factor,
+                          reduction each) {
     enum { FRACTION = 1 << 15, MOST_IN_32_BITS = INT32_MAX / 255 };
     int64_t count;
     bool is_fixed = occ_known_int(each.count, &count) && count > 0 && count <= MOST_IN_32_BITS;
@@ -23,31 +24,35 @@ static occ_value *mean_of(occ_node *node, request asked, coded x, double factor,
     occ_expr *sum = occ_sum(
         each.over, occ_plus(occ_cast(occ_load(x.codes, each.source), wide), -x.coding.zero_point));
     if (is_fixed)
-        return occ_formula(node, each.at, rescaled(asked, sum, factor / (double)count));
+        return occ_formula(node, each.at, rescaled(result, sum, factor / (double)count));
     occ_expr *mean = occ_div(occ_times(sum, FRACTION), occ_cast(each.count, wide));
-    return occ_formula(node, each.at, rescaled(asked, mean, factor / FRACTION));
+    return occ_formula(node, each.at, rescaled(result, mean, factor / FRACTION));
 }
 
-void integer_average_pool(occ_node *node) {
-    pool windows = pool_over(node);
+occ_value *mean_of_code_windows(occ_node *node, const pool_layer *layer) {
+    pool windows = pool_of(node, layer->x, &layer->shape);
     reduction each = {.at = windows.at,
                       .over = windows.taps.over,
                       .source = occ_join(occ_part(windows.at, 0, 2), windows.taps.source),
-                      .count = count_to_average(node, windows)};
-    coded x = {occ_input(node, 0), {.zero_point = (int)occ_attr_int(node, "x_zero")}};
-    occ_set_output(node, 0,
-                   mean_of(node, requested_of(node), x, occ_attr_float(node, "factor"), each));
+                      .count = count_to_average(node, windows, layer->counts_pads)};
+    coded x = {layer->x, {.zero_point = (int)layer->x_zero}};
+    return mean_of(node, layer->result, x, layer->factor, each);
 }
 
-static occ_value *pooled(occ_node *node, request asked, coded x, const char *window) {
-    const char *op = occ_format(node, INTEGER_AVERAGE_POOL "<%sx_zero = %d, factor = %.9e, %s>",
-                                window, x.coding.zero_point, factor_for_mean(node, asked, x),
-                                result_attributes(node, asked));
-    return occ_build(node, op, 1, x.codes);
+static occ_value *pooled(occ_node *node, request asked, coded x, window shape) {
+    return build_pool(node,
+                      &(pool_layer){.x = x.codes,
+                                    .shape = shape,
+                                    .is_mean = true,
+                                    .counts_pads = occ_attr_int_or(node, "count_include_pad", 0),
+                                    .x_zero = x.coding.zero_point,
+                                    .factor = factor_for_mean(node, asked, x),
+                                    .result = result_for(asked)});
 }
 
 occ_value *encode_window_mean(occ_node *node, request asked) {
-    return pooled(node, asked, coded_operand(asked, node, 0), window_attributes(node));
+    coded x = coded_operand(asked, node, 0);
+    return pooled(node, asked, x, pool_window(node, x.codes));
 }
 
 /* The mean of a whole image is a pool, for which targets have kernels. */
@@ -61,10 +66,9 @@ occ_value *encode_mean(occ_node *node, request asked) {
                    occ_known_int(occ_dim(x.codes, 3), &width) && height * width > 0 &&
                    each.axes.count == 2 && occ_is(each.axes.has[2], 1) &&
                    occ_is(each.axes.has[3], 1);
-    occ_value *y = is_pool ? pooled(node, asked, x,
-                                    occ_format(node, "kernel_shape = [%lld, %lld], ",
-                                               (long long)height, (long long)width))
-                           : mean_of(node, asked, x, factor_for_mean(node, asked, x), each);
+    occ_value *y =
+        is_pool ? pooled(node, asked, x, window_over(node, x.codes, spatial_shape(node, x.codes)))
+                : mean_of(node, result_for(asked), x, factor_for_mean(node, asked, x), each);
     return occ_reshaped(node, y, occ_shape_of(occ_output(node, 0)));
 }
 
@@ -102,5 +106,6 @@ occ_value *encode_softmax(occ_node *node, request asked) {
     occ_index at = occ_index_over(node, occ_shape_of(x.codes));
     occ_expr *share =
         occ_mul(weight_at(weights, x, largest, at), occ_load_broadcast(steps_a_weight, at));
-    return occ_formula(node, at, nearest_code(asked, share, occ_like(share, SHARE_BITS)));
+    return occ_formula(node, at,
+                       nearest_code(result_for(asked), share, occ_like(share, SHARE_BITS)));
 }

@@ -63,3 +63,7 @@ void stay_in_float(request asked, occ_node *node, const char *reason) {
         occ_note(node, "stays in float, for %s", reason);
     occ_decline(asked.root, "%s", reason);
 }
+
+layer_result result_for(request asked) {
+    return (layer_result){asked.coding.type, asked.low, asked.high, asked.coding.zero_point};
+}

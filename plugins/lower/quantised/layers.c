@@ -57,8 +57,7 @@ static bool is_weight_matrix(const occ_value *x) {
 static occ_value *dense_layer(occ_node *matmul, occ_value *bias, request asked) {
     layer_weights w = weights_behind(asked, matmul, occ_input(matmul, 1), 1);
     w.bias = bias;
-    occ_value *y = multiplied(matmul, coded_operand(asked, matmul, 0), w, asked);
-    return occ_reshaped(matmul, y, occ_shape_of(occ_output(matmul, 0)));
+    return multiplied(matmul, coded_operand(asked, matmul, 0), w, asked);
 }
 
 static occ_value *product_of_codes(occ_node *node, coded a, coded b, request asked) {
@@ -71,8 +70,9 @@ static occ_value *product_of_codes(occ_node *node, coded a, coded b, request ask
     product_terms terms = matmul_terms(node, a.codes, b.codes);
     occ_expr *left = occ_plus(centred(occ_load(a.codes, terms.left), NULL), -a.coding.zero_point);
     occ_expr *right = occ_plus(centred(occ_load(b.codes, terms.right), NULL), -b.coding.zero_point);
-    return occ_formula(node, terms.at,
-                       rescaled(asked, occ_sum(terms.over, occ_mul(left, right)), factor));
+    return occ_formula(
+        node, terms.at,
+        rescaled(result_for(asked), occ_sum(terms.over, occ_mul(left, right)), factor));
 }
 
 occ_value *encode_matmul(occ_node *node, request asked) {
@@ -136,8 +136,7 @@ void fuse_qlinear_matmul(occ_node *node) {
     coded b = {.codes = in.w.codes};
     if (is_weight_matrix(b.codes)) {
         in.w.codes = flipped(node, b.codes);
-        occ_replace(node, y,
-                    occ_reshaped(node, multiplied(node, in.x, in.w, in.asked), occ_shape_of(y)));
+        occ_replace(node, y, multiplied(node, in.x, in.w, in.asked));
     } else if (!read_coding(in.w.scale, in.w.zero_point, occ_type_of(b.codes), &b.coding)) {
         stay_in_float(in.asked, node, "it lacks 8-bit codes with constant scales");
     } else if (occ_target_of(node)->is_large) {
