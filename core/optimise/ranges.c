@@ -3,7 +3,7 @@
 
 #include "optimise/passes.h"
 
-enum { DEEPEST_FORMULA = 8 };
+enum { DEEPEST_FORMULA = 8, MOST_ONE_BY_ONE = 64 };
 
 typedef struct {
     const occ_value *source;
@@ -17,7 +17,9 @@ typedef struct {
 static bool follows_from(const occ_value *x, const occ_value *source, int depth) {
     if (current_version(x) == source)
         return true;
-    if (x->is_constant || x->id < source->id || depth == DEEPEST_FORMULA)
+    if (x->is_constant || x->writers.count == 0 || depth == DEEPEST_FORMULA ||
+        (source->writers.count > 0 &&
+         x->writers.at[0]->rank_in_order < source->writers.at[0]->rank_in_order))
         return false;
     value_list operands = {0};
     EACH (writer, x->writers)
@@ -81,7 +83,10 @@ bool occ_range_read(occ_value *y, occ_value *x, int axis, occ_range wanted, occ_
     if (!y->formula || !y->producer || axis >= y->rank || axis >= x->rank ||
         !occ_known_int(x->dims[axis], NULL))
         return false;
-    (void)trace_part(&self, y, wanted, &(occ_index){0});
+    /* A single index folds to a number, even where it is wrapped or reflected. */
+    int64_t length = wanted.end - wanted.first, each = length <= MOST_ONE_BY_ONE ? 1 : length;
+    for (int64_t first = wanted.first; first < wanted.end; first += each)
+        (void)trace_part(&self, y, (occ_range){first, first + each}, &(occ_index){0});
     *read = self.read.first < self.read.end ? self.read : (occ_range){0, 1};
     return !self.is_lost;
 }

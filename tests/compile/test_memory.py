@@ -83,6 +83,47 @@ def test_float_rows_are_streamed(target):
     assert workspace_of(compiled) < 180 * 1024 < 2 * 40 * 37 * 21 * 4
 
 
+def between_convolutions(net, kind, x):
+    per_channel = [net.constant(random(32, seed=i) ** 2 + 0.5) for i in range(4)]
+    match kind:
+        case "silu":
+            return net.silu(x)
+        case "mish":
+            return net.op("Mul", x, net.op("Tanh", net.op("Softplus", x)))
+        case "normalised":
+            return net.op("BatchNormalization", net.op("Selu", x), *per_channel)
+        case "reflected":
+            return net.op("Pad", x, net.constant([0, 0, 2, 1] * 2, np.int64), mode="reflect")
+        case "doubled":
+            return net.op("Resize", x, "", net.constant([1, 1, 2, 1]))
+        case "gated":
+            return net.op("Mul", x, net.input(1, 1, 60, 20))
+        case "ceiling":
+            window = {"kernel_shape": [3, 3], "strides": [2, 1], "pads": [1, 1, 1, 1]}
+            return net.op("AveragePool", x, ceil_mode=1, count_include_pad=1, **window)
+    return net.op(kind, x)
+
+
+KINDS = "Selu silu mish normalised reflected doubled gated ceiling"
+
+
+@pytest.mark.parametrize("kind", KINDS.split())
+def test_any_formula_between_layers_is_streamed(kind):
+    net = Net()
+    wide = net.conv(net.input(1, 1, 60, 20), 32, 1, 3, 3, pads=[1, 1, 1, 1])
+    net.outputs.append(net.conv(between_convolutions(net, kind, wide), 1, 32, 3, 3))
+    compiled = check(net.model({}), net.feed({}), options=["--max-ram", "70K"], atol=5e-5)
+    assert workspace_of(compiled) < 32 * 60 * 20 * 4 / 2
+
+
+def test_a_signal_is_streamed_along_time():
+    net = Net()
+    wide = net.op("Elu", net.conv(net.input(1, 1, 1000), 32, 1, 5, pads=[4, 0]))
+    net.outputs.append(net.conv(wide, 1, 32, 3, dilations=[4], pads=[8, 0]))
+    compiled = check(net.model({}), net.feed({}), options=["--max-ram", "30K"], atol=5e-5)
+    assert workspace_of(compiled) < 32 * 1000 * 4 / 4
+
+
 def test_what_does_not_fit_is_explained():
     model = parse_model(
         "g (float[9,4] x) => (y) { wide = MatMul(x, w) y = MatMul(wide, v) }",

@@ -9,7 +9,7 @@ import pytest
 
 from support import assert_same, compile_model, onnxcc, reference
 from support.data import small_network
-from support.nets import Net, QuantisedNet
+from support.nets import Net, mixed_net
 from support.program import STRICT_FLAGS, execute, save_model
 
 on_x86_64 = pytest.mark.skipif(platform.machine() != "x86_64", reason="not an x86-64 machine")
@@ -24,24 +24,6 @@ exec $EMULATOR {program} "$@"' > "$2"
 chmod +x "$2"
 """
 OLDER_X86 = ["qemu-x86_64 -cpu Opteron_G1", "qemu-x86_64 -cpu Haswell"]
-
-
-def mixed_net():
-    net = QuantisedNet()
-    image = net.input(1, 19, 20, 13)
-    wide = net.silu(Net.conv(net, image, 70, 19, 3, 3, pads=[1, 1, 1, 1]))
-    expanded = net.relu6(Net.conv(net, wide, 75, 70, 1, 1))
-    net.outputs.append(Net.conv(net, expanded, 75, 1, 3, 3, group=75, strides=[2, 2]))
-    for rows in (1, 7):
-        product = net.op("MatMul", net.input(rows, 700), net.weights(700, 141, depth=700))
-        net.outputs.append(net.op("Floor", net.op("Tanh", product)))
-        net.outputs.append(product)
-    scores = net.op("Softmax", net.op("MatMul", net.input(2, 9, 17), net.input(2, 17, 21)))
-    net.outputs.append(net.op("MatMul", scores, net.input(2, 21, 18)))
-    net.output(net.conv(net.real_input(1, 5, 9, 9), 43, 5, 3, 3))
-    net.output(net.conv(net.real_input(1, 22, 9, 9), 22, 1, 3, 3, group=22))
-    net.output(net.op("Add", net.real_input(37), net.real_input(37)))
-    return net
 
 
 def mixed():

@@ -147,3 +147,22 @@ class QuantisedNet(Net):
                 assert gaps.max(initial=0) <= (ours.itemsize == 1), name
                 assert gaps.sum() <= 2 + gaps.size / 50, name
         return compiled
+
+
+def mixed_net() -> QuantisedNet:
+    """One layer for each kind of kernel."""
+    net = QuantisedNet()
+    image = net.input(1, 19, 20, 13)
+    wide = net.silu(Net.conv(net, image, 70, 19, 3, 3, pads=[1, 1, 1, 1]))
+    expanded = net.relu6(Net.conv(net, wide, 75, 70, 1, 1))
+    net.outputs.append(Net.conv(net, expanded, 75, 1, 3, 3, group=75, strides=[2, 2]))
+    for rows in (1, 7):
+        product = net.op("MatMul", net.input(rows, 700), net.weights(700, 141, depth=700))
+        net.outputs.append(net.op("Floor", net.op("Tanh", product)))
+        net.outputs.append(product)
+    scores = net.op("Softmax", net.op("MatMul", net.input(2, 9, 17), net.input(2, 17, 21)))
+    net.outputs.append(net.op("MatMul", scores, net.input(2, 21, 18)))
+    net.output(net.conv(net.real_input(1, 5, 9, 9), 43, 5, 3, 3))
+    net.output(net.conv(net.real_input(1, 22, 9, 9), 22, 1, 3, 3, group=22))
+    net.output(net.op("Add", net.real_input(37), net.real_input(37)))
+    return net
