@@ -98,7 +98,9 @@ void list_operators(registry *plugins, const char *domain, int64_t opset, bool j
 
     int64_t listed = 0;
     EACH (op, table->all) {
-        if (domain && strcmp((*op)->domain, plain_domain(domain)) != 0)
+        /* A model cannot use the internal ones, so they are listed only on request. */
+        if (domain ? strcmp((*op)->domain, plain_domain(domain)) != 0
+                   : !strcmp((*op)->domain, "onnxcc"))
             continue;
         span_list spans = spans_of(ctx, *op);
         int rows = 0;
