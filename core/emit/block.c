@@ -70,6 +70,7 @@ const char *close_block(printer *self) {
     block *done = self->current;
     map_free(self->ctx, &done->scalars);
     map_free(self->ctx, &done->vectors);
+    map_free(self->ctx, &done->buffers);
     self->current = done->outer;
     if (!done->outer) {
         map_free(self->ctx, &self->uses);
@@ -117,6 +118,8 @@ code declare(printer *self, occ_expr *x, bool as_vector, const char *c_type, cod
         name = new_variable_name(self);
         line(self, "const %s %s = %s;", c_type, name, value.text);
     }
+    if (is_variable_name(name))
+        add_local(self, facts_of(x->type)->computed, name);
     map_put_pointer(self->ctx, as_vector ? &self->current->vectors : &self->current->scalars, x,
                     name);
     return (code){name, BINDS_TIGHTEST};

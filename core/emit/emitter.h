@@ -17,18 +17,21 @@ typedef struct emitter {
     program *owner;
     const plan *layout;
     prelude *helpers;
-    int lanes; /* of the vectors being printed */
+    int lanes;           /* of the vectors being printed */
+    const char *variant; /* the name of the one being printed, or NULL for the plainest */
 
     const char *prefix, *macro_prefix; /* "mnist", "MNIST" */
     const char *stem;                  /* of the files' names */
     const char *checksum;
-    map taken;             /* names in the file and in its run function */
-    map name_counts;       /* by stem */
-    map names;             /* by symbol, port or weight array: its name in C */
-    map labels;            /* by port */
-    LIST(symbol *) fields; /* of NAME_dims, in order */
-    map field_names;       /* by symbol */
-    bool writes_dims;      /* some fields are results */
+    map taken;                      /* names in the file and in its run function */
+    map name_counts;                /* by stem */
+    map names;                      /* by symbol, port or weight array: its name in C */
+    map buffer_names;               /* by value: its pointer in the run function */
+    map step_functions, part_names; /* by step: its function's name in the plainest variant */
+    map labels;                     /* by port */
+    LIST(symbol *) fields;          /* of NAME_dims, in order */
+    map field_names;                /* by symbol */
+    bool writes_dims;               /* some fields are results */
     LIST(state_pair) states;
     const struct test_data *test_data; /* of --self-test, once it has been read */
     size_t self_test_bytes;
@@ -66,10 +69,23 @@ const char *banner(const emitter *self, const char *extension);
 const char *identifier_from(context *ctx, const char *name, bool keep_case);
 /* Variables are v0, v1, ... */
 bool is_variable_name(const char *name);
+/* Loops count with i, j, k, i3, ... */
+bool is_loop_index_name(const char *name);
 /* As identifier_from, and not yet used in the file. */
 const char *claim_name(emitter *self, const char *wanted);
+/* The same for what is a safe identifier already. */
+const char *claim_identifier(emitter *self, const char *name);
+/* What `names` has for `named`, with the suffix of the variant being printed. NULL if it has none,
+ * or if this is the plainest variant. */
+const char *name_in_variant(emitter *self, const map *names, const void *named);
 /* "stem_1", "stem_2", ... */
 const char *numbered_name(emitter *self, const char *stem);
+
+/* tensor_names.c */
+/* "w_conv1_weight"; NULL if the model has no name for it or for what it comes from. */
+const char *weight_stem(context *ctx, const occ_value *x);
+/* Of the pointer to a buffer in the workspace or in the block of weights. */
+const char *buffer_name(emitter *file, const occ_value *x);
 
 /* block.c: indented, broken at commas, and with its newline. */
 const char *wrap_line(context *ctx, const char *statement, int indent);

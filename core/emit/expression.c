@@ -8,6 +8,7 @@ static const char *symbol_text(printer *self, symbol *size) {
         if (*known == size)
             return name_of(self->file, size);
     PUSH(self->ctx, self->symbols, size);
+    add_local(self, "ptrdiff_t", name_of(self->file, size));
     return name_of(self->file, size);
 }
 

@@ -21,7 +21,7 @@ static const char reserved[] =
     "WCONTINUED WEOF WEXITED WNOHANG WNOWAIT WSTOPPED WUNTRACED fpclassify isfinite isgreater "
     "isinf isless isnan isnormal signbit "
     "math_errhandling memcmp memcpy memset strcmp dims memory status weights workspace operands "
-    "tile rows columns epilogue first_row first_column with ";
+    "tile rows columns epilogue first_row first_column with onnxcc_lap ";
 
 static const char macro_families[] = " DBL EXIT FE FLT FP HUGE LC LDBL M MATH PTHREAD SEEK SIG ";
 
@@ -56,6 +56,21 @@ bool is_variable_name(const char *name) {
     return name[0] == 'v' && name[1] && strspn(name + 1, "0123456789") == strlen(name + 1);
 }
 
+bool is_loop_index_name(const char *name) {
+    return strchr("ijk", name[0]) && strspn(name + 1, "0123456789") == strlen(name + 1);
+}
+
+/* Each variant's copies of kernels and steps get names such as gemm_avx2 later, so the model's own
+ * "gemm_avx2" becomes gemmavx2. */
+static const char *unlike_variants(const emitter *self, const char *name) {
+    for (const occ_variant *each = self->owner->target->variants; each && each->name; each++)
+        for (const char *found = strchr(name, '_'); found; found = strchr(found + 1, '_'))
+            if (!strncmp(found + 1, each->name, strlen(each->name)))
+                return unlike_variants(
+                    self, format(self->ctx, "%.*s%s", (int)(found - name), name, found + 1));
+    return name;
+}
+
 static bool is_free(emitter *self, const char *name) {
     return !is_variable_name(name) && !map_get(&self->taken, name) &&
            !prelude_takes(self->helpers, name);
@@ -73,10 +88,22 @@ const char *numbered_name(emitter *self, const char *stem) {
     return name;
 }
 
-const char *claim_name(emitter *self, const char *wanted) {
-    const char *name = identifier_from(self->ctx, wanted, false);
+static const char *take(emitter *self, const char *name) {
     if (!is_free(self, name))
         return numbered_name(self, name);
     map_put(self->ctx, &self->taken, name, name);
     return name;
+}
+
+const char *claim_identifier(emitter *self, const char *name) {
+    return take(self, unlike_variants(self, name));
+}
+
+const char *claim_name(emitter *self, const char *wanted) {
+    return claim_identifier(self, identifier_from(self->ctx, wanted, false));
+}
+
+const char *name_in_variant(emitter *self, const map *names, const void *named) {
+    const char *plainest = self->variant ? map_get_pointer(names, named) : NULL;
+    return plainest ? take(self, format(self->ctx, "%s_%s", plainest, self->variant)) : NULL;
 }

@@ -28,6 +28,8 @@ typedef struct block {
     text lines;
     int indent;
     map scalars, vectors; /* by expression: its variable */
+    map buffers;          /* in the run function, by buffer: its pointer */
+    bool is_function; /* it becomes a part, so the outer blocks' pointers are out of its reach */
     uint64_t open_indices;
 } block;
 
@@ -41,6 +43,7 @@ typedef struct {
     emitter *file;
     context *ctx;
     block *current;
+    block *statements; /* in the run function, the block that holds the current step */
     lanes vector;
     map uses;       /* by expression: itself, if more than one other has it as an operand */
     map indices;    /* by expression: the set of index variables that are free in it */
@@ -54,6 +57,7 @@ typedef struct {
     value_list buffers;
     LIST(symbol *) symbols;
     map pointers; /* by buffer: its parameter. In the run function, by each port that it uses */
+    map locals;   /* in the run function, by name: the type of what a part may need passed */
 } printer;
 
 /* block.c */
@@ -160,6 +164,16 @@ typedef struct {
 step_call call_for_step(printer *run, step *each);
 /* "'conv1', 'relu1'" */
 const char *step_names(context *ctx, const step *each);
+
+/* parts.c */
+/* By the first step of each part: its last. Empty for a short model. */
+map find_parts(const emitter *file);
+/* Notes a parameter or variable of the run function. */
+void add_local(printer *self, const char *type, const char *name);
+/* Defines a function of `lines`, and gives the call to it. Its parameters are the locals that those
+ * mention, less the variables from `first_own_variable` on, which they declare themselves. */
+step_call call_for_part(printer *run, const step *first, const step *last, const char *lines,
+                        int first_own_variable);
 
 /* sizes.c: puts, in front of a function's lines, a variable for each symbol that they use. */
 void read_dims(printer *self);

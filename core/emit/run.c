@@ -3,6 +3,7 @@
 
 typedef struct {
     printer out;
+    map parts; /* see find_parts */
     bool uses_status;
     size_t calls_printed;
 } runner;
@@ -15,15 +16,19 @@ static void print_remark(printer *out, const step *each) {
         line(out, "/* %s */", names);
 }
 
-static void print_call(runner *self, step *each) {
+static void print_call(runner *self, step_call call) {
     printer *out = &self->out;
-    step_call call = call_for_step(out, each);
     line(out, "%s%s;", call.can_fail ? "status = " : "", call.text);
     if (call.can_fail) {
         self->uses_status = true;
         line(out, "if (status)");
         line(out, "    return status;");
     }
+}
+
+static void print_step_call(runner *self, step *each) {
+    printer *out = &self->out;
+    print_call(self, call_for_step(out, each));
     if (out->file->owner->options->is_timed)
         line(out, "ONNXCC_LAP(%zu);", self->calls_printed++);
 }
@@ -65,25 +70,48 @@ static void print_branch(runner *self, const step *each) {
     }
 }
 
-static void print_region(runner *self, const region *within) {
+static void print_step(runner *self, step *each) {
     printer *out = &self->out;
-    EACH_STEP (each, within) {
-        out->file->owner->current_node = each->node;
-        if (each->kind != STEP_EXIT &&
-            (!each->previous || each->previous->node != each->node || each->absorbed.count))
-            print_remark(out, each);
-        switch (each->kind) {
-        case STEP_ASSIGN:
-        case STEP_CALL: print_call(self, each); break;
-        case STEP_SIZE: print_size(out, each); break;
-        case STEP_REQUIRE:
-        case STEP_EXIT: print_test(out, each); break;
-        case STEP_BRANCH: print_branch(self, each); break;
-        case STEP_REPEAT:
-            open_block(out);
-            print_region(self, each->regions[0]);
-            close_block_under(out, "for (;;)");
-        }
+    out->statements = out->current;
+    out->file->owner->current_node = each->node;
+    if (each->kind != STEP_EXIT &&
+        (!each->previous || each->previous->node != each->node || each->absorbed.count))
+        print_remark(out, each);
+    switch (each->kind) {
+    case STEP_ASSIGN:
+    case STEP_CALL: print_step_call(self, each); break;
+    case STEP_SIZE: print_size(out, each); break;
+    case STEP_REQUIRE:
+    case STEP_EXIT: print_test(out, each); break;
+    case STEP_BRANCH: print_branch(self, each); break;
+    case STEP_REPEAT:
+        open_block(out);
+        print_region(self, each->regions[0]);
+        close_block_under(out, "for (;;)");
+    }
+}
+
+static void print_part(runner *self, step *first, const step *last) {
+    printer *out = &self->out;
+    bool used_status = self->uses_status;
+    int first_own_variable = out->variable_count;
+    open_block(out);
+    out->current->indent = 4;
+    out->current->is_function = true;
+    for (step *each = first; each != last->next; each = each->next)
+        print_step(self, each);
+    self->uses_status = used_status;
+    print_call(self, call_for_part(out, first, last, close_block(out), first_own_variable));
+}
+
+static void print_region(runner *self, const region *within) {
+    for (step *each = within->first; each; each = each->next) {
+        step *last = map_get_pointer(&self->parts, each);
+        if (last)
+            print_part(self, each, last);
+        else
+            print_step(self, each);
+        each = last ? last : each;
     }
 }
 
@@ -131,9 +159,24 @@ static void print_opening(printer *out, const runner *body) {
         line(out, "int status;");
 }
 
+static void add_opening_locals(printer *out) {
+    emitter *file = out->file;
+    add_local(out, "unsigned char *", "memory");
+    add_local(out, "const unsigned char *", "weights");
+    add_local(out, format(out->ctx, "%s%s_dims *", file->writes_dims ? "" : "const ", file->prefix),
+              "dims");
+    /* The ports are then no parameters, which leaves their names for their buffers. */
+    for (size_t i = 0; file->owner->options->io_in_workspace && i < port_count(file->owner); i++) {
+        const port *each = port_at(file->owner, i);
+        if (!is_loop_index_name(name_of(file, each)))
+            map_put_pointer(out->ctx, &file->buffer_names, each->value, name_of(file, each));
+    }
+}
+
 void print_run(emitter *file, const char *signature, text *out) {
-    runner body = {.out = new_printer(file)};
+    runner body = {.out = new_printer(file), .parts = find_parts(file)};
     body.out.is_run = true;
+    add_opening_locals(&body.out);
     print_offsets(&body.out);
     print_region(&body, &file->owner->top);
     file->owner->current_node = NULL;

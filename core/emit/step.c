@@ -63,12 +63,22 @@ static const char *list_arguments(printer *caller, const printer *body) {
     return text_finish(&list);
 }
 
+static const char *name_function(emitter *file, const step *each) {
+    const char *name = name_in_variant(file, &file->step_functions, each);
+    if (name)
+        return name;
+    /* An identifier that is too long would lose its start. */
+    const char *operators = operator_list(file->ctx, each, MOST_NAMED, "_");
+    for (size_t most = MOST_NAMED - 1; most > 0 && strlen(operators) > LONGEST_NAME - 2; most--)
+        operators = operator_list(file->ctx, each, most, "_");
+    return numbered_name(file, identifier_from(file->ctx, operators, false));
+}
+
 static const char *define_function(emitter *file, const step *each, const char *definition) {
     const char *name = map_get(&file->function_names, definition);
     if (name)
         return name;
-    name = numbered_name(
-        file, identifier_from(file->ctx, operator_list(file->ctx, each, MOST_NAMED, "_"), false));
+    name = name_function(file, each);
     map_put(file->ctx, &file->function_names, format(file->ctx, "%s", definition), name);
     const occ_value *result = each->epilogue ? each->epilogue->target.value : each->target.value;
     text_printf(&file->functions, "\n/* %s%s%s */\n",
@@ -273,6 +283,8 @@ step_call call_for_step(printer *run, step *each) {
         format(ctx, "OCC_STEP %s " OWN_NAME "(%s) {", body.can_fail ? "int" : "void", parameters);
     const char *name = define_function(
         run->file, each, format(ctx, "%s%s%s}\n", preamble, wrap_line(ctx, head, 0), lines));
+    if (run->file->chooses_at_run_time && !run->file->variant)
+        map_put_pointer(run->ctx, &run->file->step_functions, each, name);
     map_free(ctx, &body.pointers);
     return (step_call){format(run->ctx, "%s(%s)", name, list_arguments(run, &body)), body.can_fail};
 }

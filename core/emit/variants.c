@@ -78,6 +78,7 @@ static bool print_variant(emitter *file, const occ_variant *variant, text *out) 
     text helpers = {.ctx = ctx};
     prelude_change_target(file->helpers, variant_sources(file, variant), variant->name);
     file->lanes = variant->lanes;
+    file->variant = variant->name;
     file->functions = (text){.ctx = ctx};
     file->function_names = (map){0};
     text run = {.ctx = ctx};

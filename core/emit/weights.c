@@ -67,8 +67,7 @@ void print_array(emitter *file, text *out, const occ_value *x, const char *name)
 }
 
 static void write_array(emitter *file, occ_value *x, const char *elements) {
-    const char *stem =
-        x->name ? format(file->ctx, "w_%s", clean_identifier(file->ctx, x->name, false)) : NULL;
+    const char *stem = weight_stem(file->ctx, x);
     const void *stored = x->data;
     x->data = elements;
     print_array(file, &file->weight_definitions, x, constant_name(file, stem));
