@@ -12,6 +12,7 @@
 #include "vec_halves_source.h"
 #include "vec_helium_source.h"
 #include "vec_hints_source.h"
+#include "vec_i8mm_source.h"
 #include "vec_integer_avx2_source.h"
 #include "vec_integer_avx512_source.h"
 #include "vec_integer_neon_source.h"
@@ -56,7 +57,7 @@ static const char *best_for_this_cpu(void) {
         __VA_ARGS__, NULL                                                                          \
     }
 #define SSE2 &vec_sse2_source, &vec_integer_sse2_source, &vec_halves_source
-#define NEON &vec_neon_source, &vec_integer_neon_source
+#define NEON &vec_neon_source, &vec_integer_neon_source, &vec_i8mm_source
 #define SIMD128 &vec_wasm_source, &vec_integer_wasm_source, &vec_halves_source
 /* Older compilers lack VNNI, and clang for MSVC has nothing to ask the CPU with. */
 #define GNU_X86_64                                                                                 \

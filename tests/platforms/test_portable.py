@@ -9,7 +9,7 @@ import pytest
 
 from support import assert_same, compile_model, onnxcc, reference
 from support.data import small_network
-from support.nets import Net, mixed_net
+from support.nets import Net, QuantisedNet, mixed_net
 from support.program import STRICT_FLAGS, execute, save_model
 
 on_x86_64 = pytest.mark.skipif(platform.machine() != "x86_64", reason="not an x86-64 machine")
@@ -24,6 +24,14 @@ exec $EMULATOR {program} "$@"' > "$2"
 chmod +x "$2"
 """
 OLDER_X86 = ["qemu-x86_64 -cpu Opteron_G1", "qemu-x86_64 -cpu Haswell"]
+WITH_I8MM = "aarch64-linux-gnu-gcc -static -march=armv8.6-a"
+
+
+def use_compiler(cc, folder, monkeypatch):
+    compiler = folder / "cc"
+    compiler.write_text(COMPILER.format(cc=cc, program=folder / "program"))
+    compiler.chmod(0o755)
+    monkeypatch.setenv("CC", str(compiler))
 
 
 def mixed():
@@ -40,14 +48,12 @@ def mixed():
         ("portable", "gcc -DMODEL_PLAIN_C", [""]),
         ("portable", "aarch64-linux-gnu-gcc -static", ["qemu-aarch64 -cpu cortex-a53"]),
         ("portable", "aarch64-linux-gnu-gcc -static -march=armv8.2-a+dotprod", ["qemu-aarch64"]),
+        ("portable", WITH_I8MM, ["qemu-aarch64 -cpu max"]),
         ("portable", "arm-linux-gnueabihf-gcc -static", ["qemu-arm"]),
     ],
 )
 def test_each_cpu_gets_code_that_it_can_run(target, cc, emulators, tmp_path, monkeypatch):
-    compiler = tmp_path / "cc"
-    compiler.write_text(COMPILER.format(cc=cc, program=tmp_path / "program"))
-    compiler.chmod(0o755)
-    monkeypatch.setenv("CC", str(compiler))
+    use_compiler(cc, tmp_path, monkeypatch)
     model, feed = mixed()
     compiled = compile_model(model, "--target", target)
     for emulator in emulators:
@@ -66,6 +72,24 @@ def one_product(size=64):
 def instructions(*compiler):
     execute(*compiler, *STRICT_FLAGS.split(), "-O1", "-I.", "-S", "m.c")
     return Path("m.s").read_text()
+
+
+def test_i8mm_is_exact_for_whole_and_partial_tiles(tmp_path, monkeypatch):
+    net = QuantisedNet()
+    for rows, depth, filters in (13, 64, 16), (6, 68, 37), (2, 99, 24), (40, 3, 19), (1, 90, 50):
+        x, _, zero = net.coded_input(rows, depth, dtype=np.uint8)
+        w = net.constant(net.codes((depth, filters), np.uint8), np.uint8)
+        net.outputs.append(net.op("MatMulInteger", x, w, zero))
+    for channels, dilation in (4, 1), (8, 1), (3, 2), (12, 2):
+        x, _, zero = net.coded_input(1, channels, 9, 9, dtype=np.uint8)
+        w = net.constant(net.codes((21, channels, 3, 3), np.uint8), np.uint8)
+        net.outputs.append(net.op("ConvInteger", x, w, zero, dilations=[dilation] * 2))
+    use_compiler(WITH_I8MM, tmp_path, monkeypatch)
+    monkeypatch.setenv("EMULATOR", "qemu-aarch64 -cpu max")
+    model, feed = net.model({}), net.feed({})
+    compiled = compile_model(model, "--target", "neon")
+    assert_same(compiled.run(feed), reference(model, feed), 0, 0)
+    assert "smmla" in execute("aarch64-linux-gnu-objdump", "-d", tmp_path / "program").stdout
 
 
 @on_x86_64

@@ -65,6 +65,20 @@ static VF_TEMPLATE void sum_tile_of(sum_tile result, const uint8_t *const window
         for (ptrdiff_t tap_x = 0; tap_x < window->taps_x; tap_x++) {
             const ptrdiff_t first = tap_y * window->tap_y_step + tap_x * window->tap_x_step;
             const ptrdiff_t end = first + window->depth;
+#ifdef VI_HAS_MATRICES
+            if (rows > 1) {
+                ptrdiff_t k = first;
+                for (; k < end - 4; k += 8, w += 2 * STRIP_STEP, ahead += 2 * ahead_step) {
+                    vi_add_matrices(sums, x, k, w, STRIP_STEP, 2, rows, vectors);
+                    VF_PREFETCH(ahead);
+                }
+                if (k < end) {
+                    vi_add_matrices(sums, x, k, w, STRIP_STEP, 1, rows, vectors);
+                    w += STRIP_STEP;
+                }
+                continue;
+            }
+#endif
             for (ptrdiff_t k = first; k < end; k += 4, w += STRIP_STEP) {
                 add_step(sums, x, k, w, strip_bytes, rows, vectors, small);
                 if (vectors == PANEL_VECTORS && rows > 1) {
@@ -74,6 +88,9 @@ static VF_TEMPLATE void sum_tile_of(sum_tile result, const uint8_t *const window
             }
         }
     }
+#ifdef VI_HAS_MATRICES
+    vi_untangle_rows(sums, rows, vectors);
+#endif
     pass->ahead = ahead;
     VF_UNROLL
     for (int i = 0; i < rows * vectors; i++)

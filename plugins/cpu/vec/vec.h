@@ -28,6 +28,7 @@
 #elif defined(__aarch64__)
 #include "vec_neon.h"
 #include "vec_integer_neon.h"
+#include "vec_i8mm.h"
 #else
 #include "vec_generic.h"
 #include "vec_portable.h"
