@@ -49,6 +49,19 @@ static bool are_small(occ_node *node, occ_value *packed) {
     return found && *found <= 128;
 }
 
+/* NULL unless the target may multiply pairs of 16 bits, and enough windows repay widening. */
+static occ_arg *room_to_widen(occ_node *node, const convolution *c, occ_value *packed,
+                              occ_expr *capacity) {
+    enum { FEWEST_WINDOWS = 16 };
+    occ_expr *windows = occ_mul(c->down.outputs, c->across.outputs);
+    if (tile_of(node, OCC_INT8, OCC_DENSE_DRIVER)->activations != OCC_INT16 ||
+        occ_is(occ_less(windows, occ_size(node, FEWEST_WINDOWS)), 1))
+        return NULL;
+    int64_t strips = c->groups * pieces_of(c->filters / c->groups, STRIP_FILTERS);
+    occ_expr *bytes = occ_plus(capacity, 3 + occ_estimate(occ_count(packed)) / strips);
+    return occ_scratch(node, OCC_INT32, occ_ceil_div(bytes, occ_size(node, 2)));
+}
+
 occ_value *convolve_codes(occ_node *node, const integer_layer *layer) {
     const convolution *c = &layer->c;
     if (is_depthwise(c) && layer->factors)
@@ -56,11 +69,12 @@ occ_value *convolve_codes(occ_node *node, const integer_layer *layer) {
     occ_value *w = packed_strips(node, c), *y = new_conv_result(node, c, layer->c.result.type);
     occ_expr *capacity = band_capacity(node, c, 1);
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
+    bool is_small = are_small(node, w);
     call_in_parts(node, conv_work(c, y) / 2, image, &integer_conv_kernel, occ_writes_at(y, image),
                   occ_reads_strided(c->x, image), occ_reads(w), occ_reads(layer->w_zero),
                   occ_reads(c->bias), occ_reads(filter_sums(node, layer)),
                   occ_reads(layer->factors), occ_scratch(node, OCC_UINT8, occ_plus(capacity, 3)),
-                  occ_pass(capacity), pass_code_terms(node, layer, false, are_small(node, w)),
-                  pass_conv_shape(node, c));
+                  is_small ? NULL : room_to_widen(node, c, w, capacity), occ_pass(capacity),
+                  pass_code_terms(node, layer, false, is_small), pass_conv_shape(node, c));
     return y;
 }

@@ -129,7 +129,7 @@ static const occ_variant x86_variants[] = {
     }
 
 /* A file for several CPUs is costed as AVX2. */
-static const occ_tile avx2_tiles[] = {FLOAT_TILE(16, 2), DOT_TILE(OCC_UINT8, 4, 16, 8), {0}};
+static const occ_tile avx2_tiles[] = {FLOAT_TILE(16, 2), DOT_TILE(OCC_INT16, 4, 16, 8), {0}};
 
 static const occ_target targets[] = {
     {.name = "portable",

@@ -43,8 +43,9 @@ static void bind_name(prelude *all, part *definer, const char *name) {
     map_put(ctx, &all->defined, name, bound);
 }
 
-/* A target's own microkernels announce themselves with macros named OCC_OWN_*. An outermost #ifdef
- * on one is settled here, so that other targets' files do not show it. NULL for the unused arm. */
+/* What only some targets have, such as microkernels, is announced by macros named OCC_OWN_*. An
+ * outermost #ifdef on one is settled here, so that other targets' files do not show it. NULL for
+ * the unused arm. */
 static const piece *settled(const prelude *all, const scope *home, const piece *code) {
     const branch *arm = code->under, *first = arm && arm->previous ? arm->previous : arm;
     const token *word = arm && !arm->parent ? first->directive.first + 1 : NULL;

@@ -3,7 +3,7 @@
 #define ONNXCC_CPU_INTEGER_CONV_C
 
 #include "band.c"
-#include "integer_tile.c"
+#include "integer_pairs.c"
 
 /* Windows that share one reading of the weights. CODE_ROWS divides it. */
 #define BLOCK_WINDOWS 192
@@ -19,6 +19,7 @@ typedef struct {
     ptrdiff_t run_bytes;    /* without the padding */
     ptrdiff_t first_filter; /* of the group that `w` points to */
     index_range filters;    /* within the group */
+    pair_buffers pairs;
     const uint8_t *windows[BLOCK_WINDOWS];
     int32_t window_sums[BLOCK_WINDOWS]; /* only with w_zero */
 } integer_job;
@@ -91,22 +92,6 @@ static int32_t sum_window(const integer_job *job, const uint8_t *x) {
     return (int32_t)sum;
 }
 
-#ifdef OCC_OWN_CODE_ROWS
-/* As sum_rows, by the target's own microkernel; see occ_tile. */
-static void sum_rows_by_own_tile(sum_tile sums, const uint8_t *const windows[], ptrdiff_t rows,
-                                 const code_pass *pass) {
-    const row_window *window = &pass->window;
-    (void)rows;
-    memset(sums, 0, sizeof(sum_tile));
-    for (ptrdiff_t tap = 0; tap < window->taps_y * window->taps_x; tap++)
-        occ_code_tile(sums, windows, tap_start(window, tap),
-                      pass->w + tap * window->depth * STRIP_FILTERS, window->depth);
-}
-#define SUM_ROWS sum_rows_by_own_tile
-#else
-#define SUM_ROWS sum_rows
-#endif
-
 /* `at` is the place in the result of the first row's first filter. */
 static void store_sums(const integer_job *job, sum_tile sums, const int32_t *window_sums,
                        ptrdiff_t rows, ptrdiff_t at, index_range filters) {
@@ -160,10 +145,11 @@ static void multiply_windows(integer_job *job, ptrdiff_t count, ptrdiff_t pixel)
         pass.ahead = (const char *)job->w + (next > 0 ? end : first) * depth;
         pass.ahead_step = smaller_size(4 * next / tiles, 128);
         const index_range filters = {job->first_filter + first, job->first_filter + end};
+        widen_panel(&job->pairs, &pass);
         for (ptrdiff_t row = 0; row < count; row += CODE_ROWS) {
             const ptrdiff_t rows = smaller_size(count - row, CODE_ROWS);
             sum_tile sums;
-            SUM_ROWS(sums, job->windows + row, rows, &pass);
+            sum_tile_rows(sums, job->windows + row, rows, &pass, &job->pairs);
             store_sums(job, sums, job->window_sums + row, rows,
                        (pixel + row) * job->shape->out_channels + filters.first, filters);
         }
@@ -176,6 +162,7 @@ static void multiply_band(integer_job *job, const uint8_t *codes, const image_ba
     const conv_shape *shape = job->shape;
     const ptrdiff_t channels = band->channels, y_step = band->columns * channels;
     const ptrdiff_t run_taps = taps_in_run(shape->kernel_width, shape->dilation_x);
+    widen_band(&job->pairs, codes, band->rows * y_step + 3);
     job->run_bytes = run_taps * channels;
     job->window = (row_window){.depth = rounded_up(job->run_bytes, 4),
                                .taps_y = shape->kernel_height,
@@ -202,12 +189,12 @@ static void multiply_band(integer_job *job, const uint8_t *codes, const image_ba
 /* See conv_shape, and code_terms, which make the input unsigned. `w` is from pack_strips, `w_zero`
  * may be NULL, and `filter_sums` are those of w - w_zero. With `factors` the results are codes;
  * without, they are the int32 sums. `scratch` has `capacity` bytes, which hold a window, and three
- * more. */
+ * more. `wide` is NULL, or has room for those and for a strip of filters, at 16 bits each. */
 static VF_SHARED void integer_conv(void *y, const void *x, const int8_t *w, const int8_t *w_zero,
                                    const int32_t *bias, const int32_t *filter_sums,
-                                   const float *factors, uint8_t *scratch, ptrdiff_t capacity,
-                                   const code_terms *given, const conv_shape *shape, ptrdiff_t part,
-                                   ptrdiff_t parts) {
+                                   const float *factors, uint8_t *scratch, int32_t *wide,
+                                   ptrdiff_t capacity, const code_terms *given,
+                                   const conv_shape *shape, ptrdiff_t part, ptrdiff_t parts) {
     /* Arm's dot product takes signed codes. */
     code_terms own = *given, *const terms = &own;
     own.flip ^= VI_SIGNED_CODES ? 128 : 0;
@@ -222,6 +209,8 @@ static VF_SHARED void integer_conv(void *y, const void *x, const int8_t *w, cons
     job.y = y, job.w_zero = w_zero, job.bias = bias, job.filter_sums = filter_sums,
     job.factors = factors;
     job.terms = terms, job.shape = shape, job.filters = share.filters;
+    job.pairs =
+        (pair_buffers){wide, wide ? (int16_t *)(wide + depth * STRIP_FILTERS / 2) : NULL, scratch};
     for (ptrdiff_t group = 0; group < shape->groups; group++) {
         job.w = w + group * rounded_up(filters, STRIP_FILTERS) * depth;
         job.first_filter = group * filters;

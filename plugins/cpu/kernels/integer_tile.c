@@ -128,4 +128,20 @@ static VF_SHARED void sum_rows(sum_tile result, const uint8_t *const windows[], 
         sum_rows_of(result, windows, pass, CODE_ROWS, false);
 }
 
+#ifdef OCC_OWN_CODE_ROWS
+/* As sum_rows, by the target's own microkernel; see occ_tile. */
+static void sum_rows_by_own_tile(sum_tile sums, const uint8_t *const windows[], ptrdiff_t rows,
+                                 const code_pass *pass) {
+    const row_window *window = &pass->window;
+    (void)rows;
+    memset(sums, 0, sizeof(sum_tile));
+    for (ptrdiff_t tap = 0; tap < window->taps_y * window->taps_x; tap++)
+        occ_code_tile(sums, windows, tap_start(window, tap),
+                      pass->w + tap * window->depth * STRIP_FILTERS, window->depth);
+}
+#define SUM_ROWS sum_rows_by_own_tile
+#else
+#define SUM_ROWS sum_rows
+#endif
+
 #endif

@@ -53,7 +53,30 @@ static inline void vi_store_bytes_n(void *p, vi x, ptrdiff_t n) {
             ((uint8_t *)p)[i] = (uint8_t)(bytes >> 8 * i);
 }
 
+#define OCC_OWN_PAIRS
+
+/* Of each lane's four signed bytes, as 16 bits each. */
+static inline vi vi_first_pairs(vi fours) {
+    const __m128i order = _mm_setr_epi8(0, 0, 1, 1, 4, 4, 5, 5, 8, 8, 9, 9, 12, 12, 13, 13);
+    return _mm256_srai_epi16(_mm256_shuffle_epi8(fours, _mm256_broadcastsi128_si256(order)), 8);
+}
+
+static inline vi vi_second_pairs(vi fours) {
+    return vi_first_pairs(vi_shift_right(fours, 16));
+}
+
+/* The empty assembly keeps compilers from regrouping the sums, for which registers are too few. */
+static inline vi vi_dot_pairs(vi sums, vi codes, vi weights) {
+    sums = vi_add(sums, _mm256_madd_epi16(codes, weights));
+#ifdef __GNUC__
+    __asm__("" : "+x"(sums));
+#endif
+    return sums;
+}
+
 #if defined(__AVXVNNI__)
+#define VI_PREFERS_PAIRS 0
+
 static inline vi vi_dot(vi sums, vi codes, vi weights) {
     return _mm256_dpbusd_avx_epi32(sums, codes, weights);
 }
@@ -62,6 +85,8 @@ static inline vi vi_dot_small(vi sums, vi codes, vi weights) {
     return vi_dot(sums, codes, weights);
 }
 #else
+#define VI_PREFERS_PAIRS 1
+
 static inline vi vi_dot(vi sums, vi codes, vi weights) {
     const vi even = _mm256_madd_epi16(_mm256_and_si256(codes, _mm256_set1_epi16(255)),
                                       _mm256_srai_epi16(_mm256_slli_epi16(weights, 8), 8));
