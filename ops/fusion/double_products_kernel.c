@@ -1,11 +1,15 @@
 #include <stddef.h>
 
+/* gcc vectorises a row only if it has not unrolled the whole of it first. */
 #if defined(__clang__) && defined(__OPTIMIZE__)
 #define OCC_UNROLL_ROWS _Pragma("clang loop unroll(full)")
+#define OCC_UNROLL_COLUMNS
 #elif defined(__GNUC__) && __GNUC__ >= 8 && defined(__OPTIMIZE__)
 #define OCC_UNROLL_ROWS _Pragma("GCC unroll 8")
+#define OCC_UNROLL_COLUMNS _Pragma("GCC unroll 4")
 #else
 #define OCC_UNROLL_ROWS
+#define OCC_UNROLL_COLUMNS
 #endif
 
 /* A tile's sums fit in the vector registers, and a panel of B in the first-level cache. */
@@ -21,9 +25,11 @@ static void occ_double_tile(double *y, ptrdiff_t y_step, const double *a, ptrdif
         row[i] = a + (i < rows ? i * a_step : 0);
     for (ptrdiff_t k = 0; k < depth; k++, panel += OCC_TILE_COLUMNS) {
         OCC_UNROLL_ROWS
-        for (int i = 0; i < OCC_TILE_ROWS; i++)
+        for (int i = 0; i < OCC_TILE_ROWS; i++) {
+            OCC_UNROLL_COLUMNS
             for (int j = 0; j < OCC_TILE_COLUMNS; j++)
                 sums[i][j] += row[i][k] * panel[j];
+        }
     }
     for (ptrdiff_t i = 0; i < rows && i < OCC_TILE_ROWS; i++)
         for (ptrdiff_t j = 0; j < columns && j < OCC_TILE_COLUMNS; j++)
