@@ -92,7 +92,8 @@ map find_parts(const emitter *file) {
                               suits_part(at[end - 1]) && suits_part(at[end]);
              end++)
             self.depths[end] = scope_of_both(at[end - 1], at[end]).depth;
-        split(&self, first, end);
+        if (suits_part(at[first]))
+            split(&self, first, end);
     }
     return parts;
 }
