@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Reports the share of lines that ran, from gcov's counts. Fails below 90% in core/ or ops/."""
+"""Reports the share of lines that ran, from gcov's counts. Fails below 90% in any of FOLDERS."""
 
 import argparse
 import json
@@ -9,12 +9,16 @@ from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+FOLDERS = ("core/", "ops/", "plugins/")
 LEAST_SHARE = 0.9
 
 
 def read_counts(build: Path) -> dict[str, dict[int, int]]:
     """By file and line. A header's counts are summed over the objects that include it."""
-    command = ["gcov", "--json-format", "--stdout", *map(str, build.rglob("*.gcno"))]
+    # These hold the kernels that run only within generated programs, where gcov cannot see them.
+    kernel_tests = build / "tests/unit/cpu"
+    notes = [path for path in build.rglob("*.gcno") if kernel_tests not in path.parents]
+    command = ["gcov", "--json-format", "--stdout", *map(str, notes)]
     reports = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     counts: dict[str, dict[int, int]] = defaultdict(lambda: defaultdict(int))
     for report in reports.splitlines():
@@ -33,7 +37,7 @@ def main() -> int:
 
     passed = True
     with (build / "uncovered.txt").open("w") as listing:
-        for folder in ("core/", "ops/"):
+        for folder in FOLDERS:
             files = {name: counts[name] for name in sorted(counts) if name.startswith(folder)}
             missed = [(name, n) for name, lines in files.items() for n in lines if not lines[n]]
             for name, number in missed:
@@ -42,7 +46,7 @@ def main() -> int:
             total = sum(map(len, files.values()))
             share = 1 - len(missed) / total
             passed &= share >= LEAST_SHARE
-            print(f"{folder:6} {share:.1%} of {total:,} lines")
+            print(f"{folder:8} {share:.1%} of {total:,} lines")
     print(f"The others are in {build / 'uncovered.txt'}")
     return 0 if passed else 1
 
