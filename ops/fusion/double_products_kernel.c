@@ -12,8 +12,14 @@
 #define OCC_UNROLL_COLUMNS
 #endif
 
-/* A tile's sums fit in the vector registers, and a panel of B in the first-level cache. */
-enum { OCC_TILE_ROWS = 6, OCC_TILE_COLUMNS = 8, OCC_PANEL_DEPTH = 256 };
+/* A tile's sums fit in the vector registers, and a panel of B in the first-level cache. Because it
+ * depends on the target's vectors, the kernel is also built once for each instruction set. */
+#if defined(VF_LANES) && defined(VF_REGISTERS)
+enum { OCC_TILE_ROWS = VF_LANES * VF_REGISTERS > 64 ? 6 : 3 };
+#else
+enum { OCC_TILE_ROWS = 6 };
+#endif
+enum { OCC_TILE_COLUMNS = 8, OCC_PANEL_DEPTH = 256 };
 
 /* Adds a product to a tile of Y. Its loops have fixed lengths, so C compilers vectorise them. */
 static void occ_double_tile(double *y, ptrdiff_t y_step, const double *a, ptrdiff_t a_step,
@@ -27,8 +33,11 @@ static void occ_double_tile(double *y, ptrdiff_t y_step, const double *a, ptrdif
         OCC_UNROLL_ROWS
         for (int i = 0; i < OCC_TILE_ROWS; i++) {
             OCC_UNROLL_COLUMNS
-            for (int j = 0; j < OCC_TILE_COLUMNS; j++)
-                sums[i][j] += row[i][k] * panel[j];
+            for (int j = 0; j < OCC_TILE_COLUMNS; j++) {
+                /* As one statement, clang 14 fuses the two and then spills the sums. */
+                const double term = row[i][k] * panel[j];
+                sums[i][j] += term;
+            }
         }
     }
     for (ptrdiff_t i = 0; i < rows && i < OCC_TILE_ROWS; i++)

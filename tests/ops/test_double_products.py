@@ -36,3 +36,9 @@ def test_gemm_with_factors(transposed):
         **EXACT,
     )
     assert "occ_double_product" in compiled.source
+
+
+def test_the_portable_target_builds_the_kernel_for_each_instruction_set():
+    operands = doubles(13, 31), doubles(31, 17)
+    compiled = check_op("MatMul", *operands, options=["--target", "portable"], **EXACT)
+    assert "occ_double_product_avx2" in compiled.source
