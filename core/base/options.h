@@ -51,9 +51,10 @@ typedef struct {
 
 typedef struct {
     const char *model_path;
-    const char *output_path; /* ends in ".c" */
-    const char *name;        /* a C identifier, or NULL for the output's stem */
-    const char *target;      /* NULL for the default */
+    const char *output_path;  /* ends in ".c" */
+    const char *library_path; /* NULL, or the NAME.so that is to be built from it */
+    const char *name;         /* a C identifier, or NULL for the output's stem */
+    const char *target;       /* NULL for the default */
     LIST(dim_option) dims;
     LIST(shape_option) input_shapes;
     LIST(const_option) constants;
@@ -63,6 +64,7 @@ typedef struct {
     LIST(const char *) kept;
     const char *only_outputs; /* with commas, or NULL */
     pair_list renames, states, extern_ops;
+    pair_list plugin_options;
     const char *depfile, *self_test; /* a file and a folder, or NULL */
     const char *dump_after;          /* the name of a pass, "all", or NULL */
     text *dump;                      /* where the program is then printed */

@@ -52,7 +52,7 @@ output_file *write_depfile(const emitter *file) {
         return NULL;
     text rule = {.ctx = ctx}, empty_rules = {.ctx = ctx}; /* so that a file may be removed */
     map listed = {0};
-    add_path(&rule, file->owner->options->output_path, TARGET);
+    add_path(&rule, kept_path(file, file->owner->options->library_path ? "so" : "c"), TARGET);
     text_add(&rule, ":");
     const char *path;
     for (size_t i = 0; (path = file_read_at(ctx, i)); i++) {

@@ -11,6 +11,7 @@ const status_facts statuses[STATUS_COUNT] = {
     [OCC_BAD_WEIGHTS] = {"BAD_WEIGHTS", "the weights are not this model's"},
     [OCC_BAD_VALUE] = {"BAD_VALUE", "a value in the data breaks an operator's rules"},
     [OCC_BAD_BRANCH] = {"BAD_BRANCH", "the branch taken cannot work with these shapes"},
+    [OCC_BAD_DEVICE] = {"BAD_DEVICE", "an accelerator or its library failed"},
 };
 
 static void print_status_strings(const emitter *file, text *out) {
@@ -156,15 +157,22 @@ static void print_shapes(emitter *file, text *out) {
     text_printf(out, "%s}\n", close_block(&self));
 }
 
-static void print_run_v(const emitter *file, text *out) {
-    open_function(file, out, "int", "run_v",
-                  "void *workspace, const void *weights, size_t *values, void *const tensors[]");
+void print_run_v(const emitter *file, bool takes_state, text *out) {
+    open_function(file, out, "int", takes_state ? "run_state_v" : "run_v",
+                  format(file->ctx,
+                         "void *workspace, const void *weights, size_t *values, %svoid *const "
+                         "tensors[]",
+                         takes_state ? "void *state, " : ""));
     text call = {.ctx = file->ctx};
-    text_printf(&call, "const int status = %s(workspace%s%s", run_name(file),
+    text_printf(&call, "const int status = %s(workspace%s%s",
+                takes_state ? format(file->ctx, "%s_run", file->prefix) : run_name(file),
                 file->weights == WEIGHTS_EXTERNAL ? ", weights" : "",
                 file->fields.count ? ", dims" : "");
+    if (takes_state)
+        text_printf(&call, ", (%s_state *)state", file->prefix);
     for (size_t i = 0; i < port_count(file->owner); i++)
-        text_printf(&call, ", (%s)tensors[%zu]", port_type(file, i), i);
+        if (!takes_state || !state_argument(file, i))
+            text_printf(&call, ", (%s)tensors[%zu]", port_type(file, i), i);
     text_add(&call, ");");
     text_printf(out, "    (void)weights, (void)tensors;\n%s",
                 wrap_line(file->ctx, text_string(&call), 4));
@@ -192,5 +200,5 @@ void print_description(emitter *file, text *out) {
     print_describe(file, out);
     print_counts(file, out);
     print_shapes(file, out);
-    print_run_v(file, out);
+    print_run_v(file, false, out);
 }

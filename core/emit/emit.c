@@ -11,6 +11,12 @@ const char *sibling_path(const emitter *self, const char *extension) {
     return format(self->ctx, "%.*s%s", (int)strlen(path) - 1, path, extension);
 }
 
+const char *kept_path(const emitter *self, const char *extension) {
+    const char *path = self->owner->options->library_path;
+    return path ? format(self->ctx, "%.*s%s", (int)strlen(path) - 2, path, extension)
+                : sibling_path(self, extension);
+}
+
 const char *banner(const emitter *self, const char *extension) {
     return format(self->ctx, "%s.%s: written by onnxcc %s from %s, for target %s.",
                   comment_text(self->ctx, self->stem), extension, ONNXCC_VERSION,
@@ -150,6 +156,8 @@ static source_parts usual_parts(emitter *self) {
     define_state(self, &tail);
     print_description(self, &tail);
     define_self_test(self, &tail);
+    define_release(self, &tail);
+    define_binding(self, &tail);
     return finish_parts(self, tail);
 }
 
@@ -161,6 +169,7 @@ static source_parts entry_parts(emitter *self) {
         print_size_functions(self, &tail);
         print_first_run(self, &tail);
         print_entry(self, &tail);
+        define_release(self, &tail);
     }
     return finish_parts(self, tail);
 }
@@ -216,9 +225,11 @@ static const char *summarise(const emitter *self) {
                                          "external: pass them to each run"};
     context *ctx = self->ctx;
     text out = {.ctx = ctx};
-    text_printf(&out, "wrote %s, %s", sibling_path(self, "c"), sibling_path(self, "h"));
-    if (self->blob_file)
-        text_printf(&out, ", %s", sibling_path(self, self->blob_extension));
+    bool is_library = self->owner->options->library_path;
+    text_printf(&out, "wrote %s, %s", kept_path(self, is_library ? "so" : "c"),
+                kept_path(self, "h"));
+    if (self->blob_file && (!is_library || self->weights == WEIGHTS_EXTERNAL))
+        text_printf(&out, ", %s", kept_path(self, self->blob_extension));
     text_printf(&out, " for target %s\n", self->owner->target->name);
     for (size_t i = 0, inputs = self->owner->inputs.count; i < port_count(self->owner); i++) {
         size_t rank = i < inputs ? i : i - inputs,

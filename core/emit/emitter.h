@@ -35,6 +35,7 @@ typedef struct emitter {
     LIST(state_pair) states;
     const struct test_data *test_data; /* of --self-test, once it has been read */
     size_t self_test_bytes;
+    LIST(const kept_struct *) kept; /* those that the steps printed so far use */
 
     weights_mode weights;
     bool has_blob; /* the weights are one block of bytes, and not an array each */
@@ -54,11 +55,13 @@ typedef struct emitter {
 typedef struct {
     const char *name, *meaning;
 } status_facts;
-enum { STATUS_COUNT = OCC_BAD_BRANCH + 1 };
+enum { STATUS_COUNT = OCC_BAD_DEVICE + 1 };
 extern const status_facts statuses[STATUS_COUNT];
 
 /* emit.c */
 const char *sibling_path(const emitter *self, const char *extension);
+/* Where that file ends up, which for a library is not where it is first written. */
+const char *kept_path(const emitter *self, const char *extension);
 /* Prints what `print` gives for the file and for its fallback, with an #if where they differ. */
 void print_for_each_architecture(const emitter *file, text *out,
                                  void (*print)(const emitter *file, text *out));
@@ -159,6 +162,17 @@ void find_states(emitter *file);
 const char *state_argument(const emitter *file, size_t position);
 void declare_state(const emitter *file, text *out);
 void define_state(emitter *file, text *out);
+
+/* kept.c. The first defines the struct if it is new. The others come after the steps. */
+const char *kept_name(emitter *file, const step *call, const kept_struct *kept);
+void declare_release(const emitter *file, text *out);
+void define_release(emitter *file, text *out);
+
+/* describe.c: NAME_run_v, or NAME_run_state_v, which ignores the tensors that the state holds. */
+void print_run_v(const emitter *file, bool takes_state, text *out);
+
+/* binding.c: what a shared library has for Python, beyond the header's functions for bindings. */
+void define_binding(emitter *file, text *out);
 
 /* self_test.c; the definition comes first. */
 void define_self_test(emitter *file, text *out);

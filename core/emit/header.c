@@ -50,6 +50,7 @@ static void print_options(const emitter *file, text *out) {
     print_pairs(out, "--rename", &options->renames);
     print_pairs(out, "--state", &options->states);
     print_pairs(out, "--extern-op", &options->extern_ops);
+    print_pairs(out, "--plugin-option", &options->plugin_options);
     text_add(out, "\n");
 }
 
@@ -287,6 +288,7 @@ void print_declarations(const emitter *file, text *out) {
     text_printf(out, "\n/* Gives a status. Calls with separate workspaces may run at once. */\n%s",
                 wrap_line(file->ctx, format(file->ctx, "%s;", run_signature(file)), 0));
     print_for_each_architecture(file, out, declare_in_place);
+    print_for_each_architecture(file, out, declare_release);
     EACH (function, file->owner->extern_functions)
         text_printf(
             out, "\n/* For you to define. Tensors are as above; a shape has `rank` sizes. */\n%s",

@@ -80,7 +80,7 @@ static void reserve_own_names(emitter *self) {
         "run", "run_v", "run_stateless", "dims", "workspace", "workspace_bytes", "workspace_bytes_v",
         "count_v", "shape_v", "describe", "description", "tensor_info", "dim_info", "status_string",
         "weights", "weights_start", "accepts", "state", "memory", "reset", "self_test",
-        "self_test_workspace"};
+        "self_test_workspace", "release", "run_state_v", "state_layout"};
     // clang-format on
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         const char *name = format(self->ctx, "%s_%s", self->prefix, endings[i]);

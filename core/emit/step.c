@@ -172,15 +172,36 @@ static const char *argument_text(printer *self, const step *call, const occ_arg 
         return is_epilogue_of(call, arg) ? "&epilogue" : "NULL";
     if (arg->kind == ARG_READ || arg->kind == ARG_WRITE)
         return address_text(self, arg->place.value, arg->place.at[0]);
+    if (arg->kept)
+        return format(self->ctx, "&%s", kept_name(self->file, call, arg->kept));
     return arg->kind == ARG_NUMBER ? scalar_text(self, arg->numbers[0])
                                    : record_text(self, call->kernel, arg);
 }
 
+/* An array of the tensors from argument `*position` on, which it leaves at the last of them. */
+static const char *list_text(printer *self, const step *call, int *position) {
+    const occ_arg *first = call->args[*position];
+    text items = {.ctx = self->ctx};
+    for (int i = *position;
+         i < call->arg_count && call->args[i] && call->args[i]->list == first->list; i++) {
+        text_printf(&items, "%s%s", items.length ? ", " : "",
+                    argument_text(self, call, call->args[i]));
+        *position = i;
+    }
+    const char *name = new_variable_name(self);
+    line(self, "%svoid *const %s[] = {%s};", first->kind == ARG_READ ? "const " : "", name,
+         text_finish(&items));
+    return name;
+}
+
 static const char *kernel_call_text(printer *self, const step *call) {
     const char *arguments = "";
-    for (int i = 0; i < call->arg_count; i++)
-        arguments = format(self->ctx, "%s%s%s", arguments, i ? ", " : "",
-                           argument_text(self, call, call->args[i]));
+    for (int i = 0; i < call->arg_count; i++) {
+        const char *next = call->args[i] && call->args[i]->list
+                               ? list_text(self, call, &i)
+                               : argument_text(self, call, call->args[i]);
+        arguments = format(self->ctx, "%s%s%s", arguments, *arguments ? ", " : "", next);
+    }
     return format(self->ctx, "%s(%s)",
                   prelude_use(self->file->helpers, call->kernel->sources, call->kernel->function),
                   arguments);
@@ -238,9 +259,11 @@ static bool is_plain_call(const step *each) {
         is_plain = each->loops[i]->kind != EXPR_INDEX;
     for (int i = 0; is_plain && i < each->arg_count; i++) {
         const occ_arg *arg = each->args[i];
+        if (arg && arg->kept)
+            return false;
         const occ_expr *x = !arg ? NULL : arg->count ? arg->numbers[0] : arg->place.at[0];
-        is_plain = !arg || (arg->kind != ARG_SIZES && arg->kind != ARG_STRUCT && is_trivial(x) &&
-                            x->depth <= 2 && !occ_reads_data(x));
+        is_plain = !arg || (arg->kind != ARG_SIZES && arg->kind != ARG_STRUCT && !arg->list &&
+                            is_trivial(x) && x->depth <= 2 && !occ_reads_data(x));
     }
     return is_plain;
 }

@@ -166,7 +166,7 @@ const char *blob_file_name(const emitter *file) {
 
 /* The assembler looks in the current folder first, where it would find the model's own data. */
 static bool is_name_taken(const emitter *file) {
-    return holds_other_data(file->ctx, sibling_path(file, file->blob_extension), MAGIC) ||
+    return holds_other_data(file->ctx, kept_path(file, file->blob_extension), MAGIC) ||
            (file->weights == WEIGHTS_EMBED && name_as_read(file->ctx, blob_file_name(file)));
 }
 

@@ -86,6 +86,36 @@ occ_arg *occ_pass_members(occ_node *node, const char *type, size_t size, int cou
     return arg;
 }
 
+static occ_arg *list_arg(occ_node *node, arg_kind kind, int count, occ_value *const values[]) {
+    occ_arg *arg = count > 0 ? new_arg(node->program, kind, 0, NULL) : NULL;
+    for (int i = 0; i < count; i++) {
+        if (!values[i])
+            occ_refuse(node, "its plugin passes a list of tensors with NULL in it");
+        PUSH(node->program->ctx, arg->items, values[i]);
+    }
+    return arg;
+}
+
+occ_arg *occ_reads_each(occ_node *node, int count, occ_value *const values[]) {
+    return list_arg(node, ARG_READ, count, values);
+}
+
+occ_arg *occ_writes_each(occ_node *node, int count, occ_value *const values[]) {
+    return list_arg(node, ARG_WRITE, count, values);
+}
+
+occ_arg *occ_pass_kept_struct(occ_node *node, const char *type, const occ_kernel *release) {
+    context *ctx = node->program->ctx;
+    if (!release || !release->parameters[0] || release->parameters[1] ||
+        strcmp(release->parameters[0], format(ctx, "%s *", type)) != 0)
+        occ_refuse(node, "the kernel that releases a kept %1$s must take only a '%1$s *'", type);
+    occ_arg *arg = new_arg(node->program, ARG_STRUCT, 0, NULL);
+    arg->struct_type = type;
+    arg->kept = duplicate(ctx, &(kept_struct){type, release}, sizeof(kept_struct));
+    make_unique(node);
+    return arg;
+}
+
 occ_arg *occ_pass_epilogue(occ_value *y, occ_expr *columns) {
     occ_arg *arg = new_arg(y->program, ARG_EPILOGUE, 1, &columns);
     arg->place.value = y;
@@ -117,6 +147,8 @@ static bool is_real(const char *c_type) {
 static bool suits_parameter(const occ_arg *arg, const char *parameter) {
     if (arg && arg->kind == ARG_NUMBER)
         return is_pointer(parameter) == (arg->numbers[0]->type == OCC_STRING);
+    if (arg && arg->items.count > 0)
+        return !strcmp(parameter, arg->kind == ARG_READ ? "const void *const *" : "void *const *");
     if (!arg || (arg->kind != ARG_READ && arg->kind != ARG_WRITE))
         return is_pointer(parameter);
     occ_type type = arg->place.value->type;
@@ -135,6 +167,30 @@ static void share_scratch(occ_node *node, occ_arg *arg) {
     arg->place = place_at(all, OCC_AXES(occ_worker(node)));
 }
 
+typedef LIST(occ_arg *) arg_list;
+
+/* Each tensor of a list becomes an argument of its own, so that no pass need know of lists. */
+static arg_list spread_lists(occ_node *node, const occ_kernel *kernel, int count,
+                             occ_arg *const arguments[]) {
+    context *ctx = node->program->ctx;
+    arg_list spread = {0};
+    for (int i = 0; i < count; i++) {
+        if (!suits_parameter(arguments[i], kernel->parameters[i]))
+            occ_refuse(node, "argument %d of the kernel %s does not suit its type, %s", i + 1,
+                       kernel->function, kernel->parameters[i]);
+        if (!arguments[i] || arguments[i]->items.count == 0) {
+            PUSH(ctx, spread, arguments[i]);
+            continue;
+        }
+        EACH (x, arguments[i]->items) {
+            occ_arg *item = pointer_arg(arguments[i]->kind, *x, (occ_index){0}, LAYOUT_DENSE);
+            item->list = i + 1;
+            PUSH(ctx, spread, item);
+        }
+    }
+    return spread;
+}
+
 void occ_call_with(occ_node *node, occ_index loops, const occ_kernel *kernel, int count,
                    occ_arg *const arguments[]) {
     program *owner = node->program;
@@ -146,16 +202,14 @@ void occ_call_with(occ_node *node, occ_index loops, const occ_kernel *kernel, in
     step *call = add_step(node, STEP_CALL);
     set_loops(call, loops);
     call->kernel = kernel;
-    call->arg_count = count;
-    call->args = occ_allocate(node, (size_t)count, sizeof(occ_arg *));
-    for (int i = 0; i < count; i++) {
-        if (!suits_parameter(arguments[i], kernel->parameters[i]))
-            occ_refuse(node, "argument %d of the kernel %s does not suit its type, %s", i + 1,
-                       kernel->function, kernel->parameters[i]);
-        if (!arguments[i])
+    arg_list spread = spread_lists(node, kernel, count, arguments);
+    call->arg_count = (int)spread.count;
+    call->args = occ_allocate(node, spread.count, sizeof(occ_arg *));
+    for (size_t i = 0; i < spread.count; i++) {
+        if (!spread.at[i])
             continue;
         /* Later passes change arguments in place, and a plugin may pass one to several calls. */
-        occ_arg *arg = call->args[i] = duplicate(owner->ctx, arguments[i], sizeof *arg);
+        occ_arg *arg = call->args[i] = duplicate(owner->ctx, spread.at[i], sizeof *arg);
         arg->numbers = keep_exprs(owner, arg->count, arg->numbers);
         arg->place.at = keep_exprs(owner, arg->place.rank, arg->place.at);
         if (arg->is_scratch && is_shared)

@@ -145,3 +145,22 @@ occ_expr *occ_worker(occ_node *node) {
         owner->worker = new_index(occ_size(node, occ_threads(node)));
     return owner->worker;
 }
+
+occ_node *occ_stated_node(occ_node *node) {
+    while (!node->output_names && node->parent)
+        node = node->parent;
+    return node;
+}
+
+const char *occ_node_name(const occ_node *node) {
+    node = occ_stated_node((occ_node *)node);
+    return node->name ? node->name : node->output_count > 0 ? node->output_names[0] : "";
+}
+
+const char *occ_domain(const occ_node *node) {
+    return node->domain;
+}
+
+const char *occ_value_name(const occ_value *x) {
+    return x->name ? x->name : "";
+}

@@ -150,7 +150,15 @@ struct occ_arg {
     const char *struct_type;
     size_t struct_size;
     const occ_member *members;
+    const struct kept_struct *kept; /* for an ARG_STRUCT that lasts from run to run */
+    value_list items; /* of occ_reads_each or occ_writes_each; a call has an argument for each */
+    int list;         /* which those share, from 1; 0 for any other */
 };
+
+typedef struct kept_struct {
+    const char *type;
+    const occ_kernel *release;
+} kept_struct;
 
 typedef enum {
     STEP_ASSIGN,  /* for loops: target = expr */
@@ -232,6 +240,12 @@ typedef struct {
     int nodes;
 } note;
 
+/* What an accelerator has taken. */
+typedef struct {
+    const occ_node *whole;
+    LIST(const occ_node *) nodes; /* the model's own */
+} taken_subgraph;
+
 typedef struct {
     occ_expr *product, *bound;
 } product_bound;
@@ -240,6 +254,7 @@ struct program {
     context *ctx;
     const compile_options *options;
     struct model_file *file;
+    const occ_graph *graph;
     struct registry *plugins;
     const occ_target *target;
     int64_t tensor_limit; /* see occ_tensor_limit */
@@ -255,6 +270,7 @@ struct program {
     enum { NO_FACTS, FACTS_OF_RUN, FACTS_OF_REGION } trusted_facts;
     LIST(product_bound) product_bounds;
     LIST(note) notes;
+    LIST(taken_subgraph) subgraphs;
     occ_value *seed;  /* NULL unless a node has asked for it */
     occ_expr *worker; /* the index variable that threads share out */
 

@@ -37,6 +37,8 @@ static void find_obstacles(occ_value *x, step *writer) {
     }
     if (writer->kernel) {
         x->is_constant &= writer->kernel->invoke != NULL;
+        for (int i = 0; i < writer->arg_count; i++)
+            x->is_constant &= !writer->args[i] || !(writer->args[i]->list || writer->args[i]->kept);
         x->may_fail |= kernel_can_fail(writer->kernel);
         others.count = 0;
         add_written(writer, &others);

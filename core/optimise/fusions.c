@@ -109,12 +109,30 @@ step *keep_fused_steps(program *owner, step *place) {
     return last_call;
 }
 
-static bool could_be_alike(const occ_value *a, const occ_value *b) {
+bool could_be_alike(const occ_value *a, const occ_value *b) {
     bool is_alike = a->type == b->type && a->rank == b->rank;
     for (int axis = 0; is_alike && axis < a->rank; axis++)
         is_alike =
             a->dims[axis] == b->dims[axis] || !occ_is(occ_equal(a->dims[axis], b->dims[axis]), 0);
     return is_alike;
+}
+
+void redefine_value(occ_node *node, occ_value *old, occ_value *replacement) {
+    program *owner = node->program;
+    occ_index at = occ_index_over(node, occ_shape_of(old));
+    old->writers.count = 0;
+    old->formula = add_assignment(node, at, old, at, occ_load(replacement, at));
+    old->replacement = replacement;
+    while (old->ports.count)
+        PUSH(owner->ctx, replacement->ports, old->ports.at[--old->ports.count]);
+    if (replacement->live_in != owner->liveness) {
+        replacement->reading_nodes = old->reading_nodes;
+        old->reading_nodes = (__typeof__(old->reading_nodes)){0};
+        replacement->has_other_readers = old->has_other_readers;
+    } else {
+        replacement->has_other_readers = true;
+    }
+    replacement->name = replacement->name ? replacement->name : old->name;
 }
 
 void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
@@ -133,21 +151,7 @@ void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
         passed.count = 0;
 
     step *place = old->writers.at[0];
-    occ_index at = occ_index_over(root, occ_shape_of(old));
-    old->writers.count = 0;
-    old->formula = add_assignment(root, at, old, at, occ_load(replacement, at));
-    old->replacement = replacement;
-    while (old->ports.count)
-        PUSH(owner->ctx, replacement->ports, old->ports.at[--old->ports.count]);
-    if (replacement->live_in != owner->liveness) {
-        replacement->reading_nodes = old->reading_nodes;
-        old->reading_nodes = (__typeof__(old->reading_nodes)){0};
-        replacement->has_other_readers = old->has_other_readers;
-    } else {
-        replacement->has_other_readers = true;
-    }
-    replacement->name = replacement->name ? replacement->name : old->name;
-
+    redefine_value(root, old, replacement);
     step *last_call = keep_fused_steps(owner, place);
     if (last_call)
         last_call->replaces = place;
@@ -157,8 +161,7 @@ void occ_replace(occ_node *root, occ_value *old, occ_value *replacement) {
 
 void occ_note(occ_node *node, const char *pattern, ...) {
     program *owner = node->program;
-    while (!node->output_names && node->parent)
-        node = node->parent;
+    node = occ_stated_node(node);
     if (node->has_note)
         return;
     node->has_note = true;

@@ -22,6 +22,14 @@ static void canonicalise(program *owner) {
     run_fusions(owner, OCC_CANONICALISE);
 }
 
+static void claim_stated_nodes(program *owner) {
+    run_accelerators(owner, true);
+}
+
+static void claim_layers(program *owner) {
+    run_accelerators(owner, false);
+}
+
 static void quantise(program *owner) {
     run_fusions(owner, OCC_QUANTISE);
 }
@@ -47,9 +55,11 @@ static const pass passes[] = {
     {"resolve", .traits = 0}, /* only so that its result can be dumped and verified too */
     {"interface", .on_nodes = choose_interface},
     {"canonicalise", OPTIONAL, .on_nodes = canonicalise},
+    {"claim", .on_nodes = claim_stated_nodes},
     {"quantise", OPTIONAL, .on_nodes = quantise},
     {"target", .on_nodes = offer_to_target},
     {"lower", .on_nodes = lower},
+    {"accelerate", .on_nodes = claim_layers},
     {"stream", OPTIONAL, .on_nodes = stream},
     {"kernels", LEAVES_DEAD, .on_nodes = choose_kernels},
     {"merge", OPTIONAL | LEAVES_DEAD, .on_steps = merge_duplicates},

@@ -16,6 +16,14 @@ void run_fusions(program *owner, occ_phase phase);
  * last call among them, or NULL. */
 step *keep_fused_steps(program *owner, step *place);
 
+/* Has `old` stand for `replacement` from now on, by a step at the end of the current region. */
+void redefine_value(occ_node *node, occ_value *old, occ_value *replacement);
+/* Whether they have one type and rank, and no sizes that are known to differ. */
+bool could_be_alike(const occ_value *a, const occ_value *b);
+
+/* subgraphs/hand_over.c: gives their turns to the accelerators of that kind. */
+void run_accelerators(program *owner, bool takes_stated_nodes);
+
 /* numbering.c: maps each output of a duplicate node to the first value that equals it. */
 map number_values(program *owner);
 /* `x` itself, if the map has no other. */

@@ -79,5 +79,10 @@ const occ_plugin *read_descriptor(context *ctx, const char *path, const occ_plug
         each->variants = copy_list(&self, each->variants, plugin->variant_size, sizeof(occ_variant),
                                    sizeof(void *));
     plugin->targets = targets;
+
+    plugin->accelerators = copy_list(&self, plugin->accelerators, plugin->accelerator_size,
+                                     sizeof(occ_accelerator), sizeof(void *));
+    plugin->options =
+        copy_list(&self, plugin->options, plugin->option_size, sizeof(occ_option), sizeof(void *));
     return plugin;
 }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/quote.h"
 #include "registry/module.h"
 #include "registry/operators.h"
 
@@ -29,6 +30,14 @@ static void add_target(loader *load, const occ_target *target, const char *path)
     PUSH(ctx, load->plugins->targets, target);
 }
 
+static void add_accelerator(registry *plugins, const occ_accelerator *entry, const module *from) {
+    if (!is_identifier(entry->name) || !entry->claims || !entry->define)
+        refuse_module(plugins->ctx, from->path,
+                      "its accelerator '%s' needs an identifier for a name, 'claims' and 'define'",
+                      printable(plugins->ctx, entry->name));
+    PUSH(plugins->ctx, plugins->accelerators, ((known_accelerator){entry, from}));
+}
+
 static void load_module(loader *load, const char *path) {
     registry *plugins = load->plugins;
     const occ_plugin *plugin = open_module(plugins->ctx, path);
@@ -45,6 +54,11 @@ static void load_module(loader *load, const char *path) {
     }
     for (const occ_target *target = plugin->targets; target && target->name; target++)
         add_target(load, target, path);
+    for (const occ_accelerator *each = plugin->accelerators; each && each->name; each++)
+        add_accelerator(plugins, each, from);
+    for (const occ_option *option = plugin->options; option && option->name; option++)
+        add_option(plugins, option, from);
+    PUSH(plugins->ctx, plugins->modules, from);
 }
 
 static bool is_module(const struct dirent *entry) {
@@ -87,6 +101,11 @@ static bool load_folder(loader *load, const char *folder) {
     map_free(ctx, &load->target_modules);
 
     path_list paths = modules_in(ctx, listing, real);
+    if (paths.count == 0)
+        warn(ctx,
+             "the plugin folder %s has no module in it\n"
+             "hint: name the folder that the build put the *.so files in; subfolders are not read",
+             printable(ctx, folder));
     EACH (path, paths)
         load_module(load, *path);
     return true;
@@ -118,6 +137,20 @@ static void load_installed(loader *load) {
         load_folder(load, format(ctx, "%s/%s", home, installed_subfolder));
 }
 
+/* Only a warning, since the operator may be that of a plugin which is not loaded this time. */
+static void check_roots(const registry *plugins) {
+    context *ctx = plugins->ctx;
+    EACH (fusion, plugins->fusions) {
+        const char *root = fusion->entry->root;
+        operator_name name = split_operator_name(ctx, root);
+        const known_operator *op = operator_named(plugins, name.domain, name.name);
+        if (!op || strcmp(full_name(ctx, op), root) != 0)
+            warn(ctx, "%s has a fusion whose root, '%s', is no operator that a plugin provides%s",
+                 printable(ctx, fusion->from->path), printable(ctx, root),
+                 suggestion(ctx, nearest_operator(plugins, root)));
+    }
+}
+
 registry *load_plugins(context *ctx, const char *const *folders, size_t folder_count,
                        bool skip_installed) {
     loader load = {.plugins = NEW(ctx, registry)};
@@ -133,5 +166,6 @@ registry *load_plugins(context *ctx, const char *const *folders, size_t folder_c
         load_search_path(&load, search_path);
     if (!skip_installed)
         load_installed(&load);
+    check_roots(load.plugins);
     return load.plugins;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/nearest.h"
 #include "registry/module.h"
 
 const char *plain_domain(const char *domain) {
@@ -25,6 +26,19 @@ known_operator *operator_named(const registry *plugins, const char *domain, cons
     while (op && strcmp(op->domain, plain_domain(domain)) != 0)
         op = op->namesake;
     return op;
+}
+
+const char *nearest_operator(const registry *plugins, const char *typed) {
+    context *ctx = plugins->ctx;
+    const char *name = split_operator_name(ctx, typed).name;
+    const known_operator *namesake = operator_named(plugins, "", name);
+    namesake = namesake ? namesake : map_get(&plugins->operators->by_name, name);
+    if (namesake)
+        return full_name(ctx, namesake);
+    nearest match = {.typed = typed};
+    EACH (op, plugins->operators->all)
+        consider_name(&match, full_name(ctx, *op));
+    return match.best;
 }
 
 static known_operator *operator_for(registry *plugins, const occ_schema *schema) {
@@ -73,8 +87,7 @@ void add_claim(registry *plugins, claim fresh) {
     *place = fresh;
 }
 
-/* NULL if the operator does not exist at that opset. */
-static const char *spelling_at(const occ_schema *schema, int64_t opset) {
+const char *spelling_at(const occ_schema *schema, int64_t opset) {
     const char *spelling = schema->signature;
     for (const occ_version *v = schema->versions; v && v->since && v->since <= opset; v++)
         spelling = v->signature;

@@ -5,6 +5,7 @@
 #include <onnxcc/plugin.h>
 
 #include "base/map.h"
+#include "base/options.h"
 #include "base/text.h"
 #include "registry/signature.h"
 
@@ -20,6 +21,18 @@ typedef struct {
     const module *from;
 } known_fusion;
 
+typedef struct {
+    const occ_accelerator *entry;
+    const module *from;
+} known_accelerator;
+
+typedef struct {
+    const occ_option *entry;
+    const module *from;
+    const char *value;
+    int64_t number; /* what that means, for an option of that kind */
+} known_option;
+
 typedef struct implementation {
     const occ_operator *entry;
     const signature *signature; /* at the opset that was asked for */
@@ -31,6 +44,9 @@ typedef struct registry {
     context *ctx;
     LIST(known_fusion) fusions; /* in folder order, then by file name */
     LIST(const occ_target *) targets;
+    LIST(known_accelerator) accelerators;
+    LIST(known_option) options;
+    LIST(const module *) modules;
     struct operator_table *operators;
 } registry;
 
@@ -38,6 +54,8 @@ typedef struct registry {
  * `skip_installed`. Modules stay loaded as long as the context. */
 registry *load_plugins(context *ctx, const char *const *folders, size_t folder_count,
                        bool skip_installed);
+/* Fails on a name that no plugin has, or a value of the wrong kind. */
+void set_plugin_options(registry *plugins, const pair_list *given);
 /* Runs `call`, which enters the plugin's code for `node`, so that a failure suits its language. */
 void call_plugin(context *ctx, const occ_plugin *plugin, occ_node *node, void (*call)(void *),
                  void *argument);
@@ -50,8 +68,6 @@ const implementation *find_operator(registry *plugins, const char *domain, const
 int newest_opset_of(const registry *plugins, const char *domain, const char *op_type);
 /* For an operator that find_operator lacks: "provided from opset 20", or NULL if none has it. */
 const char *other_opsets(registry *plugins, const char *domain, const char *op_type, int64_t opset);
-/* What `onnxcc ops` prints. `domain` may be NULL and `opset` 0, for all. */
-void list_operators(registry *plugins, const char *domain, int64_t opset, bool json, text *out);
 
 typedef struct {
     const char *domain, *name;

@@ -30,6 +30,15 @@ bool occ_has_attr(const occ_node *node, const char *name) {
     return find_attribute(&node->attributes, name) != NULL;
 }
 
+const char *occ_attr_name(const occ_node *node, int position) {
+    return (size_t)position < node->attributes.count ? node->attributes.at[position].name : NULL;
+}
+
+const char *occ_attr_kind(const occ_node *node, const char *name) {
+    const attribute *found = find_attribute(&node->attributes, name);
+    return found ? attribute_kind_name(found->kind) : NULL;
+}
+
 int64_t occ_attr_int(occ_node *node, const char *name) {
     return required(node, name, ATTRIBUTE_INT)->ints[0];
 }

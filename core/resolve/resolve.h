@@ -7,7 +7,7 @@
 #include "ir/program.h"
 #include "registry/registry.h"
 
-/* `blank` has its context, options, file, plugins and target, and nothing else. */
+/* `blank` has its context, options, file, graph, plugins and target, and nothing else. */
 program *resolve_model(const program *blank, const occ_graph *graph);
 
 /* Runs plugin code on behalf of a node, and settles the values that it made. False if it failed. */

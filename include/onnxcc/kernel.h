@@ -69,6 +69,18 @@ typedef struct {
 OCC_API occ_arg *occ_pass_members(occ_node *node, const char *type, size_t size, int count,
                                   const occ_member members[], size_t member_size);
 
+/* A `const void *const *` and a `void *const *`, for any number of dense tensors; NULL for none.
+ * The call is never made at compile time. */
+OCC_API occ_arg *occ_reads_each(occ_node *node, int count, occ_value *const values[]);
+OCC_API occ_arg *occ_writes_each(occ_node *node, int count, occ_value *const values[]);
+
+/* A pointer to a static struct of the kernel's, for what it sets up once and keeps from run to run,
+ * such as a device's handle. The struct starts as zeros. Runs on several threads share it, so the
+ * kernel must lock it. NAME_release passes it to the kernel `release`, and zeroes it again. Pass
+ * one result to several calls if they are to share the struct. None is made at compile time. */
+#define occ_pass_kept(node, type, release) occ_pass_kept_struct(node, #type, release)
+OCC_API occ_arg *occ_pass_kept_struct(occ_node *node, const char *type, const occ_kernel *release);
+
 /* A `const occ_epilogue *` (see epilogue.h) for the float tensor `y`, seen as rows of `columns`
  * elements. The core puts into it the element-wise work that follows, or passes NULL. */
 OCC_API occ_arg *occ_pass_epilogue(occ_value *y, occ_expr *columns);

@@ -47,7 +47,10 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    const char *value; /* a placeholder such as "NAME=N"; NULL for a switch */
+    /* A placeholder such as "NAME=N"; NULL for a switch. It has two dots, as "N[..M]" does, if
+     * the value may be a range. It starts with "A," if the value is a list, and the option does not
+     * repeat. */
+    const char *value;
     const char *about;
     onnxcc_option_group group;
 } onnxcc_option;
@@ -57,11 +60,18 @@ OCC_API const onnxcc_option *onnxcc_option_at(size_t position);
 
 /* Actions -------------------------------------------------------------------------------------- */
 
-/* Writes `source`, which ends in ".c", with its header and any weights file beside it. */
-OCC_API onnxcc_status onnxcc_compile(onnxcc_job *job, const char *model, const char *source);
+/* Writes `output`, with its header and any weights file beside it. It is C if its name ends in
+ * ".c", and a shared library that the C compiler has built if it ends in ".so". */
+OCC_API onnxcc_status onnxcc_compile(onnxcc_job *job, const char *model, const char *output);
+/* Reports what the plugins provide. */
 OCC_API onnxcc_status onnxcc_list_operators(onnxcc_job *job);
+/* Reports the plugins, signatures and fusions of "Conv" or "com.acme::Smooth". */
+OCC_API onnxcc_status onnxcc_describe_operator(onnxcc_job *job, const char *op);
+/* Reports the operators that a model needs, and who provides each. Refuses if any is missing. */
+OCC_API onnxcc_status onnxcc_list_needs(onnxcc_job *job, const char *model);
 /* Builds a model, or a NAME.c written earlier, into a program and runs that on the input_N.pb or
- * input_N.npy in the folder `inputs`, which is NULL if there are none. Writes output_N.pb. */
+ * input_N.npy in the folder `inputs`, which is NULL if there are none. Writes output_N.pb, or
+ * output_N.npy if all the inputs are in that form. */
 OCC_API onnxcc_status onnxcc_run(onnxcc_job *job, const char *model_or_source, const char *inputs,
                                  const char *outputs);
 /* The same, but compares with the output_N files in `data`, or in each of its folders
@@ -95,5 +105,8 @@ typedef struct {
 OCC_API const char *onnxcc_report(const onnxcc_job *job);
 OCC_API size_t onnxcc_message_count(const onnxcc_job *job);
 OCC_API onnxcc_message onnxcc_message_at(const onnxcc_job *job, size_t position);
+/* After onnxcc_compile: the files with the model's external data, as paths from the model's folder.
+ * NULL past the last. */
+OCC_API const char *onnxcc_external_data_at(const onnxcc_job *job, size_t position);
 
 #endif

@@ -3,14 +3,16 @@
 #ifndef ONNXCC_PLUGIN_H
 #define ONNXCC_PLUGIN_H
 
+#include <onnxcc/accelerator.h>
 #include <onnxcc/control.h>
 #include <onnxcc/fusion.h>
 #include <onnxcc/guard.h>
 #include <onnxcc/kernel.h>
+#include <onnxcc/option.h>
 #include <onnxcc/target.h>
 
 /* A module loads into any onnxcc with the same version, and the same or a later revision. */
-enum { OCC_ABI_VERSION = 1, OCC_ABI_REVISION = 1 };
+enum { OCC_ABI_VERSION = 1, OCC_ABI_REVISION = 2 };
 
 /* What the core checks before an operator's code runs:
  *
@@ -68,26 +70,33 @@ typedef struct occ_plugin {
     const occ_operator *operators OCC_OR_ZERO;
     const occ_fusion *fusions OCC_OR_ZERO;
     const occ_target *targets OCC_OR_ZERO;
+    const occ_accelerator *accelerators OCC_OR_ZERO;
+    const occ_option *options OCC_OR_ZERO;
+    size_t accelerator_size OCC_OR_ZERO;
+    size_t option_size OCC_OR_ZERO;
 } occ_plugin;
 
 /* The one symbol that a module exports. */
 OCC_API const occ_plugin *onnxcc_plugin(void);
 
-/* OCC_MODULE(.operators = ..., .fusions = ..., .targets = ...) */
+/* OCC_MODULE(.operators = ..., .fusions = ..., .targets = ..., .accelerators = ...,
+ * .options = ...) */
 #define OCC_MODULE(...)                                                                            \
     const occ_plugin *onnxcc_plugin(void) {                                                        \
-        static const occ_plugin plugin = {.abi_version = OCC_ABI_VERSION,                          \
-                                          .abi_revision = OCC_ABI_REVISION,                        \
-                                          .size = sizeof(occ_plugin),                              \
-                                          .operator_size = sizeof(occ_operator),                   \
-                                          .schema_size = sizeof(occ_schema),                       \
-                                          .version_size = sizeof(occ_version),                     \
-                                          .fusion_size = sizeof(occ_fusion),                       \
-                                          .target_size = sizeof(occ_target),                       \
-                                          .variant_size = sizeof(occ_variant),                     \
-                                          .guard = OCC_GUARD,                                      \
-                                          .unwind = OCC_UNWIND,                                    \
-                                          __VA_ARGS__};                                            \
+        static occ_plugin plugin = {.abi_version = OCC_ABI_VERSION,                                \
+                                    .abi_revision = OCC_ABI_REVISION,                              \
+                                    .size = sizeof(occ_plugin),                                    \
+                                    .operator_size = sizeof(occ_operator),                         \
+                                    .schema_size = sizeof(occ_schema),                             \
+                                    .version_size = sizeof(occ_version),                           \
+                                    .fusion_size = sizeof(occ_fusion),                             \
+                                    .target_size = sizeof(occ_target),                             \
+                                    .variant_size = sizeof(occ_variant),                           \
+                                    .guard = OCC_GUARD,                                            \
+                                    .unwind = OCC_UNWIND,                                          \
+                                    __VA_ARGS__};                                                  \
+        plugin.accelerator_size = sizeof(occ_accelerator);                                         \
+        plugin.option_size = sizeof(occ_option);                                                   \
         return &plugin;                                                                            \
     }
 

@@ -10,7 +10,8 @@ typedef enum {
     OCC_BAD_CAPACITY = 3, /* a size that depends on data passed its capacity */
     OCC_BAD_WEIGHTS = 4,  /* the weights are another model's */
     OCC_BAD_VALUE = 5,    /* an operand's value breaks its operator's rules */
-    OCC_BAD_BRANCH = 6    /* the branch taken cannot work with these shapes */
+    OCC_BAD_BRANCH = 6,   /* the branch taken cannot work with these shapes */
+    OCC_BAD_DEVICE = 7    /* an accelerator or its library failed */
 } occ_status;
 
 #endif

@@ -173,3 +173,15 @@ def test_an_installed_tree_can_be_moved_and_builds_the_example():
     modules = {row["name"]: Path(row["plugin"]) for row in rows}
     assert modules.pop("Smooth") == Path("acme/acme.so").resolve()
     assert modules["Relu"].is_relative_to(prefix)
+
+
+def test_a_folder_with_no_module_and_a_fusion_with_no_operator_are_warned_of():
+    Path("empty/build").mkdir(parents=True)
+    said = onnxcc("ops", "--plugin-dir", "empty").stderr
+    assert "warning: the plugin folder empty has no module" in said
+    fusions = '{{"Covn", OCC_TARGET, define}, {"ai.onnx::Relu", OCC_TARGET, define}, {0}}'
+    build("a/op.so", f"static const occ_fusion all[] = {fusions}; OCC_MODULE(.fusions = all)")
+    said = onnxcc("ops", "--plugin-dir", "a").stderr
+    assert "op.so has a fusion whose root, 'Covn', is no operator" in said
+    assert "did you mean 'Conv'?" in said and "did you mean 'Relu'?" in said
+    assert onnxcc("ops").stderr == ""

@@ -59,6 +59,16 @@ def test_npy_inputs():
     assert_same(load_outputs(Path("out/new")), EXPECTED)
 
 
+def test_npy_inputs_alone_give_npy_outputs():
+    Path("in").mkdir()
+    for i, each in enumerate([X, COUNTS, WORDS.astype(str)]):
+        np.save(f"in/input_{i}.npy", each)
+    run(Path("in"))
+    assert sorted(os.listdir("out/new")) == ["output_0.npy", "output_1.npy"]
+    assert_same(np.load("out/new/output_0.npy"), EXPECTED[0])
+    assert np.load("out/new/output_1.npy").tolist() == ["", "né"]
+
+
 @pytest.mark.parametrize(
     ("inputs", "words"),
     [

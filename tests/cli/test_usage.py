@@ -16,10 +16,19 @@ def test_version():
 
 
 def test_every_option_in_the_help_is_in_the_docs():
-    options = set(re.findall(r"(?<= )--?[a-zA-Z][\w-]*", onnxcc("run", "--help").stdout))
+    options = set(re.findall(r"(?<= )--?[a-zA-Z][\w-]*", onnxcc("--help").stdout))
     docs = (ROOT / "docs/cli.md").read_text()
     assert {"--dim", "-O0", "--json"} <= options
     assert [option for option in options if option not in docs] == []
+
+
+def test_each_command_has_its_own_help():
+    said = onnxcc("bench", "--help").stdout
+    assert said.startswith("Usage: onnxcc bench MODEL") and "\n  onnxcc bench " in said
+    assert "--seconds" in said and "--dim" in said and "--self-test" not in said
+    assert said == onnxcc("help", "bench").stdout
+    assert "--dim" not in onnxcc("ops", "-h").stdout
+    assert "'onnxcc ops --help'" in onnxcc("ops", "--dim", "n=1", status=2).stderr
 
 
 @pytest.mark.parametrize(
@@ -48,7 +57,10 @@ def test_every_option_in_the_help_is_in_the_docs():
         ("m.onnx --json", "not an option of 'onnxcc MODEL'"),
         ("ops -O0", "not an option of 'onnxcc ops'"),
         ("ops --json=yes", "takes no value"),
-        ("ops m.onnx", "takes no file"),
+        ("ops m.onnx n.onnx", "takes no further file"),
+        ("ops --kind layers", "operators, fusions, targets"),
+        ("m.onnx --plugin-option sram", "NAME=VALUE"),
+        ("manual m.onnx", "takes no file"),
         ("run m.c --inputs in", "needs --outputs"),
         ("run m.c --outputs out --dim n=1", "already compiled"),
     ],

@@ -133,11 +133,19 @@ static void use_header(prelude *all, const scope *home, const char *header) {
             use_file(all, *shared, *file);
 }
 
-static void use_library(prelude *all, const char *library) {
-    EACH (each, all->libraries)
-        if (!strcmp(*each, library))
-            return;
-    PUSH(all->ctx, all->libraries, library);
+/* A library must come before those that it needs, so each file's keep their order, even if that
+ * repeats one. */
+static void use_libraries(prelude *all, const source_file *file) {
+    size_t next = 0;
+    EACH (each, file->parts) {
+        const char *library = (*each)->piece->library;
+        if (!library)
+            continue;
+        while (next < all->libraries.count && strcmp(all->libraries.at[next], library) != 0)
+            next++;
+        if (next++ == all->libraries.count)
+            PUSH(all->ctx, all->libraries, library);
+    }
 }
 
 const char *prelude_libraries(const prelude *all) {
@@ -152,13 +160,12 @@ static void use_file(prelude *all, const scope *home, source_file *file) {
     if (file->is_used)
         return;
     file->is_used = true;
+    use_libraries(all, file);
     EACH (each, file->parts) {
         const piece *code = (*each)->piece;
         if (code->kind == PIECE_LOCAL_INCLUDE)
             use_header(all, home, code->header);
-        else if (code->library)
-            use_library(all, code->library);
-        else if (!code->names.count)
+        else if (!code->library && !code->names.count)
             keep(all, (*each)->owner);
     }
 }

@@ -12,5 +12,7 @@ size_t tensors_in_value(const tensor_info *first);
 void read_value(context *ctx, const char *path, const tensor_info *first, data_file *parts);
 /* As the message for its type. */
 void encode_value(text *out, const tensor_info *first, const tensor_data *parts);
+/* npy_output.c. False, with nothing added, if that form cannot hold the value. */
+bool encode_as_npy(text *out, const tensor_info *first, const tensor_data *parts);
 
 #endif

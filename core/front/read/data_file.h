@@ -11,6 +11,8 @@ typedef struct {
 } data_file;
 
 data_file read_data_file(context *ctx, const char *path);
+/* "f4"; NULL unless NumPy has that type of number. */
+const char *npy_code(occ_type type);
 /* "float[2,3]" */
 const char *show_outline(context *ctx, const tensor_data *tensor);
 

@@ -99,6 +99,7 @@ static void note_location(model_file *file, map *seen, ProtobufCBinaryData bytes
     if (map_get(seen, location) || climbs_out(location))
         return;
     map_put(file->ctx, seen, location, location);
+    PUSH(file->ctx, file->locations, location);
     char real_path[PATH_MAX];
     struct stat status;
     if (realpath(beside_model(file, location), real_path) && !stat(real_path, &status) &&
@@ -136,6 +137,10 @@ void note_external_files(model_file *file, const ProtobufCMessage *message) {
     map seen = {0};
     note_locations(file, &seen, message);
     map_free(file->ctx, &seen);
+}
+
+path_list external_locations(const model_file *file) {
+    return file->locations;
 }
 
 static byte_span load_external(const tensor_place *place, const char *location) {

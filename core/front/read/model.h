@@ -25,6 +25,8 @@ typedef struct {
 
 model_file *read_model(context *ctx, const char *path);
 model_origin origin_of(const model_file *file);
+/* The files with its external data, as paths from its folder. */
+path_list external_locations(const model_file *file);
 /* Of the model's own file, without keeping it in memory. */
 uint64_t model_checksum(model_file *file);
 

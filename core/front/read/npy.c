@@ -1,6 +1,7 @@
 /* NumPy's .npy: a magic string, a version, a Python dict as text, and then the elements. */
 #include <stdlib.h>
 
+#include "front/read/data_file.h"
 #include "front/read/encoding.h"
 #include "front/read/model_bytes.h"
 
@@ -36,18 +37,22 @@ static const char *value_of(const array_file *array, const char *key) {
     return found + strspn(found, "'\": ");
 }
 
-static occ_type type_named(const array_file *array) {
+const char *npy_code(occ_type type) {
     static const char *const codes[] = {
         [OCC_BOOL] = "b1",      [OCC_INT8] = "i1",       [OCC_INT16] = "i2",  [OCC_INT32] = "i4",
         [OCC_INT64] = "i8",     [OCC_UINT8] = "u1",      [OCC_UINT16] = "u2", [OCC_UINT32] = "u4",
         [OCC_UINT64] = "u8",    [OCC_FLOAT16] = "f2",    [OCC_FLOAT] = "f4",  [OCC_DOUBLE] = "f8",
         [OCC_COMPLEX64] = "c8", [OCC_COMPLEX128] = "c16"};
+    return (size_t)type < COUNT_OF(codes) ? codes[type] : NULL;
+}
+
+static occ_type type_named(const array_file *array) {
     if (array->kind == 'U' || array->kind == 'S')
         return OCC_STRING;
     const char *code = format(array->place.file->ctx, "%c%zu", array->kind, array->width);
-    for (size_t type = 0; type < COUNT_OF(codes); type++)
-        if (codes[type] && !strcmp(codes[type], code))
-            return (occ_type)type;
+    for (occ_type type = OCC_FLOAT; type <= OCC_LAST_TENSOR_TYPE; type++)
+        if (npy_code(type) && !strcmp(npy_code(type), code))
+            return type;
     return OCC_NO_TYPE;
 }
 

@@ -11,6 +11,7 @@ struct model_file {
     const char *path;
     const Onnx__ModelProto *proto; /* has a graph, and lasts as long as the context */
     struct model_bytes *bytes;     /* the mapped file, and its external data files */
+    path_list locations;           /* of those, as the model gives them */
 };
 
 /* From raw_data, typed fields or external data. `name` is for errors, if the tensor has none. */

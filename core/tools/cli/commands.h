@@ -4,7 +4,7 @@
 
 #include <onnxcc/onnxcc.h>
 
-enum { MOST_OPERANDS = 2, MOST_PATHS = 2, MOST_OPTIONS = 128 };
+enum { MOST_OPERANDS = 2, MOST_PATHS = 2, MOST_EXAMPLES = 3, MOST_OPTIONS = 128 };
 
 typedef struct {
     onnxcc_job *job;
@@ -19,15 +19,18 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *operands[MOST_OPERANDS]; /* placeholders */
+    const char *operands[MOST_OPERANDS]; /* placeholders; in brackets if optional */
     path_option paths[MOST_PATHS];
     unsigned groups; /* of the library's options that it takes */
     const char *about;
     onnxcc_status (*perform)(const request *); /* NULL for one that reads its own arguments */
+    const char *examples[MOST_EXAMPLES];       /* what follows "onnxcc" */
 } command;
 
 /* NULL past the last. The first is the one that needs no name. */
 const command *command_at(size_t position);
+/* NULL if there is none, or for NULL. */
+const command *command_named(const char *name);
 
 typedef struct {
     char words[128];

@@ -6,18 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "commands.h"
-
-static const char examples[] =
-    "\nExamples:\n"
-    "  onnxcc mnist.onnx -o out/mnist.c\n"
-    "  onnxcc bert.onnx -o out/bert.c --dim batch=1 --dim sequence=1..512 --target native\n"
-    "  onnxcc vad.onnx -o out/vad.c --input-shape input=1x576 --const sr=16000\n"
-    "  onnxcc run out/mnist.c --inputs test_data_set_0 --outputs results\n"
-    "  onnxcc verify mnist.onnx --data test_data_set_0\n"
-    "  onnxcc inspect mnist.onnx --html mnist.html\n"
-    "  onnxcc ops --opset 17\n"
-    "\n"
+static const char ending[] =
+    "\n'onnxcc COMMAND --help' has only that command's options, and more examples.\n"
     "The exit status is 0 on success, 1 if a model, plugin or data file is refused, and 2 on a\n"
     "usage error. ONNXCC_PLUGIN_PATH lists more plugin folders, with colons between them.\n";
 
@@ -26,7 +16,7 @@ static void print_options(const char *heading, onnxcc_option_group group) {
     const onnxcc_option *option;
     for (size_t i = 0; (option = onnxcc_option_at(i)); i++)
         if (option->group == group)
-            printf("  %s %-*s %s\n", option->name, 25 - (int)strlen(option->name),
+            printf("  %s %-*s %s\n", option->name, 26 - (int)strlen(option->name),
                    option->value ? option->value : "", option->about);
 }
 
@@ -37,7 +27,21 @@ void print_help(void) {
     puts("  onnxcc --help | --version");
     for (size_t i = 0; section_at(i); i++)
         print_options(section_at(i)->heading, section_at(i)->group);
-    printf("%s", examples);
+    puts("\nExamples:");
+    for (size_t i = 0; command_at(i); i++)
+        if (command_at(i)->groups)
+            printf("  onnxcc %s\n", command_at(i)->examples[0]);
+    printf("%s", ending);
+}
+
+void print_help_for(const command *one) {
+    printf("Usage: %s\n\n%s\n", usage_of(one).words, one->about);
+    for (size_t i = 0; section_at(i); i++)
+        if (section_at(i)->group & one->groups)
+            print_options(section_at(i)->heading, section_at(i)->group);
+    puts("\nExamples:");
+    for (size_t i = 0; i < MOST_EXAMPLES && one->examples[i]; i++)
+        printf("  onnxcc %s\n", one->examples[i]);
 }
 
 bool has_terminal(void) {

@@ -2,9 +2,10 @@
 #ifndef ONNXCC_CONSOLE_H
 #define ONNXCC_CONSOLE_H
 
-#include <onnxcc/onnxcc.h>
+#include "commands.h"
 
 void print_help(void);
+void print_help_for(const command *one);
 /* The report to stdout and the messages to stderr. Gives `status` back. */
 onnxcc_status print_results(const onnxcc_job *job, onnxcc_status status);
 /* Gives `status` back. */

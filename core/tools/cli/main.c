@@ -129,12 +129,9 @@ static void list_options(const command_line *line, struct option all[MOST_OPTION
 
 /* `arguments` starts with a name, as main's does. */
 static onnxcc_status read_arguments(command_line *line, int count, char **arguments) {
-    for (size_t i = 0; command_at(i) && count > 1; i++) {
-        if (!strcmp(arguments[1], command_at(i)->name)) {
-            line->action = command_at(i);
-            count--, arguments++;
-            break;
-        }
+    if (command_named(arguments[1])) {
+        line->action = command_named(arguments[1]);
+        count--, arguments++;
     }
     struct option options[MOST_OPTIONS] = {0};
     list_options(line, options);
@@ -154,7 +151,7 @@ static onnxcc_status read_arguments(command_line *line, int count, char **argume
 static onnxcc_status perform(const command_line *line) {
     const command *action = line->action;
     for (size_t i = 0; i < MOST_OPERANDS && action->operands[i]; i++)
-        if (!line->given.operands[i])
+        if (!line->given.operands[i] && *action->operands[i] != '[')
             return complain(ONNXCC_MISUSED, "no %s is given",
                             strstr(action->operands[i], "MODEL") ? "model" : action->operands[i]);
     for (size_t i = 0; i < MOST_PATHS && action->paths[i].name; i++)
@@ -172,8 +169,13 @@ static bool has_argument(char **arguments, const char *wanted) {
 }
 
 static onnxcc_status obey(onnxcc_job *job, int count, char **arguments) {
-    if (has_argument(arguments + 1, "--help") || has_argument(arguments + 1, "-h")) {
-        print_help();
+    bool is_help = count > 1 && !strcmp(arguments[1], "help");
+    if (is_help || has_argument(arguments + 1, "--help") || has_argument(arguments + 1, "-h")) {
+        const command *subject = command_named(arguments[1 + is_help]);
+        if (subject)
+            print_help_for(subject);
+        else
+            print_help();
         return ONNXCC_DONE;
     }
     if (has_argument(arguments + 1, "--version")) {
@@ -190,7 +192,9 @@ static onnxcc_status obey_either(onnxcc_job *job, int count, char **arguments) {
     bool is_onnx2c = is_link || (count > 1 && !strcmp(arguments[1], "onnx2c"));
     onnxcc_status status = is_onnx2c ? act_as_onnx2c(job, count - !is_link, arguments + !is_link)
                                      : obey(job, count, arguments);
-    if (status == ONNXCC_MISUSED)
+    if (status == ONNXCC_MISUSED && !is_onnx2c && command_named(arguments[1]))
+        (void)fprintf(stderr, "hint: 'onnxcc %s --help' lists its options\n", arguments[1]);
+    else if (status == ONNXCC_MISUSED)
         (void)fputs(is_onnx2c ? "hint: --help lists the options\n"
                               : "hint: 'onnxcc --help' lists the commands and options\n",
                     stderr);

@@ -6,7 +6,8 @@
 static const char ending[] =
     ".SH ENVIRONMENT\n"
     ".TP\n.B ONNXCC_PLUGIN_PATH\nMore plugin folders, with colons between them.\n"
-    ".TP\n.BR CC \", \" CFLAGS\nHow run, verify and bench build the generated code.\n"
+    ".TP\n.BR CC \", \" CFLAGS\nHow the generated code is built for NAME.so, run, verify and "
+    "bench.\n"
     ".TP\n.B TMPDIR\nWhere they build it.\n"
     ".TP\n.B NO_COLOR\nTurns colour off.\n"
     ".SH EXIT STATUS\n"

@@ -152,13 +152,18 @@ planned_model plan_model(registry *plugins, const compile_options *options) {
     occ_graph *graph = import_model(file);
     edit_graph(ctx, graph, options);
     survey_model(plugins, options, graph);
-    program blank = {
-        .ctx = ctx, .options = options, .file = file, .plugins = plugins, .target = target};
+    program blank = {.ctx = ctx,
+                     .options = options,
+                     .file = file,
+                     .graph = graph,
+                     .plugins = plugins,
+                     .target = target};
     if (target->fallback && !options->target && graph->nodes.count > MOST_NODES_FOR_VARIANTS)
         blank.target = fallback_of(plugins, target);
     if (options->max_ram)
         return plan_within_ram(blank, graph);
-    return blank.target->fallback && options->output_path && !options->is_timed
+    return blank.target->fallback && options->output_path && !options->is_timed &&
+                   !options->library_path
                ? plan_with_fallback(blank, graph)
                : plan_from(&blank, graph);
 }

@@ -5,10 +5,12 @@
 
 #include "base/mapping.h"
 #include "emit/emit.h"
+#include "front/survey/needs.h"
 #include "tools/bench/bench.h"
 #include "tools/driver/compile.h"
 #include "tools/driver/settings.h"
 #include "tools/inspect/inspect.h"
+#include "tools/run/library.h"
 #include "tools/run/run.h"
 #include "tools/scaffold/scaffold.h"
 #include "tools/verify/verify.h"
@@ -17,6 +19,7 @@ struct onnxcc_job {
     settings chosen;
     locale_t c_locale; /* so that the host's decimal comma cannot reach generated code */
     const char *report;
+    path_list external_data;
     onnxcc_progress *listener;
     void *listener_argument;
 };
@@ -28,6 +31,7 @@ typedef struct call {
     context *work;
     onnxcc_status failure; /* what it means if the action fails now */
     const char *report;
+    path_list external_data;
     text dump; /* comes before the report, and is kept even if the action fails */
 } call;
 
@@ -85,6 +89,8 @@ static void keep_results(void *argument) {
         diagnostic each = diagnostic_at(current->work, i);
         (each.is_error ? report : warn)(ctx, "%s", each.message);
     }
+    EACH (path, current->external_data)
+        PUSH(ctx, current->job->external_data, format(ctx, "%s", *path));
     const char *dump = current->dump.length ? text_string(&current->dump) : "";
     if (*dump)
         current->job->report = format(ctx, "%s", dump);
@@ -97,6 +103,7 @@ static void keep_results(void *argument) {
 static void forget_results(onnxcc_job *job) {
     keep_diagnostics(job->chosen.ctx, 0);
     job->report = NULL;
+    job->external_data.count = 0;
 }
 
 static onnxcc_status perform(call current) {
@@ -137,13 +144,19 @@ onnxcc_status onnxcc_set(onnxcc_job *job, const char *option, const char *value)
 
 static registry *load_chosen_plugins(const call *current) {
     const settings *chosen = &current->job->chosen;
-    return load_plugins(current->work, chosen->plugin_folders.at, chosen->plugin_folders.count,
-                        chosen->skip_installed_plugins);
+    registry *plugins = load_plugins(current->work, chosen->plugin_folders.at,
+                                     chosen->plugin_folders.count, chosen->skip_installed_plugins);
+    set_plugin_options(plugins, &chosen->compile.plugin_options);
+    return plugins;
+}
+
+static bool has_extension(const char *path, const char *wanted) {
+    const char *name = basename(path), *extension = strrchr(name, '.');
+    return extension && extension > name && !strcmp(extension, wanted);
 }
 
 static bool names_c_file(const char *path) {
-    const char *name = basename(path), *extension = strrchr(name, '.');
-    return extension && extension > name && !strcmp(extension, ".c");
+    return has_extension(path, ".c");
 }
 
 /* Without those that only concern the files that a user keeps. */
@@ -156,25 +169,37 @@ static compile_options *passing_options(const call *current, const char *source)
     return options;
 }
 
-static const char *compile_with(const call *current, const compile_options *options) {
+static const char *compile_with(call *current, const compile_options *options) {
     planned_model model = plan_model(load_chosen_plugins(current), options);
+    current->external_data = external_locations(model.owner->file);
     return emit_program(&model);
+}
+
+static void compile_library(call *current, compile_options *options) {
+    library_draft draft = draft_library(make_scratch(current->work), options);
+    const char *summary = compile_with(current, options);
+    finish_library(&draft, current->job->chosen.compiler);
+    current->report = summary;
 }
 
 static void compile(call *current) {
     compile_options options = current->job->chosen.compile;
     options.model_path = current->arguments[0];
     options.output_path = current->arguments[1];
-    if (!names_c_file(options.output_path))
-        misuse(current, format(current->work, "the output must be named NAME.c, not '%s'",
-                               printable(current->work, options.output_path)));
     current->dump.ctx = current->work;
     options.dump = &current->dump;
-    current->report = compile_with(current, &options);
+    if (has_extension(options.output_path, ".so"))
+        compile_library(current, &options);
+    else if (names_c_file(options.output_path))
+        current->report = compile_with(current, &options);
+    else
+        misuse(current,
+               format(current->work, "the output must be named NAME.c or NAME.so, not '%s'",
+                      printable(current->work, options.output_path)));
 }
 
-onnxcc_status onnxcc_compile(onnxcc_job *job, const char *model, const char *source) {
-    return perform((call){job, compile, .arguments = {model, source}});
+onnxcc_status onnxcc_compile(onnxcc_job *job, const char *model, const char *output) {
+    return perform((call){job, compile, .arguments = {model, output}});
 }
 
 static void compile_as_onnx2c(call *current) {
@@ -205,14 +230,31 @@ onnxcc_status onnxcc_inspect(onnxcc_job *job, const char *model, const char *pag
 
 static void list(call *current) {
     const settings *chosen = &current->job->chosen;
-    text listing = {.ctx = current->work};
-    list_operators(load_chosen_plugins(current), chosen->domain, chosen->opset, chosen->json,
-                   &listing);
-    current->report = text_string(&listing);
+    current->report = list_provided(load_chosen_plugins(current), chosen->listing, chosen->json);
 }
 
 onnxcc_status onnxcc_list_operators(onnxcc_job *job) {
     return perform((call){job, .action = list});
+}
+
+static void describe(call *current) {
+    const settings *chosen = &current->job->chosen;
+    current->report = describe_operator(load_chosen_plugins(current), current->arguments[0],
+                                        chosen->listing, chosen->json);
+}
+
+onnxcc_status onnxcc_describe_operator(onnxcc_job *job, const char *op) {
+    return perform((call){job, describe, .arguments = {op}});
+}
+
+static void list_model_needs(call *current) {
+    const settings *chosen = &current->job->chosen;
+    list_needs(load_chosen_plugins(current), current->arguments[0], chosen->listing, chosen->json,
+               &current->report);
+}
+
+onnxcc_status onnxcc_list_needs(onnxcc_job *job, const char *model) {
+    return perform((call){job, list_model_needs, .arguments = {model}});
 }
 
 /* Compiles the first argument into the folder, unless it is C already. */
@@ -292,4 +334,8 @@ size_t onnxcc_message_count(const onnxcc_job *job) {
 onnxcc_message onnxcc_message_at(const onnxcc_job *job, size_t position) {
     diagnostic each = diagnostic_at(job->chosen.ctx, position);
     return (onnxcc_message){each.is_error, each.message};
+}
+
+const char *onnxcc_external_data_at(const onnxcc_job *job, size_t position) {
+    return position < job->external_data.count ? job->external_data.at[position] : NULL;
 }

@@ -199,7 +199,7 @@ static const char *set_opset(settings *chosen, char *value) {
     int64_t opset;
     if (!take_count(&value, &opset) || *value || opset < 1)
         return "a number from 1 up";
-    chosen->opset = opset;
+    chosen->listing.opset = opset;
     return NULL;
 }
 
@@ -229,6 +229,22 @@ static const char *add_plugin_folder(settings *chosen, char *value) {
         return "a folder";
     PUSH(chosen->ctx, chosen->plugin_folders, value);
     return NULL;
+}
+
+/* The name ends at the first '=', since the value may be any text. */
+static const char *add_plugin_option(settings *chosen, char *value) {
+    const char *name = strsep(&value, "=");
+    if (!value || !*name)
+        return "NAME=VALUE, such as acme.sram=512K";
+    EACH (earlier, chosen->compile.plugin_options)
+        refuse_repeat(chosen, earlier->key, name);
+    PUSH(chosen->ctx, chosen->compile.plugin_options, ((pair_option){name, value}));
+    return NULL;
+}
+
+static const char *set_listed_kind(settings *chosen, char *value) {
+    chosen->listing.kind = value;
+    return is_listed_kind(value) ? NULL : "operators, fusions, targets, accelerators or options";
 }
 
 typedef struct {
@@ -296,6 +312,10 @@ static const option_rule rules[] = {
     {{"--dump", "PASS", "print the program after a pass, such as resolve or fuse, or after all",
       ONNXCC_FOR_FILES},
      .set = set_dump},
+    {{"--cc", "COMMAND", "the C compiler for NAME.so (default: $CC, or cc)", ONNXCC_FOR_FILES},
+     MEMBER(compiler.command)},
+    {{"--cflags", "FLAGS", "more flags for it (default: $CFLAGS)", ONNXCC_FOR_FILES},
+     MEMBER(compiler.flags)},
     {{"--rtol", "R", "error allowed, as a share of each value (default: 0.001)",
       ONNXCC_FOR_COMPARING},
      .set = set_rtol},
@@ -311,11 +331,17 @@ static const option_rule rules[] = {
     {{"--plugin-dir", "DIR", "load plugins from DIR, ahead of all others; repeatable",
       ONNXCC_FOR_PLUGINS},
      .set = add_plugin_folder},
+    {{"--plugin-option", "NAME=VALUE", "set an option of a plugin's own; repeatable",
+      ONNXCC_FOR_PLUGINS},
+     .set = add_plugin_option},
     {{"--no-default-plugins", NULL, "do not load the installed plugins", ONNXCC_FOR_PLUGINS},
      MEMBER(skip_installed_plugins)},
     {{"--opset", "N", "only the operators of this opset", ONNXCC_FOR_LISTING}, .set = set_opset},
     {{"--domain", "DOMAIN", "only the operators of this domain", ONNXCC_FOR_LISTING},
-     MEMBER(domain)},
+     MEMBER(listing.domain)},
+    {{"--kind", "KIND", "only operators, fusions, targets, accelerators or options",
+      ONNXCC_FOR_LISTING},
+     .set = set_listed_kind},
     {{"--json", NULL, "print JSON", ONNXCC_FOR_REPORTS}, MEMBER(json)},
     {{"--seconds", "S", "how long to measure for (default: 1)", ONNXCC_FOR_TIMING},
      .set = set_seconds},

@@ -5,6 +5,8 @@
 #include <onnxcc/onnxcc.h>
 
 #include "base/options.h"
+#include "registry/listing.h"
+#include "tools/run/program.h"
 
 typedef struct {
     context *ctx;
@@ -13,8 +15,8 @@ typedef struct {
     const char *model_option; /* one that was given of those that need a model, or NULL */
     LIST(const char *) plugin_folders;
     bool skip_installed_plugins;
-    const char *domain; /* for the listing */
-    int64_t opset;
+    listing_filter listing;
+    compiler_choice compiler; /* of a shared library */
     bool json;
     double seconds; /* of a benchmark */
 } settings;

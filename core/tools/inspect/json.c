@@ -48,6 +48,19 @@ static void add_operators(const inspection *facts, json_t *array) {
     }
 }
 
+static void add_subgraphs(const inspection *facts, json_t *array) {
+    context *ctx = facts->ctx;
+    EACH (part, facts->owner->subgraphs) {
+        json_t *row = json_push(ctx, array, json_object());
+        json_put(ctx, row, "name", json_text(ctx, part->whole->name));
+        json_put(ctx, row, "accelerator", json_text(ctx, part->whole->op_type));
+        json_put(ctx, row, "plugin", json_text(ctx, part->whole->provider));
+        json_t *nodes = json_put(ctx, row, "nodes", json_array());
+        EACH (node, part->nodes)
+            json_push(ctx, nodes, json_text(ctx, occ_node_name(*node)));
+    }
+}
+
 static void add_steps(const inspection *facts, json_t *array) {
     context *ctx = facts->ctx;
     for (size_t i = 0; i < facts->costs.count; i++) {
@@ -92,6 +105,7 @@ const char *inspection_as_json(const inspection *facts) {
     add_ports(facts, json_put(ctx, root, "inputs", json_array()), &owner->inputs);
     add_ports(facts, json_put(ctx, root, "outputs", json_array()), &owner->outputs);
     add_operators(facts, json_put(ctx, root, "operators", json_array()));
+    add_subgraphs(facts, json_put(ctx, root, "subgraphs", json_array()));
     add_steps(facts, json_put(ctx, root, "steps", json_array()));
     add_buffers(facts, json_put(ctx, root, "buffers", json_array()));
     return json_print(ctx, root);

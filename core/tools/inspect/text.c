@@ -52,6 +52,41 @@ static void print_steps(const inspection *facts, text *out) {
     print_table(&rows, out);
 }
 
+/* "20 Conv, 17 Relu, 1 Gemm", in the order in which they first come. */
+static const char *count_operators(context *ctx, const taken_subgraph *part) {
+    map counts = {0};
+    LIST(const char *) names = {0};
+    EACH (node, part->nodes) {
+        size_t *count = map_get(&counts, (*node)->op_type);
+        if (!count) {
+            map_put(ctx, &counts, (*node)->op_type, count = NEW(ctx, size_t));
+            PUSH(ctx, names, (*node)->op_type);
+        }
+        ++*count;
+    }
+    text out = {.ctx = ctx};
+    EACH (name, names)
+        text_printf(&out, "%s%zu %s", out.length ? ", " : "", *(size_t *)map_get(&counts, *name),
+                    printable(ctx, *name));
+    return text_string(&out);
+}
+
+static void print_subgraphs(const inspection *facts, text *out) {
+    context *ctx = facts->ctx;
+    if (facts->owner->subgraphs.count == 0)
+        return;
+    table rows = {.ctx = ctx, .alignments = "llrlll"};
+    add_row(&rows, "subgraph", "plugin", "nodes", "first", "last", "operators");
+    EACH (part, facts->owner->subgraphs)
+        add_row(&rows, part->whole->name, printable(ctx, basename(part->whole->provider)),
+                format(ctx, "%zu", part->nodes.count),
+                printable(ctx, occ_node_name(part->nodes.at[0])),
+                printable(ctx, occ_node_name(part->nodes.at[part->nodes.count - 1])),
+                count_operators(ctx, part));
+    text_add(out, "\nTaken by accelerators\n");
+    print_table(&rows, out);
+}
+
 static void add_total(table *rows, const char *label, double bytes) {
     add_row(rows, label, format(rows->ctx, "%.0f", bytes),
             bytes < 1000 ? "bytes" : format(rows->ctx, "bytes (%s)", show_size(rows->ctx, bytes)));
@@ -80,6 +115,7 @@ const char *inspection_as_text(const inspection *facts) {
                 facts->owner->target->name, *sizes ? " at " : "", sizes);
     print_ports(facts, &out);
     print_operators(facts, &out);
+    print_subgraphs(facts, &out);
     print_steps(facts, &out);
     print_totals(facts, &out);
     return text_string(&out);

@@ -81,16 +81,56 @@ static void add_words(context *ctx, word_list *words, const char *line) {
     }
 }
 
-static word_list compiler_command(context *ctx, build_facts facts) {
+static word_list compiler_words(context *ctx, const char *compiler) {
     word_list command = {0};
-    const char *compiler = getenv("CC"), *flags = getenv("CFLAGS");
     add_words(ctx, &command, compiler ? compiler : "");
     if (!command.count)
         PUSH(ctx, command, "cc");
     char here[PATH_MAX]; /* it will run in another folder */
     if (strchr(command.at[0], '/') && *command.at[0] != '/' && realpath(".", here))
         command.at[0] = format(ctx, "%s/%s", here, command.at[0]);
-    add_words(ctx, &command, flags && *flags ? flags : format(ctx, "-O2 %s", facts.flags));
+    return command;
+}
+
+/* A linker only takes from a library what the files before it need, so those that the flags name
+ * move to the end. In a group, they and the header's may need each other in any order. */
+static void add_libraries(context *ctx, word_list *command, const char *libraries) {
+    word_list last = {0};
+    PUSH(ctx, last, "-Wl,--start-group");
+    size_t kept = 1;
+    for (size_t i = 1; i < command->count; i++) {
+        const char *word = command->at[i], *extension = strrchr(basename(word), '.');
+        bool is_file = *word != '-' && extension && strcmp(command->at[kept - 1], "-o") != 0 &&
+                       (!strcmp(extension, ".a") || !strcmp(extension, ".so"));
+        if (is_file || !strncmp(word, "-l", 2) || !strcmp(last.at[last.count - 1], "-l"))
+            PUSH(ctx, last, word);
+        else
+            command->at[kept++] = word;
+    }
+    command->count = kept;
+    add_words(ctx, &last, libraries);
+    PUSH(ctx, last, "-Wl,--end-group");
+    EACH (word, last)
+        PUSH(ctx, *command, *word);
+}
+
+/* `zig cc` has an underscore where gcc and clang have a hyphen in a CPU's name. */
+static const char *target_flags(context *ctx, word_list compiler, build_facts facts) {
+    char *flags = format(ctx, "%s", facts.flags), *cpu = strstr(flags, "-march=");
+    bool is_zig = false;
+    for (size_t i = 1; i < compiler.count; i++)
+        is_zig |= !strcmp(compiler.at[i], "cc") && strstr(basename(compiler.at[i - 1]), "zig");
+    for (char *c = is_zig && cpu ? cpu + 1 : ""; *c && *c != ' '; c++)
+        if (*c == '-')
+            *c = '_';
+    return flags;
+}
+
+static word_list compiler_command(context *ctx, build_facts facts) {
+    word_list command = compiler_words(ctx, getenv("CC"));
+    const char *flags = getenv("CFLAGS");
+    add_words(ctx, &command,
+              flags && *flags ? flags : format(ctx, "-O2 %s", target_flags(ctx, command, facts)));
     if (facts.needs_openmp)
         PUSH(ctx, command, "-fopenmp");
     return command;
@@ -126,7 +166,35 @@ const char *build_program(const scratch *folder, const char *stem, const char **
     word_list command = compiler_command(ctx, facts);
     for (size_t i = 0; i < COUNT_OF(arguments); i++)
         PUSH(ctx, command, arguments[i]);
-    add_words(ctx, &command, facts.libraries);
+    add_libraries(ctx, &command, facts.libraries);
     execute(folder, command, "the C compiler");
     return program;
+}
+
+const char *build_library(const scratch *folder, const char *stem, compiler_choice chosen,
+                          const char **weights) {
+    context *ctx = folder->ctx;
+    const char *header_path = format(ctx, "%s.h", stem);
+    byte_span bytes = load_file(ctx, header_path);
+    const char *header = duplicate(ctx, bytes.at, bytes.size);
+    build_facts facts = read_facts(ctx, header_path, header);
+    *weights = find_macro(ctx, header, facts.prefix, "WEIGHTS_BYTES") ? facts.weights_file : NULL;
+
+    /* The target's flags come last, since an environment's CFLAGS often name an older CPU. */
+    const char *flags = chosen.flags ? chosen.flags : getenv("CFLAGS");
+    word_list command = compiler_words(ctx, chosen.command ? chosen.command : getenv("CC"));
+    add_words(ctx, &command, format(ctx, "-O2 %s", flags ? flags : ""));
+    add_words(ctx, &command, target_flags(ctx, command, facts));
+    add_words(ctx, &command, "-shared -fPIC -Wl,-Bsymbolic");
+    /* OpenMP's threads outlive a run, so its library must never be unloaded. */
+    if (facts.needs_openmp)
+        add_words(ctx, &command, "-fopenmp -Wl,-z,nodelete");
+    const char *library = format(ctx, "%s.so", stem);
+    const char *const arguments[] = {"-I", folder->path, "-o", library, format(ctx, "%s.c", stem),
+                                     "-lm"};
+    for (size_t i = 0; i < COUNT_OF(arguments); i++)
+        PUSH(ctx, command, arguments[i]);
+    add_libraries(ctx, &command, facts.libraries);
+    execute(folder, command, "the C compiler");
+    return library;
 }

@@ -27,14 +27,24 @@ static const char *checked_weights(context *ctx, const char *path, size_t size) 
     return path;
 }
 
+static bool are_all_npy(const input_files *given) {
+    EACH (path, given->paths)
+        if (strcmp(strrchr(*path, '.'), ".npy") != 0)
+            return false;
+    return given->paths.count > 0;
+}
+
 static const char *write_outputs(context *ctx, const char *folder, const interface *model,
-                                 const tensor_data *outputs) {
+                                 const tensor_data *outputs, bool prefers_npy) {
     text summary = {.ctx = ctx};
     LIST(output_file *) files = {0};
     for (size_t i = 0; i < model->output_count; i += tensors_in_value(&model->outputs[i])) {
-        const char *path = format(ctx, "%s/output_%zu.pb", folder, files.count);
         text message = {.ctx = ctx};
-        encode_value(&message, &model->outputs[i], &outputs[i]);
+        bool is_npy = prefers_npy && encode_as_npy(&message, &model->outputs[i], &outputs[i]);
+        if (!is_npy)
+            encode_value(&message, &model->outputs[i], &outputs[i]);
+        const char *path =
+            format(ctx, "%s/output_%zu.%s", folder, files.count, is_npy ? "npy" : "pb");
         PUSH(ctx, files, begin_output(ctx, path));
         write_output(files.at[files.count - 1], text_string(&message), message.length);
         text_free(&message);
@@ -60,5 +70,6 @@ const char *run_source(const scratch *folder, const char *source, const char *in
     input_files given = read_inputs(ctx, inputs);
     built_model built = build_model(folder, source);
     return write_outputs(ctx, outputs, &built.model,
-                         ask_outputs(&built, bind_inputs(ctx, &given, &built.model)));
+                         ask_outputs(&built, bind_inputs(ctx, &given, &built.model)),
+                         are_all_npy(&given));
 }
