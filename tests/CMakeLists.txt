@@ -48,7 +48,7 @@ list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES folders)
 list(REMOVE_ITEM folders install) # its tests share one build, so they share one process
 if(ONNXCC_SANITIZE)
-  list(REMOVE_ITEM folders platforms product)
+  list(REMOVE_ITEM folders platforms product python)
 else()
   add_python_test(install -m pytest install)
 endif()

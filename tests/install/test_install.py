@@ -47,10 +47,9 @@ def write_app(get_onnxcc, options=""):
 
 
 def commit_the_sources(repository):
-
-    for entry in ["cmake", "core", "docs", "include", "ops", "plugins"]:
+    for entry in ["cmake", "core", "docs", "include", "ops", "plugins", "python"]:
         shutil.copytree(ROOT / entry, repository / entry)
-    for entry in ["CMakeLists.txt", "README.md", "pyproject.toml"]:
+    for entry in ["CHANGELOG.md", "CMakeLists.txt", "README.md", "pyproject.toml"]:
         shutil.copy(ROOT / entry, repository)
     git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.com"]
     for command in ["init -b main", "add .", "commit -m sources"]:
@@ -77,9 +76,14 @@ def install_everywhere():
     execute("dpkg-deb", "--extract", *here.glob("packages/*.deb"), "deb")
     Path("tar").mkdir()
     execute("tar", "-xf", *here.glob("packages/*.tar.gz"), "-C", "tar", "--strip-components=1")
+    pip = [sys.executable, "-m", "pip"]
+    reusing = [f"-Cbuild-dir={host}", "-Ccmake.build-type=None"]
+    execute(*pip, "wheel", "--no-deps", "-w", "packages", source, *reusing)
+    audit = [sys.executable, "-m", "auditwheel", "repair", "--patcher", "none", "-w", "."]
+    execute(*audit, *here.glob("packages/*.whl"))
+    (wheel,) = here.glob("onnxcc-*-py3-none-manylinux*.whl")
     execute(sys.executable, "-m", "venv", "--without-pip", "venv")
-    pip = [sys.executable, "-m", "pip", "--python", "venv/bin/python", "install", source]
-    execute(*pip, f"-Cbuild-dir={host}", "-Ccmake.build-type=None")
+    execute(*pip, "--python", "venv/bin/python", "install", "--no-compile", wheel)
 
     prefixes = {"deb": here / "deb/usr", "tar": here / "tar", "wheel": here / "venv"}
     prefixes["clone"] = Path("first").rename(here / "moved here")
@@ -116,6 +120,36 @@ def test_it_runs_a_model_and_a_new_plugin(installed, way):
     model = parse_model("g (float[5] x) => (y) { r = Relu(x) y = com.acme.Copy(r) }", opsets)
     data = save_data(parse_model("g (float[5] x) => (y) { y = Relu(x) }"), x)
     execute(program, "verify", save_model(model), "--data", data, "--plugin-dir", "copy/build")
+
+
+@pytest.mark.parametrize("way", ["deb", "tar", "wheel", "clone"])
+def test_it_has_the_changelog_and_the_notices(installed, way):
+    (docs,) = installed.prefixes[way].glob("**/share/doc/onnxcc")
+    assert (docs / "CHANGELOG.md").read_text() == (ROOT / "CHANGELOG.md").read_text()
+    licences = re.findall(r"\((notices/.*?)\)", (docs / "notices.md").read_text())
+    assert licences and all((docs / each).stat().st_size for each in licences)
+
+
+def test_the_wheel_needs_only_the_c_library(installed):
+    (package,) = installed.prefixes["wheel"].glob("lib/*/site-packages/onnxcc")
+    for program in ("bin/onnxcc", "libexec/onnxcc-embed", "lib/onnxcc/plugins/cpu.so"):
+        found = re.findall(r"(\S+) => (\S+)", execute("ldd", package / program).stdout)
+        outside = {name for name, path in found if not path.startswith(str(package))}
+        assert found and outside <= {"libc.so.6", "libm.so.6", "libdl.so.2", "libgcc_s.so.1"}
+
+
+@pytest.mark.parametrize("language", ["python", "sh", "cmake"])
+def test_the_readmes_ways_in(installed, language, monkeypatch):
+    code = re.search(f"(?s)```{language}\n(.*?)```", (ROOT / "README.md").read_text())[1]
+    shutil.copytree(ROOT / "examples/digits", ".", dirs_exist_ok=True)
+    monkeypatch.setenv("PATH", f"{installed.prefixes['wheel']}/bin:{os.environ['PATH']}")
+    monkeypatch.setenv("ONNXCC_CACHE", "cache")
+    if language == "cmake":
+        start = "cmake_minimum_required(VERSION 3.20)\nproject(digits C)\n"
+        Path("CMakeLists.txt").write_text(start + code)
+        build(".")
+        language, code = "sh", "build/digits < sample.txt"
+    assert "The digit is 8" in execute(language, "-c", code).stdout
 
 
 def test_find_package_with_lto_rebuilds_when_external_data_changes(prefix):
