@@ -11,7 +11,10 @@ foreach(path IN LISTS modules CMAKE_RUNTIME_OUTPUT_DIRECTORY CMAKE_LIBRARY_OUTPU
   get_filename_component(name ${path} NAME)
   file(CREATE_LINK ${path} ${package}/${name} SYMBOLIC)
 endforeach()
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/onnxcc_program.py
+     ${CMAKE_CURRENT_BINARY_DIR}/onnxcc_program.py SYMBOLIC)
 
 if(SKBUILD)
   install(FILES ${modules} DESTINATION .)
+  install(FILES onnxcc_program.py DESTINATION ${SKBUILD_PLATLIB_DIR})
 endif()

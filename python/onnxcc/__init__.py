@@ -9,16 +9,15 @@ The command line's options are keywords: `--max-ram 40K` is `max_ram="40K"`, a s
 """
 
 import importlib
-from typing import TYPE_CHECKING, Any
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 from ._compiler import PREFIX, ModelSource, compile, version
 from ._errors import Error, InputError, ModelWarning
-
-if TYPE_CHECKING:
-    from ._loading import load
-    from ._model import Model
-    from ._state import State
-    from ._values import NodeArg
+from ._loading import load
+from ._model import Model
+from ._state import State
+from ._values import NodeArg
 
 __all__ = [
     "PREFIX",
@@ -33,20 +32,12 @@ __all__ = [
     "load",
 ]
 
-# These import NumPy, which would slow down each start of the `onnxcc` program.
-_LAZY = {"load": "_loading", "Model": "_model", "NodeArg": "_values", "State": "_state"}
+__version__ = version()
 
 if not TYPE_CHECKING:
 
-    def __getattr__(name: str) -> Any:
-        if name == "__version__":
-            return version()
-        if name not in _LAZY:
+    def __getattr__(name: str) -> ModuleType:
+        """`backend` is imported on first use, since only it needs the package `onnx`."""
+        if name != "backend":
             raise AttributeError(f"module 'onnxcc' has no attribute {name!r}")
-        return getattr(importlib.import_module(f".{_LAZY[name]}", __name__), name)
-
-    def __dir__() -> list[str]:
-        return [*__all__, "__version__"]
-
-
-__version__: str
+        return importlib.import_module(".backend", __name__)

@@ -65,7 +65,8 @@ def made_private(folder: Path) -> Path:
         raise Error(f"others can write to the cache {folder}\n{hint}, or run chmod go-w on this")
     for parent in folder.parents:
         if parent.stat().st_mode & (stat.S_IWOTH | stat.S_ISVTX) == stat.S_IWOTH:
-            raise Error(f"anyone can replace the cache {folder}, through {parent}\n{hint}")
+            fault = f"anyone can replace the cache {folder}, through {parent}"
+            raise Error(f"{fault}\n{hint}, or run chmod +t on that")
     if not os.access(folder, os.W_OK):
         raise PermissionError(f"{folder} is read-only")
     return folder

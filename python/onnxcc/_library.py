@@ -86,7 +86,7 @@ class Tensor:
     type: int  # as ONNX numbers them
     shape: tuple[int, ...]  # a size; -1 - k for dimension k; or less, if it is computed
     shown_shape: tuple[int | str | None, ...]
-    role: Role
+    role: int  # a Role, unless it is in the state
     labels: list[Any]
     is_in_state: bool
 
@@ -118,7 +118,7 @@ def tensor_from(position: int, info: TensorInfo, more: dict[str, Any]) -> Tensor
         info.type,
         tuple(info.shape[: info.rank]),
         tuple(more["shape"]),
-        Role(info.role),
+        info.role,
         labels_of(info),
         more["is_in_state"],
     )
@@ -183,12 +183,12 @@ class Library:
             )
             for each in model.dims[: model.dim_count]
         ]
-        self.weights, self.weights_address = None, None
+        self.weights, self.weights_address = None, c_void_p()
         if model.weights_bytes:
             self.weights = mapped_weights(
                 path.with_name(binding["weights_file"]), model.weights_bytes
             )
-            self.weights_address = self.weights.ctypes.data
+            self.weights_address = c_void_p(self.weights.ctypes.data)
 
         self.workspace_bytes = self.function("workspace_bytes_v", c_size_t, c_void_p)
         self.count = self.function("count_v", c_size_t, c_void_p, c_int)
@@ -198,10 +198,10 @@ class Library:
         if self.has_state:
             self.read_state(binding["state_sizes"])
         else:
-            self.run = self.function("run_v", c_int, *[c_void_p] * 4)
+            self.run = self.function("run_v", c_int)
 
     def read_state(self, size_names: list[str]) -> None:
-        self.run = self.function("run_state_v", c_int, *[c_void_p] * 5)
+        self.run = self.function("run_state_v", c_int)
         self.reset = self.function("reset", None, c_void_p)
         layout = (c_size_t * (1 + len(size_names))).in_dll(
             self.loaded, f"{self.prefix}_state_layout"
@@ -210,7 +210,7 @@ class Library:
         self.state_offsets: dict[str, int] = dict(zip(size_names, layout[1:], strict=True))
 
     def function(self, name: str, result: Any, *parameters: Any) -> Any:
-        """Calling it releases the GIL."""
+        """Calling it releases the GIL. It is fastest with no `parameters` to convert."""
         found = getattr(self.loaded, f"{self.prefix}_{name}")
-        found.restype, found.argtypes = result, parameters
+        found.restype, found.argtypes = result, parameters or None
         return found

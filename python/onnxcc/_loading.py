@@ -83,7 +83,6 @@ def build(
 ) -> Path:
     draft, start = cache.folder / f"{recipe}-draft", time.time_ns()
     shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir()
     outcome = compile_to(model, draft / "model.so", options)
     about = {"sizes": sizes_in(draft), "warnings": outcome.warnings}
     (draft / "about.json").write_text(json.dumps(about))

@@ -1,27 +1,12 @@
-import ctypes
-import math
-import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from ._errors import Error, InputError
-from ._library import Kind, Library, Tensor
-from ._sizes import Plan, Shape, grown_capacities, shape_of
+from ._library import Library, Tensor
+from ._runner import Runner
 from ._state import State
-from ._types import Array, element_type
+from ._types import Array
 from ._values import NodeArg, OptionalValue, TensorValue, values_of
-
-BAD_DIMS, BAD_CAPACITY = 1, 3
-MOST_PLANS = 1024
-
-
-def address_of(array: Any) -> int:
-    try:
-        return ctypes.addressof(ctypes.c_char.from_buffer(array))  # several times as fast
-    except (TypeError, ValueError, BufferError):  # it is read-only, empty, or of an unusual type
-        return int(array.ctypes.data)
 
 
 def quoted(names: Sequence[str]) -> str:
@@ -39,16 +24,10 @@ class Model:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._inputs, self._outputs = values_of(library.inputs), values_of(library.outputs)
+        self._input_names = dict.fromkeys(each.name for each in self._inputs)
         self._output_positions = {each.name: i for i, each in enumerate(self._outputs)}
         self._has_plain_outputs = all(type(each) is TensorValue for each in self._outputs)
-        self._elements = [element_type(each.type) for each in library.inputs]
-        self._pointer_array = ctypes.c_void_p * library.tensor_count
-        self._writes_dims = any(each.kind != Kind.GIVEN for each in library.dims)
-        self._has_seed = any(each.kind == Kind.SEED for each in library.dims)
-        self._seeds = random.Random()
-        self._plans: dict[tuple[Any, ...], Plan] = {}
-        self._capacities: dict[int, int] = {}
-        self._workspaces: list[tuple[int, int, Array]] = []  # idle: bytes, address and owner
+        self._runner = Runner(library)
         self._state = State(library) if library.has_state else None
 
     def get_inputs(self) -> list[NodeArg]:
@@ -74,7 +53,7 @@ class Model:
 
     def seed(self, number: int) -> None:
         """Makes the random numbers of the runs that follow repeatable."""
-        self._seeds.seed(number)
+        self._runner.seeds.seed(number)
 
     def run(
         self,
@@ -94,20 +73,9 @@ class Model:
         elif state._library is not self._library:
             raise InputError("the state is another model's")
 
-        tensors, arrays = self._split(input_feed)
-        pointers = self._pointer_array()
-        kept: list[Any] = []
-        for tensor, array in zip(tensors, arrays, strict=False):
-            kept.append(self._elements[tensor.position].store(array, tensor.name, kept))
-            pointers[tensor.position] = address_of(kept[-1])
-
-        key = (*[array.shape for array in arrays], *[tensor.position for tensor in tensors])
-        seed = self._seeds.getrandbits(64) if self._has_seed else 0
-        results = None
-        while results is None:
-            plan = self._plans.get(key) or self._plan(key, tensors, [each.shape for each in arrays])
-            results = self._try(plan, pointers, state, seed)
-
+        results = self._runner.run_plain(input_feed, state) if type(input_feed) is dict else None
+        if results is None:
+            results = self._runner.run(self._split(input_feed), state)
         if not self._has_plain_outputs:
             rest = iter(results)
             results = [each.join([next(rest) for _ in each.tensors]) for each in self._outputs]
@@ -122,89 +90,17 @@ class Model:
             known = quoted(list(self._output_positions))
             raise InputError(f"the model has no output {unknown}; it has {known}") from None
 
-    def _split(self, feed: Mapping[str, Any]) -> tuple[list[Tensor], list[Array]]:
-        tensors: list[Tensor] = []
-        arrays: list[Array] = []
-        if type(feed) is not dict and not isinstance(feed, Mapping):
+    def _split(self, feed: Mapping[str, Any]) -> list[tuple[Tensor, Array]]:
+        if not isinstance(feed, Mapping):
             raise InputError(f"the inputs are a dict by name, not a {type(feed).__name__}")
-        found = 0
+        for name in feed:
+            if name not in self._input_names:
+                known = quoted(list(self._input_names))
+                raise InputError(f"the model has no input '{name}'; it takes {known}")
+        inputs: list[tuple[Tensor, Array]] = []
         for each in self._inputs:
             given = feed.get(each.name)
             if given is None and not isinstance(each, OptionalValue):
-                self._check_names(feed)
                 raise InputError(f"the input '{each.name}' is missing")
-            found += given is not None
-            parts = each.split(given)
-            tensors += each.tensors[: len(parts)]
-            arrays += parts
-        if found != len(feed):
-            self._check_names(feed)
-        return tensors, arrays
-
-    def _check_names(self, feed: Mapping[str, Any]) -> None:
-        names = [each.name for each in self._inputs]
-        for name in feed:
-            if name not in names:
-                raise InputError(f"the model has no input '{name}'; it takes {quoted(names)}")
-
-    def _plan(self, key: tuple[Any, ...], tensors: list[Tensor], shapes: list[Shape]) -> Plan:
-        plan = Plan(self._library, list(zip(tensors, shapes, strict=True)), self._capacities)
-        if len(self._plans) >= MOST_PLANS:
-            self._plans = {}
-        self._plans[key] = plan
-        return plan
-
-    def _take_workspace(self, size: int) -> tuple[int, int, Array]:
-        try:
-            idle = self._workspaces.pop()
-            if idle[0] >= size:
-                return idle
-        except IndexError:
-            pass
-        fresh = np.empty(size, np.uint8)
-        return size, fresh.ctypes.data, fresh
-
-    def _try(self, plan: Plan, pointers: Any, state: State | None, seed: int) -> list[Any] | None:
-        """Gives an array for each output tensor, or None if a capacity had to grow."""
-        library, dims = self._library, plan.dims
-        if self._writes_dims:
-            dims = type(dims).from_buffer_copy(dims)
-            if self._has_seed:
-                dims[-1] = seed
-        blanks, results = [], []
-        for tensor, element, shape, _ in plan.absent:
-            blanks.append(element.blank(shape))
-            pointers[tensor.position] = address_of(blanks[-1])
-        for tensor, element, shape, _ in plan.outputs:
-            results.append(np.empty(shape, element.stored))
-            pointers[tensor.position] = address_of(results[-1])
-
-        workspace = self._take_workspace(plan.workspace_bytes)
-        try:
-            if state is None:
-                status = library.run(workspace[1], library.weights_address, dims, pointers)
-            else:
-                with state._lock:
-                    status = library.run(
-                        workspace[1], library.weights_address, dims, state._address, pointers
-                    )
-            if status:
-                self._grow_or_fail(status, dims)
-                return None
-            # Strings may point into the workspace, so they are read before it is given back.
-            for i, (tensor, element, _, is_final) in enumerate(plan.outputs):
-                if not is_final:
-                    shape = shape_of(library, dims, tensor)
-                    results[i] = element.fetch(results[i], shape, math.prod(shape))
-            return results
-        finally:
-            self._workspaces.append(workspace)
-
-    def _grow_or_fail(self, status: int, dims: Any) -> None:
-        grown = grown_capacities(self._library, list(dims)) if status == BAD_CAPACITY else {}
-        if not grown:
-            message = f"the run failed: {self._library.status_string(status).decode()}"
-            raise (InputError if status == BAD_DIMS else Error)(message)
-        known = self._capacities
-        self._capacities = known | {i: max(size, known.get(i, 0)) for i, size in grown.items()}
-        self._plans = {}
+            inputs += zip(each.tensors, each.split(given), strict=False)
+        return inputs

@@ -3,11 +3,11 @@
 import ctypes
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any
 
 from ._errors import Error, InputError
 from ._library import Kind, Library, Tensor
-from ._types import ElementType, element_type
+from ._types import element_type
 
 Shape = tuple[int, ...]
 LARGEST_CAPACITY = (1 << 31) - 1
@@ -48,13 +48,13 @@ def shape_of(library: Library, dims: "ctypes.Array[ctypes.c_size_t]", tensor: Te
     return tuple(shape)
 
 
-class Room(NamedTuple):
-    """For one tensor. If `is_final`, the array that the run fills is the result as it is."""
-
-    tensor: Tensor
-    element: ElementType
-    shape: Shape
-    is_final: bool
+def is_open(library: Library, tensor: Tensor) -> bool:
+    """Whether only the run tells its shape. A computed size may follow from any dimension."""
+    kinds = [each.kind for each in library.dims]
+    return Kind.RESULT in kinds and any(
+        size < 0 and (-1 - size >= len(kinds) or kinds[-1 - size] != Kind.GIVEN)
+        for size in tensor.shape
+    )
 
 
 class Plan:
@@ -67,33 +67,33 @@ class Plan:
         for which, capacity in capacities.items():
             values[which] = capacity
         self.dims = (ctypes.c_size_t * len(values))(*values)
+        self.shown_inputs = ", ".join(f"'{tensor.name}' {show(shape)}" for tensor, shape in inputs)
         self.workspace_bytes: int = library.workspace_bytes(self.dims)
         if not self.workspace_bytes:
-            shapes = ", ".join(f"'{tensor.name}' {show(shape)}" for tensor, shape in inputs)
-            raise InputError(f"the model cannot work with these shapes together: {shapes}")
+            raise InputError(f"the model cannot take these shapes together: {self.shown_inputs}")
+
         given = {tensor.position for tensor, _ in inputs}
-        self.absent = [
-            self.room_for(library, each)
+        self.blanks = [
+            (each.position, element_type(each.type).blank(library.count(self.dims, each.position)))
             for each in library.inputs
             if each.position not in given and not each.is_in_state
         ]
-        self.outputs = [
-            self.room_for(library, each) for each in library.outputs if not each.is_in_state
-        ]
+        self.rooms: list[tuple[int, Shape, Any]] = []  # each output's position, shape and dtype
+        self.unfinished: list[tuple[int, Tensor]] = []  # rooms that are not results as they are
+        for tensor in library.outputs:
+            if not tensor.is_in_state:
+                self.add_room(library, tensor)
 
-    def room_for(self, library: Library, tensor: Tensor) -> Room:
-        element, count = element_type(tensor.type), library.count(self.dims, tensor.position)
-        # A size that is computed may follow from one that the run sets.
-        is_open = any(
-            size < 0
-            and (-1 - size >= len(library.dims) or library.dims[-1 - size].kind != Kind.GIVEN)
-            for size in tensor.shape
-        ) and any(each.kind == Kind.RESULT for each in library.dims)
-        if not is_open and element.stored == element.dtype:
+    def add_room(self, library: Library, tensor: Tensor) -> None:
+        element = element_type(tensor.type)
+        if element.stored == element.dtype and not is_open(library, tensor):
             shape = shape_of(library, self.dims, tensor)
-            if math.prod(shape) == count:
-                return Room(tensor, element, shape, True)
-        return Room(tensor, element, (count,), False)
+            if math.prod(shape) == library.count(self.dims, tensor.position):
+                self.rooms.append((tensor.position, shape, element.dtype))
+                return
+        self.unfinished.append((len(self.rooms), tensor))
+        room = (library.count(self.dims, tensor.position),)
+        self.rooms.append((tensor.position, room, element.stored))
 
 
 def grown_capacities(library: Library, dims: Sequence[int]) -> dict[int, int]:

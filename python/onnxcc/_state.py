@@ -24,7 +24,7 @@ class State(Mapping[str, int]):
         self._library = library
         room = np.empty(library.state_bytes + ALIGNMENT, np.uint8)
         self._bytes = room[-room.ctypes.data % ALIGNMENT :][: library.state_bytes]
-        self._address = self._bytes.ctypes.data
+        self._address = ctypes.c_void_p(self._bytes.ctypes.data)
         self._lock = threading.Lock()
         self.reset()
 
@@ -47,7 +47,7 @@ class State(Mapping[str, int]):
         return self.copy()
 
     def _size(self, name: str) -> ctypes.c_size_t:
-        return ctypes.c_size_t.from_address(self._address + self._library.state_offsets[name])
+        return ctypes.c_size_t.from_buffer(self._bytes.data, self._library.state_offsets[name])
 
     def __getitem__(self, name: str) -> int:
         return self._size(name).value

@@ -70,11 +70,11 @@ class ElementType:
             return np.packbits(bits, bitorder="little")
         return array if array.flags.c_contiguous and array.flags.aligned else array.copy()
 
-    def blank(self, shape: tuple[int, ...]) -> Array:
+    def blank(self, count: int) -> Array:
         """What is stored for the content of an empty optional."""
         if self.is_text:
-            return np.full(shape, ctypes.addressof(NO_TEXT), np.uintp)
-        return np.zeros(shape, self.stored)
+            return np.full(count, ctypes.addressof(NO_TEXT), np.uintp)
+        return np.zeros(count, self.stored)
 
     def fetch(self, stored: Array, shape: tuple[int, ...], count: int) -> Array:
         """The reverse of `store`, from the start of a flat array that may have more room."""

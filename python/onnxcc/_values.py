@@ -55,8 +55,6 @@ class TensorValue(Value):
         self.shape = tensor.shown_shape
 
     def split(self, given: Any) -> list[Array]:
-        if type(given) is np.ndarray and given.dtype is self.element.dtype:
-            return [given]
         return [self.element.array_from(given, self.name)]
 
     def join(self, arrays: Sequence[Array]) -> Any:

@@ -1,8 +1,10 @@
 """onnxcc as an ONNX backend. This module needs the package `onnx`.
 
-The module itself serves as the backend, as onnxruntime.backend does, and so does its class.
+The module itself is an onnx.backend.base.Backend, and has the class too.
 """
 
+import sys
+import types
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -89,3 +91,10 @@ prepare = Backend.prepare
 run = run_model = Backend.run_model
 run_node = Backend.run_node
 supports_device = Backend.supports_device
+
+
+class BackendModule(types.ModuleType, Backend):
+    pass
+
+
+sys.modules[__name__].__class__ = BackendModule

@@ -42,12 +42,15 @@ def compare(model, *feeds):
 
 def test_shapes_layouts_and_lists():
     x, ids = random(4, 3), np.arange(20).reshape(4, 5)
-    unaligned = np.frombuffer(b"." + x.tobytes(), np.float32, offset=1).reshape(4, 3)
+    unaligned = np.frombuffer(bytearray(b"." + x.tobytes()), np.float32, offset=1).reshape(4, 3)
     model = compare(
         TWO_OUTPUTS,
         {"x": x, "ids": ids},
+        {"x": -x, "ids": ids * 2},
+        {"x": np.asfortranarray(x), "ids": ids},
         {"x": x[::2], "ids": np.asfortranarray(ids[:2])},
-        {"x": unaligned, "ids": ids[:, :0]},
+        {"x": unaligned, "ids": ids},
+        {"x": x, "ids": ids[:, :0]},
         {"x": [[1, 2.5, 3]], "ids": [[7]]},
     )
     feed = {"x": x.astype(">f4"), "ids": ids}
@@ -67,7 +70,7 @@ def test_arrays_that_fit_are_not_copied():
         cflags=str(Path("where.c").absolute()),
     )
     x = np.array([0])
-    for is_writeable in (True, False):
+    for is_writeable in (True, True, False):
         x.flags.writeable = is_writeable
         assert model.run(None, {"x": x})[0][0] == x.ctypes.data
 
@@ -75,6 +78,7 @@ def test_arrays_that_fit_are_not_copied():
 def test_what_is_wrong_is_named():
     model = load(TWO_OUTPUTS, dim={"batch": (1, 8)})
     x, ids = random(2, 3), np.ones((2, 1), np.int64)
+    model.run(None, {"x": x, "ids": ids})
     for names, feed, words in [
         (None, {"x": x}, "the input 'ids' is missing"),
         (None, {"x": x, "idz": ids}, "no input 'idz'; it takes 'x', 'ids'"),

@@ -137,7 +137,7 @@ static occ_subgraph outline_subgraph(turn *self, const task *leader) {
                         .output_count = (int)outputs.count,
                         .inputs = inputs.at,
                         .outputs = NEW_ARRAY(ctx, occ_value *, outputs.count),
-                        .scope = nodes.at[0]->scope,
+                        .scope = leader->claimed->scope,
                         .provider = self->accelerator->from->path,
                         .is_third_party = true};
     return (occ_subgraph){whole, (int)nodes.count, nodes.at, outputs.at};
