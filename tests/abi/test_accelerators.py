@@ -122,6 +122,16 @@ def test_within_loops_and_branches_and_around_sizes_from_data(relay):
     check(model, *({"x": random(99), "c": np.array(c)} for c in (True, False)), options=options)
 
 
+def test_an_operand_that_has_either_of_two_ranks(relay):
+    model = parse_model("""g (float[99] x, float one, float[1] row, bool c) => (y) {
+        either = If<then_branch = t () => (p) { p = Abs(one) },
+                    else_branch = f () => (q) { q = Sin(row) }>(c)
+        y = Add(x, either)
+    }""")
+    feed = {"x": random(99), "one": np.array(2, np.float32), "row": random(1)}
+    check(model, *({**feed, "c": np.array(c)} for c in (True, False)), options=relay(ops="Add"))
+
+
 def test_a_check_is_made_before_the_call_that_needs_it(relay):
     model = parse_model(
         """g (float[99] x, int64[1] k) => (y) {

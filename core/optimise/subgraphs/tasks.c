@@ -45,6 +45,14 @@ static bool makes_constant(step *each) {
     return results.count > 0 && results.at[0]->is_constant;
 }
 
+/* An operand that may have either of two ranks is given one by a step of the node's own. */
+static bool makes_input(const step *each, const occ_node *node) {
+    for (int i = 0; i < node->input_count; i++)
+        if (node->inputs[i] && each->target.value == node->inputs[i])
+            return true;
+    return false;
+}
+
 /* Lists the steps that write the outputs, and gives the last; NULL if one cannot be replaced. */
 static step *last_writer(const occ_node *node, step_list *writers) {
     step *last = NULL;
@@ -74,7 +82,7 @@ step_list steps_to_claim(occ_node *node) {
     for (step *each = last_writer(node, &writers); each; each = each->previous) {
         if (makes_constant(each))
             continue;
-        if (!is_part_of(each->node, node) || holds_check(each))
+        if (!is_part_of(each->node, node) || holds_check(each) || makes_input(each, node))
             break;
         PUSH(ctx, run, each);
         map_put_pointer(ctx, &in_run, each, each);
