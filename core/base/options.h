@@ -63,7 +63,9 @@ typedef struct {
     int64_t max_ram; /* 0 for no limit */
     LIST(const char *) kept;
     const char *only_outputs; /* with commas, or NULL */
-    pair_list renames, states, extern_ops;
+    pair_list renames, states, lasts, extern_ops;
+    bool halves_state;   /* a growing state keeps floats as float16 */
+    bool ignores_growth; /* such a pair stays an input and an output, as the test data has it */
     pair_list plugin_options;
     const char *depfile, *self_test; /* a file and a folder, or NULL */
     const char *dump_after;          /* the name of a pass, "all", or NULL */
@@ -73,9 +75,10 @@ typedef struct {
     weights_mode weights;
     double most_folding; /* operations for one constant; 0 for the usual limit */
     bool program_memory;
-    int threads;      /* 1 or more */
-    bool unoptimised; /* -O0 */
-    bool is_timed;    /* the run reports each step's end to the harness of `onnxcc bench` */
+    int threads;         /* 1 or more */
+    bool counts_threads; /* --threads auto, for which that is only the most */
+    bool unoptimised;    /* -O0 */
+    bool is_timed;       /* the run reports each step's end to the harness of `onnxcc bench` */
 } compile_options;
 
 #endif

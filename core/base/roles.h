@@ -10,7 +10,8 @@ typedef enum {
     ROLE_TABLE,
     ROLE_KEYS, /* of a map, whose values follow */
     ROLE_VALUES,
-    ROLE_LABELLED_ROWS
+    ROLE_LABELLED_ROWS,
+    ROLE_STATE /* the bytes of a growing state */
 } port_role;
 
 #endif

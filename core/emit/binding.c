@@ -68,9 +68,12 @@ static void add_tensors(const emitter *file, json_t *array) {
 
 /* NAME_state_layout has the state's bytes, and then the offset of each size that `sizes` names. */
 static void define_state_binding(const emitter *file, json_t *sizes, text *out) {
-    (void)sizes;
     print_run_v(file, true, out);
     text_printf(out, "\nconst size_t %1$s_state_layout[] = {sizeof(%1$s_state)", file->prefix);
+    EACH (length, file->lengths) {
+        json_push(file->ctx, sizes, json_text(file->ctx, (*length)->name));
+        text_printf(out, ", offsetof(%s_state, %s)", file->prefix, field_of(file, *length));
+    }
     text_add(out, "};\n");
 }
 
@@ -84,7 +87,7 @@ void define_binding(emitter *file, text *out) {
         json_put(ctx, root, "weights_file", json_text(ctx, blob_file_name(file)));
     add_tensors(file, json_put(ctx, root, "tensors", json_array()));
     text_add(out, "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n");
-    if (file->states.count > 0)
+    if (has_state(file))
         define_state_binding(file, json_put(ctx, root, "state_sizes", json_array()), out);
     text_printf(out, "\nconst char *onnxcc_library = %s;\n#ifdef __cplusplus\n}\n#endif\n",
                 string_literal(ctx, json_print(ctx, root)));

@@ -49,6 +49,10 @@ static const char *declare_pointer(printer *self, const occ_value *buffer) {
 static code location(printer *self, const occ_value *buffer) {
     if (buffer->storage == STORED_IN_INPUT || buffer->storage == STORED_IN_OUTPUT)
         return port_location(self, buffer);
+    if (buffer->storage == STORED_IN_STATE)
+        return make_code(self, BINDS_TIGHTEST, "%s->%s",
+                         port_location(self, self->file->owner->inputs.at->value).text,
+                         name_of(self->file, buffer));
     if (buffer->storage == STORED_IN_SEED)
         return (code){"&dims->seed", BINDS_UNARY};
     const char *name = buffer->storage == STORED_IN_WEIGHTS ? name_of(self->file, buffer) : NULL;

@@ -32,7 +32,7 @@ static void print_tensor_table(const emitter *file, text *out) {
             const occ_expr *size = each->shape.at[axis];
             text_add(out, axis ? " " : "        ");
             if (size->kind == EXPR_CONSTANT ||
-                (size->kind == EXPR_SYMBOL && field_of(file, size->symbol)))
+                (size->kind == EXPR_SYMBOL && field_position(file, size->symbol) >= 0))
                 text_printf(out, "%lld,",
                             size->kind == EXPR_CONSTANT ? (long long)size->low
                                                         : -1 - field_position(file, size->symbol));

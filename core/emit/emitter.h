@@ -23,16 +23,18 @@ typedef struct emitter {
     const char *prefix, *macro_prefix; /* "mnist", "MNIST" */
     const char *stem;                  /* of the files' names */
     const char *checksum;
-    map taken;                      /* names in the file and in its run function */
-    map name_counts;                /* by stem */
-    map names;                      /* by symbol, port or weight array: its name in C */
-    map buffer_names;               /* by value: its pointer in the run function */
-    map step_functions, part_names; /* by step: its function's name in the plainest variant */
-    map labels;                     /* by port */
-    LIST(symbol *) fields;          /* of NAME_dims, in order */
-    map field_names;                /* by symbol */
-    bool writes_dims;               /* some fields are results */
+    map taken;        /* names in the file and in its run function */
+    map name_counts;  /* by stem */
+    map names;        /* by symbol, port or weight array: its name in C */
+    map buffer_names; /* by value: its pointer in the run function */
+    map step_functions, part_names,
+        team_names;        /* by step: its function's name in the plainest variant */
+    map labels;            /* by port */
+    LIST(symbol *) fields; /* of NAME_dims, in order */
+    map field_names;       /* by symbol */
+    bool writes_dims;      /* some fields are results */
     LIST(state_pair) states;
+    LIST(symbol *) lengths; /* of the growing state; they have a field each in NAME_state */
     const struct test_data *test_data; /* of --self-test, once it has been read */
     size_t self_test_bytes;
     LIST(const kept_struct *) kept; /* those that the steps printed so far use */
@@ -49,6 +51,7 @@ typedef struct emitter {
 
     text weight_definitions, functions;
     map function_names; /* by text */
+    const char *failure_name;
     bool uses_threads, chooses_at_run_time;
 } emitter;
 
@@ -160,8 +163,19 @@ void print_embedding(const emitter *file, text *out);
 void find_states(emitter *file);
 /* What NAME_run passes for a port that is part of the state; NULL for any other. */
 const char *state_argument(const emitter *file, size_t position);
+bool has_state(const emitter *file);
 void declare_state(const emitter *file, text *out);
 void define_state(emitter *file, text *out);
+
+/* growing.c */
+/* `members` has the names that NAME_state uses so far. */
+void name_growing_state(emitter *file, map *members);
+/* Of the run function's parameter. */
+const char *state_name(const emitter *file);
+void print_growing_members(const emitter *file, text *out);
+void print_growing_reset(const emitter *file, text *out);
+/* NAME_check, which tells whether the dimensions suit the state's lengths. */
+void print_state_check(emitter *file, text *out);
 
 /* kept.c. The first defines the struct if it is new. The others come after the steps. */
 const char *kept_name(emitter *file, const step *call, const kept_struct *kept);

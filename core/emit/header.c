@@ -17,7 +17,9 @@ static void print_options(const emitter *file, text *out) {
     const compile_options *options = file->owner->options;
     text_printf(out, " * Options:   --target %s --weights %s", file->owner->target->name,
                 modes[file->weights]);
-    if (options->threads > 1)
+    if (options->counts_threads)
+        text_add(out, " --threads auto");
+    else if (options->threads > 1)
         text_printf(out, " --threads %d", options->threads);
     text_add(out, options->unoptimised ? " -O0" : "");
     text_add(out, options->quantised_io ? " --io quantized" : "");
@@ -49,6 +51,8 @@ static void print_options(const emitter *file, text *out) {
         text_printf(out, " --keep %s", comment_text(file->ctx, *name));
     print_pairs(out, "--rename", &options->renames);
     print_pairs(out, "--state", &options->states);
+    text_add(out, options->halves_state ? " --state-type float16" : "");
+    print_pairs(out, "--last", &options->lasts);
     print_pairs(out, "--extern-op", &options->extern_ops);
     print_pairs(out, "--plugin-option", &options->plugin_options);
     text_add(out, "\n");
@@ -107,7 +111,7 @@ static void print_example(const emitter *file, text *out) {
     text_printf(&call, "int status = %s_run(%sworkspace%s%s", file->prefix, has_dims ? "" : "&",
                 file->weights == WEIGHTS_EXTERNAL ? ", weights" : "", has_dims ? ", &dims" : "");
     print_example_workspace(file, out);
-    if (file->states.count > 0) {
+    if (has_state(file)) {
         text_printf(out, " *     static %1$s_state state; // %1$s_reset starts a new stream\n",
                     file->prefix);
         text_add(&call, ", &state");
@@ -178,6 +182,9 @@ static void print_ports(const emitter *file, text *out) {
                     i < file->owner->inputs.count ? "Input" : "Output",
                     comment_text(file->ctx, each->name),
                     comment_text(file->ctx, port_summary(file, i)), form_of(each->type));
+        if (each->role == ROLE_STATE)
+            text_printf(out, "/* For bindings: the part of %s_state that grows. */\n",
+                        file->prefix);
         if (each->role == ROLE_TABLE)
             text_add(out, "/* A row for each item: its start among the elements, its rank, and its "
                           "sizes. */\n");
@@ -243,7 +250,9 @@ static void print_binding_api(const emitter *file, text *out) {
         "    /* 0: a tensor; 1: whether the optional that follows is present; 2, 3: a sequence's "
         "elements\n"
         "     * and table; 4, 5: a map's keys and values; 6: rows that have a label for each "
-        "column */\n"
+        "column;\n"
+        "     * 7: the state that grows, which the run changes, and which is empty if all zeros "
+        "*/\n"
         "    int role;\n"
         "    int label_type, label_count;\n"
         "    const void *labels;\n"
@@ -285,6 +294,7 @@ void print_declarations(const emitter *file, text *out) {
     print_for_each_architecture(file, out, print_ports);
     print_for_each_architecture(file, out, print_workspace);
     print_for_each_architecture(file, out, print_weights);
+    print_for_each_architecture(file, out, declare_state);
     text_printf(out, "\n/* Gives a status. Calls with separate workspaces may run at once. */\n%s",
                 wrap_line(file->ctx, format(file->ctx, "%s;", run_signature(file)), 0));
     print_for_each_architecture(file, out, declare_in_place);
@@ -329,7 +339,6 @@ const char *print_header(emitter *file, text *out) {
         text_printf(out, "\n#define %s_NEEDS_OPENMP 1\n", macro);
     print_declarations(file, out);
     text_printf(out, "const char *%s_status_string(int status);\n", file->prefix);
-    declare_state(file, out);
     print_for_each_architecture(file, out, declare_self_test);
     print_binding_api(file, out);
     const char *check = print_identity(file, out);

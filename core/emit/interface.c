@@ -32,7 +32,10 @@ static void add_field(emitter *self, map *used, symbol *size, const char *wanted
         unique = format(self->ctx, "%s_%d", name, n);
     map_put(self->ctx, used, unique, size);
     map_put_pointer(self->ctx, &self->field_names, size, unique);
-    PUSH(self->ctx, self->fields, size);
+    if (is_length_in_state(size))
+        PUSH(self->ctx, self->lengths, size);
+    else
+        PUSH(self->ctx, self->fields, size);
 }
 
 /* Keeps clear of loops' variables and steps' parameters (i, j, k, i3, x0, y), and of the names in
@@ -52,8 +55,8 @@ static void name_symbols(emitter *self) {
     EACH (each, self->owner->symbols) {
         symbol *size = *each;
         bool is_live = size->kind == SYMBOL_DATA && size->live_in == self->owner->liveness;
-        if (size->kind == SYMBOL_DERIVED)
-            name_variable(self, size, "size");
+        if (size->kind == SYMBOL_DERIVED || size->kind == SYMBOL_THREADS)
+            name_variable(self, size, size->name ? size->name : "size");
         if (size->kind != SYMBOL_INPUT && !is_live && !size->capacity)
             continue;
         const char *wanted = size->name ? size->name : "size";
@@ -79,7 +82,7 @@ static void reserve_own_names(emitter *self) {
     static const char *const endings[] = {
         "run", "run_v", "run_stateless", "dims", "workspace", "workspace_bytes", "workspace_bytes_v",
         "count_v", "shape_v", "describe", "description", "tensor_info", "dim_info", "status_string",
-        "weights", "weights_start", "accepts", "state", "memory", "reset", "self_test",
+        "weights", "weights_start", "accepts", "check", "state", "memory", "reset", "self_test",
         "self_test_workspace", "release", "run_state_v", "state_layout"};
     // clang-format on
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
@@ -148,6 +151,8 @@ void name_interface(emitter *self) {
 const char *port_type(const emitter *self, size_t position) {
     occ_type type = port_at(self->owner, position)->value->type;
     bool is_input = position < self->owner->inputs.count;
+    if (port_at(self->owner, position)->role == ROLE_STATE)
+        return format(self->ctx, "%s_state *", self->prefix);
     if (type == OCC_STRING)
         return is_input ? "const char *const *" : "const char **";
     type = type == OCC_COMPLEX64 ? OCC_FLOAT : type == OCC_COMPLEX128 ? OCC_DOUBLE : type;

@@ -1,9 +1,6 @@
 /* The loops of assignments and reductions. */
 #include "emit/printer.h"
 
-/* Turns below which threads cost more than they save. */
-enum { PARALLEL_WORK = 1 << 15 };
-
 /* A long offset reads better as the start of its row plus the one term that moves. */
 static void hoist_row_start(printer *self, occ_expr *sum) {
     enum { LONG = 4 };
@@ -72,14 +69,9 @@ loop bounds_of(printer *self, loop range) {
         occ_expr *extent = extent_of(range.index);
         range.end = is_trivial(extent) ? scalar_text(self, extent) : simple_text(self, extent);
     }
-    if (range.is_parallel && self->leaves_threads_to_caller) {
-        line(self, "#pragma omp barrier"); /* what was hoisted may read what the loop overwrites */
-        line(self, "#pragma omp for");
-        self->shares_a_loop = true;
-    } else if (range.is_parallel) {
-        line(self, "#pragma omp parallel for num_threads(%d)", self->file->owner->options->threads);
-    }
-    self->file->uses_threads |= range.is_parallel;
+    if (range.is_parallel)
+        line(self, "#pragma omp for nowait");
+    self->shares_a_loop |= range.is_parallel;
     return range;
 }
 
@@ -178,9 +170,7 @@ void print_assignment(printer *self, step *assignment, const loop *given) {
             is_empty = occ_or(is_empty, occ_less(extent, occ_like(extent, 1)));
     }
     self->can_fail = flags & HAS_CHECK;
-    ranges[0].is_parallel = !given && !self->can_fail && self->file->owner->options->threads > 1 &&
-                            assignment->target.value->formula == assignment &&
-                            estimate_work(assignment, LIKELY_ITERATIONS) >= PARALLEL_WORK;
+    ranges[0].is_parallel = !given && suits_threads(assignment);
     count_uses(self, assignment->expr);
     count_uses(self, assignment->target.at[0]);
     /* What is hoisted may rely on there being something to do. */

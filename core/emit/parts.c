@@ -72,9 +72,11 @@ static void split(splitter *self, size_t first, size_t end) {
     add_part(self, pending, end);
 }
 
-/* A part gets sizes by value and has no loop to leave, so it cannot hold the other kinds. */
-static bool suits_part(const step *each) {
-    return each->kind == STEP_ASSIGN || each->kind == STEP_CALL || each->kind == STEP_REQUIRE;
+/* A part gets sizes by value and has no loop to leave, so it cannot hold the other kinds. One that
+ * threads go through cannot return early either. */
+bool suits_part(const step *each) {
+    return each->kind == STEP_ASSIGN || each->kind == STEP_CALL ||
+           (each->kind == STEP_REQUIRE && each->node->program->options->threads == 1);
 }
 
 map find_parts(const emitter *file) {
@@ -98,18 +100,19 @@ map find_parts(const emitter *file) {
     return parts;
 }
 
-static const char *name_part(emitter *file, const step *first, const step *last) {
-    const char *name = name_in_variant(file, &file->part_names, first);
+static const char *name_part(emitter *file, const step *first, const step *last, bool is_team) {
+    map *names = is_team ? &file->team_names : &file->part_names;
+    const char *name = name_in_variant(file, names, first);
     if (name)
         return name;
-    name = numbered_name(file, "part");
+    name = numbered_name(file, is_team ? "team" : "part");
     size_t length = scope_of_both(first, last).length;
     if (length > 0) {
         const char *scope =
             clean_identifier(file->ctx, duplicate(file->ctx, path_of(first), length), false);
         name = claim_identifier(file, format(file->ctx, "%s_%s", name, scope));
     }
-    map_put_pointer(file->ctx, &file->part_names, first, name);
+    map_put_pointer(file->ctx, names, first, name);
     return name;
 }
 
@@ -118,8 +121,8 @@ void add_local(printer *self, const char *type, const char *name) {
         map_put(self->ctx, &self->locals, name, type);
 }
 
-step_call call_for_part(printer *run, const step *first, const step *last, const char *lines,
-                        int first_own_variable) {
+step_call call_for_part(printer *run, const step *first, const step *last, bool is_team,
+                        const char *lines, int first_own_variable) {
     context *ctx = empty_scratch(run->ctx);
     text parameters = {.ctx = ctx}, arguments = {.ctx = ctx};
     map seen = {0};
@@ -141,11 +144,11 @@ step_call call_for_part(printer *run, const step *first, const step *last, const
     }
     map_free(ctx, &seen);
     emitter *file = run->file;
-    const char *name = name_part(file, first, last);
+    const char *name = name_part(file, first, last, is_team);
     const char *head = format(ctx, "OCC_STEP %s %s(%s) {", can_fail ? "int" : "void", name,
                               parameters.length ? text_string(&parameters) : "void");
     text_printf(&file->functions, "\n%s%s%s%s}\n", wrap_line(ctx, head, 0),
                 has_status ? "    int status;\n" : "", lines,
                 can_fail ? format(ctx, "    return %s_OK;\n", file->macro_prefix) : "");
-    return (step_call){format(run->ctx, "%s(%s)", name, text_string(&arguments)), can_fail};
+    return (step_call){format(run->ctx, "%s(%s)", name, text_string(&arguments)), can_fail, false};
 }

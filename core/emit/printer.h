@@ -51,9 +51,11 @@ typedef struct {
     int index_count, loop_depth, variable_count, source_count;
     const occ_value *written; /* loads of this must stay where they are */
     bool can_fail, uses_memory;
-    bool has_dims; /* it works derived sizes out itself, where a step takes them as parameters */
-    bool is_run;   /* the run function, which reaches buffers itself rather than by parameters */
-    bool leaves_threads_to_caller, shares_a_loop; /* see share_among_threads */
+    bool has_dims;  /* it works derived sizes out itself, where a step takes them as parameters */
+    bool has_state; /* without it, a growing state is taken to be full */
+    bool is_run;    /* the run function, which reaches buffers itself rather than by parameters */
+    bool shares_a_loop;   /* among the threads of a team */
+    bool has_shared_step; /* in a team's steps: whether the latest one is shared */
     value_list buffers;
     LIST(symbol *) symbols;
     map pointers; /* by buffer: its parameter. In the run function, by each port that it uses */
@@ -160,20 +162,34 @@ code lane_reduction_code(printer *self, occ_expr *x);
 typedef struct {
     const char *text;
     bool can_fail;
+    bool is_shared; /* every thread of the team must make it */
 } step_call;
 step_call call_for_step(printer *run, step *each);
 /* "'conv1', 'relu1'" */
 const char *step_names(context *ctx, const step *each);
 
 /* parts.c */
+bool suits_part(const step *each);
 /* By the first step of each part: its last. Empty for a short model. */
 map find_parts(const emitter *file);
 /* Notes a parameter or variable of the run function. */
 void add_local(printer *self, const char *type, const char *name);
 /* Defines a function of `lines`, and gives the call to it. Its parameters are the locals that those
  * mention, less the variables from `first_own_variable` on, which they declare themselves. */
-step_call call_for_part(printer *run, const step *first, const step *last, const char *lines,
-                        int first_own_variable);
+step_call call_for_part(printer *run, const step *first, const step *last, bool is_team,
+                        const char *lines, int first_own_variable);
+
+/* team.c */
+bool suits_threads(step *each);
+/* The last step of the parallel region that starts at `first`; NULL if none does. */
+step *last_of_team(step *first, const map *parts);
+/* Of the pointer to the status that a team's threads share. */
+const char *failure_name(emitter *file);
+void print_in_team(printer *run, step_call call);
+void print_parallel_region(printer *run, const char *call);
+
+/* growing.c: the statements with which a run that has succeeded ends. */
+void print_next_lengths(printer *run);
 
 /* sizes.c: puts, in front of a function's lines, a variable for each symbol that they use. */
 void read_dims(printer *self);

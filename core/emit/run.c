@@ -5,6 +5,7 @@ typedef struct {
     printer out;
     map parts; /* see find_parts */
     bool uses_status;
+    bool is_in_team;
     size_t calls_printed;
 } runner;
 
@@ -28,9 +29,15 @@ static void print_call(runner *self, step_call call) {
 
 static void print_step_call(runner *self, step *each) {
     printer *out = &self->out;
-    print_call(self, call_for_step(out, each));
+    step_call calls[2] = {call_for_step(out, each)};
     if (out->file->owner->options->is_timed)
-        line(out, "ONNXCC_LAP(%zu);", self->calls_printed++);
+        calls[1].text = format(out->ctx, "ONNXCC_LAP(%zu)", self->calls_printed++);
+    for (int i = 0; i < 2 && calls[i].text; i++) {
+        if (self->is_in_team)
+            print_in_team(out, calls[i]);
+        else
+            print_call(self, calls[i]);
+    }
 }
 
 static void print_size(printer *out, const step *each) {
@@ -91,28 +98,46 @@ static void print_step(runner *self, step *each) {
     }
 }
 
-static void print_part(runner *self, step *first, const step *last) {
+static void print_steps(runner *self, step *first, const step *end);
+
+/* Gives the call of a function with those steps: a team's, which may have parts, or else a part. */
+static step_call function_of(runner *self, step *first, const step *last, bool is_team) {
     printer *out = &self->out;
     bool used_status = self->uses_status;
     int first_own_variable = out->variable_count;
     open_block(out);
     out->current->indent = 4;
     out->current->is_function = true;
-    for (step *each = first; each != last->next; each = each->next)
+    if (is_team)
+        print_steps(self, first, last->next);
+    for (step *each = first; !is_team && each != last->next; each = each->next)
         print_step(self, each);
     self->uses_status = used_status;
-    print_call(self, call_for_part(out, first, last, close_block(out), first_own_variable));
+    return call_for_part(out, first, last, is_team, close_block(out), first_own_variable);
+}
+
+static void print_team(runner *self, step *first, const step *last) {
+    add_local(&self->out, "int *", failure_name(self->out.file));
+    self->is_in_team = true;
+    self->out.has_shared_step = false;
+    step_call call = function_of(self, first, last, true);
+    self->is_in_team = false;
+    print_parallel_region(&self->out, call.text);
+}
+
+static void print_steps(runner *self, step *first, const step *end) {
+    for (step *each = first, *last; each != end; each = last->next) {
+        if (!self->is_in_team && (last = last_of_team(each, &self->parts)))
+            print_team(self, each, last);
+        else if ((last = map_get_pointer(&self->parts, each)))
+            print_call(self, function_of(self, each, last, false));
+        else
+            print_step(self, last = each);
+    }
 }
 
 static void print_region(runner *self, const region *within) {
-    for (step *each = within->first; each; each = each->next) {
-        step *last = map_get_pointer(&self->parts, each);
-        if (last)
-            print_part(self, each, last);
-        else
-            print_step(self, each);
-        each = last ? last : each;
-    }
+    print_steps(self, within->first, NULL);
 }
 
 /* Offsets share their comparisons, and those come first, so that every branch can use them. */
@@ -132,7 +157,12 @@ static void print_offsets(printer *out) {
 
 static void print_opening(printer *out, const runner *body) {
     const emitter *file = out->file;
-    if (file->fields.count > 0) {
+    if (file->lengths.count > 0) {
+        line(out, "int status = %s_check(%s%s);", file->prefix, file->fields.count ? "dims, " : "",
+             state_name(file));
+        line(out, "if (status)");
+        line(out, "    return status;");
+    } else if (file->fields.count > 0) {
         line(out, "if (!%s_accepts(dims))", file->prefix);
         line(out, "    return %s_BAD_DIMS;", file->macro_prefix);
     }
@@ -155,7 +185,7 @@ static void print_opening(printer *out, const runner *body) {
     for (size_t i = 0; !file->owner->options->io_in_workspace && i < port_count(file->owner); i++)
         if (!map_get_pointer(&body->out.pointers, port_at(file->owner, i)))
             line(out, "(void)%s;", name_of(file, port_at(file->owner, i)));
-    if (body->uses_status)
+    if (body->uses_status && file->lengths.count == 0)
         line(out, "int status;");
 }
 
@@ -175,7 +205,7 @@ static void add_opening_locals(printer *out) {
 
 void print_run(emitter *file, const char *signature, text *out) {
     runner body = {.out = new_printer(file), .parts = find_parts(file)};
-    body.out.is_run = true;
+    body.out.is_run = body.out.has_state = true;
     add_opening_locals(&body.out);
     print_offsets(&body.out);
     print_region(&body, &file->owner->top);
@@ -184,6 +214,7 @@ void print_run(emitter *file, const char *signature, text *out) {
     if (file->owner->seed)
         line(&body.out, "dims->seed = dims->seed * UINT64_C(6364136223846793005) + "
                         "UINT64_C(1442695040888963407);");
+    print_next_lengths(&body.out);
     line(&body.out, "return %s_OK;", file->macro_prefix);
     read_dims(&body.out);
 

@@ -199,6 +199,8 @@ void define_self_test(emitter *file, text *out) {
     program *owner = file->owner;
     if (!owner->options->self_test)
         return;
+    if (owner->growing.count > 0)
+        fail(ctx, "--self-test cannot store a state that grows\nhint: leave out --state for it");
     if (owner->outputs.count == 0)
         fail(ctx,
              "--self-test needs an output to compare, but the model has none; add one with --keep");

@@ -9,7 +9,14 @@ void read_dims(printer *self) {
     EACH (each, self->symbols) {
         const symbol *size = *each;
         const char *name = name_of(self->file, size), *field = field_of(self->file, size);
-        if (size->kind == SYMBOL_CAPACITY || is_fixed_by_model(size))
+        if (size->kind == SYMBOL_THREADS)
+            line(self, "const ptrdiff_t %s = occ_thread_count(%lld);", name, (long long)size->high);
+        else if (is_length_in_state(size) && self->has_state)
+            line(self, "const ptrdiff_t %s = (ptrdiff_t)%s->%s;", name, state_name(self->file),
+                 field);
+        else if (is_length_in_state(size))
+            line(self, "const ptrdiff_t %s = %lld; /* at most */", name, (long long)size->high);
+        else if (size->kind == SYMBOL_CAPACITY || is_fixed_by_model(size))
             line(self, "const ptrdiff_t %s = dims->%s ? (ptrdiff_t)dims->%s : %lld;", name, field,
                  field, (long long)(size->implied ? size->implied->low : size->likely));
         else if (size->kind == SYMBOL_INPUT || !self->is_run)
@@ -43,7 +50,8 @@ static void print_accepts(emitter *file, text *out) {
     print_ranges(&ranges);
     file->owner->trusted_facts = NO_FACTS; /* they are what this function establishes */
     EACH (condition, file->owner->conditions)
-        count_uses(&self, *condition);
+        if (!depends_on_state(*condition))
+            count_uses(&self, *condition);
     EACH (index, file->layout->rough_indices)
         count_uses(&self, *index);
     if (file->layout->rough_bytes)
@@ -57,6 +65,8 @@ static void print_accepts(emitter *file, text *out) {
         line(&self, "    return false;");
     }
     EACH (condition, file->owner->conditions) {
+        if (depends_on_state(*condition))
+            continue;
         line(&self, "if (%s)", scalar_text(&self, occ_not(*condition)));
         line(&self, "    return false;");
     }
@@ -92,9 +102,11 @@ static void print_width_check(const emitter *file, text *out) {
 
 void print_size_functions(emitter *file, text *out) {
     print_width_check(file, out);
+    if (file->fields.count > 0)
+        print_accepts(file, out);
+    print_state_check(file, out);
     if (file->fields.count == 0)
         return;
-    print_accepts(file, out);
     print_size_function(file, out, "workspace_bytes", file->layout->workspace_bytes);
     for (size_t i = 0; i < port_count(file->owner); i++) {
         const char *name = format(file->ctx, "%s_count", label_of(file, port_at(file->owner, i)));

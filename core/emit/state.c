@@ -52,19 +52,21 @@ static void check_pair(const emitter *file, state_pair pair) {
                  "first\n"
                  "hint: leave that --channels-last out, for the caller does not pass a state",
                  printable(file->ctx, input->name));
-    EACH (earlier, file->states)
-        if (earlier->output == pair.output)
-            fail(file->ctx, "--state names the output '%s' twice",
-                 printable(file->ctx, output->name));
 }
 
 void find_states(emitter *file) {
-    EACH (option, file->owner->options->states) {
-        state_pair pair = {port_named(file, option->key, true),
-                           port_named(file, option->value, false)};
+    map members = {0};
+    EACH (names, file->owner->states) {
+        state_pair pair = {port_named(file, names->key, true),
+                           port_named(file, names->value, false)};
         check_pair(file, pair);
         PUSH(file->ctx, file->states, pair);
+        const char *member = label_of(file, port_at(file->owner, pair.input));
+        map_put(file->ctx, &members, member, member);
     }
+    EACH (length, file->lengths)
+        map_put(file->ctx, &members, field_of(file, *length), *length);
+    name_growing_state(file, &members);
 }
 
 static const char *member_of(const emitter *file, const state_pair *pair) {
@@ -72,10 +74,13 @@ static const char *member_of(const emitter *file, const state_pair *pair) {
 }
 
 const char *state_argument(const emitter *file, size_t position) {
+    if (port_at(file->owner, position)->role == ROLE_STATE)
+        return format(file->ctx, "%s_memory", file->prefix);
     EACH (pair, file->states)
         if (pair->input == position || pair->output == position)
             return format(file->ctx, "%s_memory->%s%s", file->prefix,
-                          pair->output == position ? "next_." : "", member_of(file, pair));
+                          pair->output == position && needs_conversion(file, pair) ? "next_." : "",
+                          member_of(file, pair));
     return NULL;
 }
 
@@ -92,41 +97,53 @@ static const char *stateful_signature(const emitter *file) {
 
 static void print_members(const emitter *file, text *out, bool are_next) {
     EACH (pair, file->states) {
+        if (are_next && !needs_conversion(file, pair))
+            continue;
         const occ_value *x = port_at(file->owner, are_next ? pair->output : pair->input)->value;
         text_printf(out, "%*s%s %s[%lld];\n", are_next ? 8 : 4, "", facts_of(x->type)->stored,
                     member_of(file, pair), (long long)fixed_count(x));
     }
 }
 
+bool has_state(const emitter *file) {
+    return file->states.count > 0 || file->owner->growing.count > 0;
+}
+
 void declare_state(const emitter *file, text *out) {
-    if (file->states.count == 0)
+    if (!has_state(file))
         return;
     text_add(out, "\n/* What one run leaves for the next. A run that fails leaves it as it was. "
                   "*/\ntypedef struct {\n");
+    print_growing_members(file, out);
     print_members(file, out, false);
-    text_add(out, "    struct {\n");
-    print_members(file, out, true);
+    bool converts = false;
+    EACH (pair, file->states)
+        converts |= needs_conversion(file, pair);
+    if (converts) {
+        text_add(out, "    struct {\n");
+        print_members(file, out, true);
+        text_add(out, "    } next_; /* what a run gives, before it is converted */\n");
+    }
     text_printf(out,
-                "    } next_; /* only used during a run */\n} %1$s_state;\n\n"
-                "/* Starts a stream: sets it to zeros, or to the codes that stand for zero. */\n"
-                "void %1$s_reset(%1$s_state *state);\n%2$s",
-                file->prefix,
-                wrap_line(file->ctx, format(file->ctx, "%s;", stateful_signature(file)), 0));
+                "} %1$s_state;\n\n"
+                "/* Starts a stream: what grows is empty, and all else stands for zeros. */\n"
+                "void %1$s_reset(%1$s_state *state);\n",
+                file->prefix);
+    if (file->states.count > 0)
+        text_add(out, wrap_line(file->ctx, format(file->ctx, "%s;", stateful_signature(file)), 0));
 }
 
 static void define_reset(const emitter *file, text *out) {
-    text_printf(out,
-                "\nvoid %1$s_reset(%1$s_state *state) {\n    memset(state, 0, sizeof *state);\n",
-                file->prefix);
+    text_printf(out, "\nvoid %1$s_reset(%1$s_state *state) {\n", file->prefix);
+    print_growing_reset(file, out);
     EACH (pair, file->states) {
         const port *input = port_at(file->owner, pair->input);
         /* Where codes are copied as they are, what is known of either side holds for both. */
         occ_coding coding = input->coding.type || needs_conversion(file, pair)
                                 ? input->coding
                                 : port_at(file->owner, pair->output)->coding;
-        if (coding.zero_point)
-            text_printf(out, "    memset(state->%1$s, %2$d, sizeof state->%1$s);\n",
-                        member_of(file, pair), coding.zero_point);
+        text_printf(out, "    memset(state->%1$s, %2$d, sizeof state->%1$s);\n",
+                    member_of(file, pair), coding.zero_point);
     }
     text_add(out, "}\n");
 }
@@ -174,15 +191,9 @@ static const char *define_conversion(emitter *file, const state_pair *pair, text
     return name;
 }
 
-/* Adds the statement that makes a run's output the next one's input. */
+/* Adds the statement that converts a run's output to the next one's input. */
 static void add_carrying(emitter *file, const state_pair *pair, text *functions, text *statements) {
-    context *ctx = file->ctx;
     const char *to = state_argument(file, pair->input), *from = state_argument(file, pair->output);
-    if (!needs_conversion(file, pair)) {
-        text_add(statements,
-                 wrap_line(ctx, format(ctx, "memcpy(%1$s, %2$s, sizeof %1$s);", to, from), 4));
-        return;
-    }
     text_printf(statements, "    for (size_t i = 0; i < %lld; i++)\n        %s[i] = %s(%s[i]);\n",
                 (long long)fixed_count(port_at(file->owner, pair->input)->value), to,
                 define_conversion(file, pair, functions), from);
@@ -190,6 +201,8 @@ static void add_carrying(emitter *file, const state_pair *pair, text *functions,
 
 void define_state(emitter *file, text *out) {
     context *ctx = file->ctx;
+    if (has_state(file))
+        define_reset(file, out);
     if (file->states.count == 0)
         return;
     text call = {.ctx = ctx};
@@ -199,10 +212,10 @@ void define_state(emitter *file, text *out) {
                     state_argument(file, i) ? state_argument(file, i)
                                             : name_of(file, port_at(file->owner, i)));
     text_add(&call, ");");
-    define_reset(file, out);
     text carrying = {.ctx = ctx};
     EACH (pair, file->states)
-        add_carrying(file, pair, out, &carrying);
+        if (needs_conversion(file, pair))
+            add_carrying(file, pair, out, &carrying);
     text_printf(out, "\n%s%s    if (status)\n        return status;\n%s    return %s_OK;\n}\n",
                 wrap_line(ctx, format(ctx, "%s {", stateful_signature(file)), 0),
                 wrap_line(ctx, text_string(&call), 4), text_string(&carrying), file->macro_prefix);

@@ -207,12 +207,24 @@ static const char *kernel_call_text(printer *self, const step *call) {
                   arguments);
 }
 
+/* A call that is told how many workers there are runs only for those. */
+static const char *worker_count_of(printer *self, const step *call) {
+    occ_expr *count = self->file->owner->worker_count;
+    for (int i = 0; count && i < call->arg_count; i++)
+        if (call->args[i] && call->args[i]->kind == ARG_NUMBER &&
+            call->args[i]->numbers[0] == count)
+            return scalar_text(self, count);
+    return NULL;
+}
+
 static void print_call_loops(printer *self, const step *call, int depth) {
     if (depth < call->loop_count) {
         occ_expr *index = call->loops[depth];
-        loop range = {.index = index,
-                      .is_parallel =
-                          index == self->file->owner->worker && !kernel_can_fail(call->kernel)};
+        loop range = {.index = index};
+        if (index == self->file->owner->worker) {
+            range.is_parallel = !kernel_can_fail(call->kernel);
+            range.end = worker_count_of(self, call);
+        }
         const char *head = index->kind == EXPR_INDEX ? open_loop(self, range) : NULL;
         print_call_loops(self, call, depth + 1);
         if (head)
@@ -268,22 +280,9 @@ static bool is_plain_call(const step *each) {
     return is_plain;
 }
 
-/* Gives the function that holds a formula's loops, and leaves in `lines` its call by each thread.
- * clang would compile the body of a parallel loop without the variant's instructions. */
-static const char *share_among_threads(const printer *body, const char *parameters,
-                                       const char **lines) {
-    context *ctx = body->ctx;
-    const char *head = format(ctx, "OCC_STEP void " OWN_NAME "_share(%s) {", parameters);
-    const char *share = format(ctx, "%s%s}\n\n", wrap_line(ctx, head, 0), *lines);
-    const char *call = format(ctx, OWN_NAME "_share(%s);", list_parameters(body, "N", ", ", ""));
-    *lines = format(ctx, "    #pragma omp parallel num_threads(%d)\n%s",
-                    body->file->owner->options->threads, wrap_line(ctx, call, 4));
-    return share;
-}
-
 step_call call_for_step(printer *run, step *each) {
     if (is_plain_call(each))
-        return (step_call){kernel_call_text(run, each), kernel_can_fail(each->kernel)};
+        return (step_call){kernel_call_text(run, each), kernel_can_fail(each->kernel), false};
     context *ctx = empty_scratch(run->ctx); /* most steps print like an earlier one */
     printer body = printer_in(ctx, run->file);
     const char *preamble = "";
@@ -292,7 +291,6 @@ step_call call_for_step(printer *run, step *each) {
     } else {
         body.written = each->target.value;
         add_parameter(&body, each->target.value, "y");
-        body.leaves_threads_to_caller = run->file->owner->target->variants;
         print_assignment(&body, each, NULL);
     }
     if (body.can_fail)
@@ -300,8 +298,6 @@ step_call call_for_step(printer *run, step *each) {
     const char *lines = close_block(&body);
     const char *parameters =
         list_parameters(&body, "TN", ", ", each->works_in_place ? "" : "restrict ");
-    if (body.shares_a_loop)
-        preamble = share_among_threads(&body, parameters, &lines);
     const char *head =
         format(ctx, "OCC_STEP %s " OWN_NAME "(%s) {", body.can_fail ? "int" : "void", parameters);
     const char *name = define_function(
@@ -309,5 +305,9 @@ step_call call_for_step(printer *run, step *each) {
     if (run->file->chooses_at_run_time && !run->file->variant)
         map_put_pointer(run->ctx, &run->file->step_functions, each, name);
     map_free(ctx, &body.pointers);
-    return (step_call){format(run->ctx, "%s(%s)", name, list_arguments(run, &body)), body.can_fail};
+    const char *call = format(run->ctx, "%s(%s)", name, list_arguments(run, &body));
+    if (each->may_copy_onto_itself)
+        call = format(run->ctx, "if (%s != %s) %s", address_text(run, each->target.value, NULL),
+                      address_text(run, body.buffers.at[1], NULL), call);
+    return (step_call){call, body.can_fail, body.shares_a_loop};
 }

@@ -262,8 +262,8 @@ void print_vector_loop(printer *self, loop range, void (*body)(printer *, void *
             line(self, "const ptrdiff_t %s = %s %% VF_LANES;", count,
                  range.turns ? range.turns
                              : operand(self->ctx, scalar_code(self, extent), BINDS_PRODUCT));
-        if (range.is_parallel && self->shares_a_loop)
-            line(self, "#pragma omp single");
+        if (range.is_parallel)
+            line(self, "#pragma omp single nowait");
         const char *i = enter_loop(self, range.index);
         if (is_fixed)
             line(self, "const ptrdiff_t %s = %lld;", i,

@@ -146,6 +146,16 @@ occ_expr *occ_worker(occ_node *node) {
     return owner->worker;
 }
 
+occ_expr *occ_worker_count(occ_node *node) {
+    program *owner = node->program;
+    if (!owner->worker_count)
+        owner->worker_count =
+            owner->options->counts_threads
+                ? new_symbol(owner, SYMBOL_THREADS, "threads", 1, occ_threads(node))->expr
+                : occ_size(node, occ_threads(node));
+    return owner->worker_count;
+}
+
 occ_node *occ_stated_node(occ_node *node) {
     while (!node->output_names && node->parent)
         node = node->parent;

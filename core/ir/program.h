@@ -23,6 +23,7 @@ typedef enum {
     SYMBOL_DATA,     /* a size that the generated code assigns */
     SYMBOL_CAPACITY, /* the caller's limit on one of those */
     SYMBOL_SEED,     /* no size, but the field of NAME_dims for occ_run_seed */
+    SYMBOL_THREADS,  /* how many of them OpenMP offers, under --threads auto */
     SYMBOL_DERIVED   /* a name for a deeply nested static size, which is its definition */
 } symbol_kind;
 
@@ -35,6 +36,8 @@ struct symbol {
     occ_expr *definition; /* of a derived symbol, or a data symbol that is assigned in one place */
     occ_expr *bound;      /* never less than a data symbol; NULL if nothing shows one */
     occ_expr *implied;    /* what the model's rules make of a caller's dimension, or NULL */
+    occ_expr *next;       /* of a growing state's length: what a run leaves it at; or NULL */
+    occ_expr *appended;   /* the same, if that is static, for a run that adds to the state */
     symbol *capacity;     /* made once a buffer needs a bound that is missing */
     int64_t default_capacity;
     uint32_t live_in;
@@ -46,12 +49,17 @@ static inline bool is_fixed_by_model(const symbol *size) {
     return size->implied && size->implied->kind == EXPR_CONSTANT;
 }
 
+/* A timed run is repeated at one length, so there the length is a dimension like any other. */
+bool is_length_in_state(const symbol *size);
+bool depends_on_state(occ_expr *size);
+
 typedef enum {
     STORED_IN_WORKSPACE,
     STORED_IN_INPUT,
     STORED_IN_OUTPUT,
     STORED_IN_WEIGHTS,
-    STORED_IN_SEED
+    STORED_IN_SEED,
+    STORED_IN_STATE
 } storage;
 typedef enum { LAYOUT_ANY, LAYOUT_ROWS, LAYOUT_DENSE } layout_need;
 
@@ -76,6 +84,8 @@ struct occ_value {
     bool is_settling;
     bool outlives_run;   /* it holds strings that outputs may point to */
     bool is_variable;    /* written by a branch or a loop */
+    bool is_state;       /* an input that --state names */
+    bool is_narrowed;    /* only one index of it is worked out; see narrow.c */
     bool is_snapshot;    /* a formula that is neither inlined nor made a view */
     occ_expr **elements; /* of a small tensor; NULL for each that is only known by loading it */
     bool has_known_elements;
@@ -100,7 +110,7 @@ struct occ_value {
     occ_expr *offset;
     occ_expr **strides;
     storage storage;    /* of a base */
-    int port;           /* which input or output that is */
+    int port;           /* which input, output or growing tensor that is */
     occ_expr *position; /* or its place in the workspace or the weights, in bytes */
 };
 
@@ -182,8 +192,9 @@ struct step {
     step *merged_into;
     step *replaces; /* of a call that a fusion made: what wrote its result before */
     uint32_t id;
-    uint32_t rank_in_order; /* never falls along a region, until fusions are over */
-    bool works_in_place;    /* its result overlaps an operand */
+    uint32_t rank_in_order;    /* never falls along a region, until fusions are over */
+    bool may_copy_onto_itself; /* its two buffers are a state's, so there may be nothing to do */
+    bool works_in_place;       /* its result overlaps an operand */
 
     int loop_count;
     occ_expr **loops; /* index variables, outermost first */
@@ -233,6 +244,21 @@ typedef struct port {
 } port;
 typedef LIST(port) port_list;
 
+/* A tensor of NAME_state that the steps read and write where it lies. */
+typedef struct {
+    occ_value *stored;
+    bool starts_empty; /* or else as zeros */
+    /* What a kernel has asked for; see occ_arrange_state. */
+    occ_value *arranged;
+    occ_index at, place;
+} growing_tensor;
+
+typedef struct {
+    occ_index at;
+    occ_shape shape;
+    occ_expr *original, *copy;
+} offered_copy;
+
 /* What fusions have told the user. */
 typedef struct {
     const char *text;
@@ -260,6 +286,8 @@ struct program {
     int64_t tensor_limit; /* see occ_tensor_limit */
 
     port_list inputs, outputs;
+    pair_list states; /* the names of ports; once resolved, only of those with fixed shapes */
+    LIST(growing_tensor) growing; /* if there are any, the first input is the state itself */
     LIST(symbol *) symbols;
     LIST(occ_node *) nodes;
     LIST(const occ_kernel *) extern_functions; /* the source of each is its declaration */
@@ -271,14 +299,17 @@ struct program {
     LIST(product_bound) product_bounds;
     LIST(note) notes;
     LIST(taken_subgraph) subgraphs;
-    occ_value *seed;  /* NULL unless a node has asked for it */
-    occ_expr *worker; /* the index variable that threads share out */
+    LIST(offered_copy) copies;
+    occ_value *seed;        /* NULL unless a node has asked for it */
+    occ_expr *worker;       /* the index variable that threads share out */
+    occ_expr *worker_count; /* NULL until it is asked for */
 
     occ_node *current_node; /* whom to blame */
     region *current_region; /* where new steps go */
     value_list open_values;
     struct resolver *resolver;
     struct fusion_run *fusing;
+    const map *needs; /* while values are narrowed */
 
     expr_table interned;
     size_t interned_count;

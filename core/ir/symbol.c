@@ -165,3 +165,28 @@ bool occ_can_hold(occ_node *node, occ_expr *condition) {
     add_requirement(node, condition, occ_reads_data(condition) ? OCC_BAD_VALUE : OCC_BAD_DIMS);
     return true;
 }
+
+bool is_length_in_state(const symbol *size) {
+    return size->next && !size->expr->program->options->is_timed;
+}
+
+static bool see_name(visitor *self, occ_expr *x) {
+    if (x->kind == EXPR_SYMBOL)
+        PUSH(x->program->ctx, *(expr_list *)self->state, x);
+    return x->flags & HAS_SYMBOL;
+}
+
+bool depends_on_state(occ_expr *size) {
+    expr_list names = {0};
+    visitor walk = {see_name, &names, 0};
+    if (size->program->growing.count > 0)
+        visit(&walk, size);
+    for (size_t i = 0; i < names.count; i++) {
+        const symbol *each = names.at[i]->symbol;
+        if (is_length_in_state(each))
+            return true;
+        if (each->kind == SYMBOL_DERIVED)
+            visit(&walk, each->definition);
+    }
+    return false;
+}

@@ -23,6 +23,7 @@ static void leave_to_run(occ_value *x, map *needed) {
 void choose_weights(program *owner, step_list steps) {
     map needed = {0}; /* steps that the run does */
     value_list sources = {0};
+    share_tables(owner, steps);
     /* Last first, so that only the end of a chain of constants is looked at. */
     for (size_t i = steps.count; i-- > 0;) {
         step *each = steps.at[i];
@@ -31,7 +32,8 @@ void choose_weights(program *owner, step_list steps) {
         bool runs = sources.count == 0 || map_get_pointer(&needed, each);
         EACH (result, sources)
             runs |= !(*result)->is_constant &&
-                    (*result)->readers.count + ((*result)->storage == STORED_IN_OUTPUT) > 0;
+                    ((*result)->readers.count > 0 || (*result)->storage == STORED_IN_OUTPUT ||
+                     (*result)->storage == STORED_IN_STATE);
         if (!runs)
             continue;
         sources.count = 0;

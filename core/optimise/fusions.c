@@ -210,27 +210,39 @@ static bool try_fusion(occ_node *root, const known_fusion *fusion, region *withi
 static region *working_region(const occ_node *node) {
     for (int i = 0; node->live_in == node->program->liveness && i < node->output_count; i++) {
         const occ_value *y = node->outputs[i];
-        if (y && y->producer == node && !y->replacement && !y->is_constant &&
+        if (y && y->producer == node && !y->replacement && !y->is_constant && !y->is_narrowed &&
             y->writers.count > 0 && y->live_in == node->program->liveness)
             return y->writers.at[0]->region;
     }
     return NULL;
 }
 
+static bool is_for(const known_fusion *fusion, const occ_node *node, occ_phase phase) {
+    return fusion->entry->phase == phase && occ_is_op(node, fusion->entry->root) &&
+           !is_overridden(node, fusion->entry, fusion->from);
+}
+
+/* Finding the live steps takes time, so it waits until some fusion has a node to look at. */
+static void offer(occ_node *node, occ_phase phase, bool *is_marked) {
+    program *owner = node->program;
+    EACH (fusion, owner->plugins->fusions) {
+        if (!is_for(fusion, node, phase))
+            continue;
+        if (!*is_marked && (!owner->liveness || owner->serial != owner->serial_when_marked))
+            mark_live(owner);
+        *is_marked = true;
+        region *within = working_region(node);
+        if (!within || try_fusion(node, fusion, within))
+            break;
+    }
+}
+
+void offer_to_fusions(occ_node *node, occ_phase phase) {
+    offer(node, phase, &(bool){true});
+}
+
 void run_fusions(program *owner, occ_phase phase) {
     bool is_marked = false;
-    for (size_t i = 0, count = owner->nodes.count; i < count; i++) {
-        occ_node *node = owner->nodes.at[i];
-        EACH (fusion, owner->plugins->fusions) {
-            if (fusion->entry->phase != phase || !occ_is_op(node, fusion->entry->root) ||
-                is_overridden(node, fusion->entry, fusion->from))
-                continue;
-            if (!is_marked && (!owner->liveness || owner->serial != owner->serial_when_marked))
-                mark_live(owner);
-            is_marked = true;
-            region *within = working_region(node);
-            if (!within || try_fusion(node, fusion, within))
-                break;
-        }
-    }
+    for (size_t i = 0, count = owner->nodes.count; i < count; i++)
+        offer(owner->nodes.at[i], phase, &is_marked);
 }

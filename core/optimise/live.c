@@ -95,6 +95,10 @@ static step_list find_live(program *owner, bool removes_others) {
         reach_value(&self, output->value);
         need_sizes(&self, output->shape.rank, output->shape.at);
     }
+    EACH (tensor, owner->growing)
+        reach_value(&self, tensor->stored);
+    for (size_t i = 0; owner->growing.count > 0 && i < owner->symbols.count; i++)
+        need_sizes(&self, owner->symbols.at[i]->next != NULL, &owner->symbols.at[i]->next);
     while (self.pending.count > 0)
         follow_step(&self, self.pending.at[--self.pending.count]);
 

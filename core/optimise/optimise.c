@@ -59,9 +59,11 @@ static const pass passes[] = {
     {"quantise", OPTIONAL, .on_nodes = quantise},
     {"target", .on_nodes = offer_to_target},
     {"lower", .on_nodes = lower},
+    {"narrow", OPTIONAL, .on_nodes = narrow_values},
     {"accelerate", .on_nodes = claim_layers},
     {"stream", OPTIONAL, .on_nodes = stream},
     {"kernels", LEAVES_DEAD, .on_nodes = choose_kernels},
+    {"state", LEAVES_DEAD, .on_steps = arrange_states},
     {"merge", OPTIONAL | LEAVES_DEAD, .on_steps = merge_duplicates},
     {"fold", LEAVES_DEAD, .on_steps = choose_weights},
     {"moves", OPTIONAL | LEAVES_DEAD, .on_steps = inline_moves},
@@ -70,6 +72,7 @@ static const pass passes[] = {
     {"address", LEAVES_DEAD, .on_steps = lower_loads},
     {"epilogue", OPTIONAL | LEAVES_DEAD, .on_steps = fuse_epilogues},
     {"parts", OPTIONAL | LEAVES_DEAD, .on_steps = write_parts_in_place},
+    {"carry", LEAVES_DEAD, .on_steps = share_state_buffers},
     {"loops", .on_steps = reshape_loops},
     {"borders", OPTIONAL | LEAVES_DEAD, .on_steps = split_borders},
     {"sums", LEAVES_DEAD, .on_steps = split_long_sums},
@@ -110,6 +113,8 @@ void optimise(program *owner) {
     const char *verifies = getenv("ONNXCC_VERIFY_PASSES");
     if (owner->options->dump_after)
         text_free(owner->options->dump); /* of an earlier try at fitting --max-ram */
+    if (owner->options->threads > 1) /* the emitter needs it, and names symbols before it prints */
+        (void)occ_worker_count(stand_in_node(owner, "the threads"));
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         run_pass(owner, &passes[i]);
         examine(owner, &passes[i], verifies && !strcmp(verifies, "1"));

@@ -12,6 +12,8 @@ step_list remove_dead_steps(program *owner);
 
 /* fusions.c */
 void run_fusions(program *owner, occ_phase phase);
+/* The same for one node, going by the latest mark_live. */
+void offer_to_fusions(occ_node *node, occ_phase phase);
 /* Keeps the steps that the running fusion has made, by moving them in front of `place`. Gives the
  * last call among them, or NULL. */
 step *keep_fused_steps(program *owner, step *place);
@@ -35,8 +37,10 @@ const occ_value *first_equal(const map *firsts, const occ_value *x);
 const char *move_with_constants(step *fresh, step *place);
 
 void choose_interface(program *owner); /* interface.c */
+void narrow_values(program *owner);    /* narrow.c */
 
 /* These take the live steps. */
+void arrange_states(program *owner, step_list steps);       /* state.c */
 void merge_duplicates(program *owner, step_list steps);     /* merge.c */
 void choose_weights(program *owner, step_list steps);       /* fold.c */
 void inline_moves(program *owner, step_list steps);         /* moves.c */
@@ -48,6 +52,7 @@ void write_parts_in_place(program *owner, step_list steps); /* parts.c */
 void reshape_loops(program *owner, step_list steps);        /* loops.c */
 void split_borders(program *owner, step_list steps);        /* borders.c */
 void split_long_sums(program *owner, step_list steps);      /* sums.c */
+void share_state_buffers(program *owner, step_list steps);  /* carried.c */
 
 /* One float total stays accurate over this many terms. */
 enum { LONGEST_PLAIN_SUM = 16384 };
@@ -57,6 +62,13 @@ static inline bool is_formula(const step *each) {
     return each->kind == STEP_ASSIGN && each->target.value->formula == each;
 }
 
+/* tables.c: has lookups read what occ_offer_copy has offered, which may then be stored alone. */
+void share_tables(program *owner, step_list steps);
+/* failures.c, for steps that have their addresses. It leaves out the steps within a step. */
+bool can_fail(step *each);
+/* A step in no region that fails whenever `each` would, and writes nothing; NULL if there is none.
+ */
+step *check_for(const step *each);
 /* Notes that `into` now does the work of `merged`. */
 void absorb_step(step *into, step *merged);
 /* tiles.c: for a formula's rectangular loops, others that suit the cache; it rewrites the step. */

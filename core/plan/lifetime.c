@@ -92,6 +92,8 @@ static void find_conflicts(program *owner, buffer_list buffers) {
 }
 
 static void move_into_workspace(program *owner, const port *each) {
+    if (each->role == ROLE_STATE)
+        fail(owner->ctx, "--io-in-workspace cannot serve a state that grows\nhint: leave it out");
     if (fixed_count(each->value) < 0 || each->type == OCC_STRING)
         fail(owner->ctx,
              "--io-in-workspace needs numbers with fixed shapes, but '%s' is %s\nhint: fix the "

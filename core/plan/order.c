@@ -147,6 +147,9 @@ static beginning best_order(const task tasks[], size_t count) {
 }
 
 void order_steps(program *owner) {
+    /* A state must not change before its last reader, nor before a step that may fail. */
+    if (owner->states.count > 0 || owner->growing.count > 0)
+        return;
     step_list steps = all_steps(owner);
     EACH (each, steps)
         if (steps.count > MOST_STEPS ||

@@ -73,6 +73,8 @@ static void size_ports(program *owner, plan *result) {
         occ_shape shape = occ_shape_of(each->value);
         occ_expr *elements =
             is_static(occ_count(each->value)) ? occ_count(each->value) : count_bound(owner, shape);
+        if (i < owner->inputs.count && depends_on_state(elements)) /* the caller's names serve */
+            elements = product_of_sizes(owner, each->shape.rank, each->shape.at);
         result->port_counts[i] = elements;
         all_bytes = size_add_scaled(all_bytes, elements, (int64_t)element_bytes(each->value->type));
     }

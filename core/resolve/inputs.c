@@ -287,6 +287,11 @@ void resolve_inputs(program *owner, scope *top) {
         occ_value *x = top->values[(*input)->slot] = resolve_input(&self, *input);
         x->name = (*input)->name;
     }
+    EACH (pair, owner->states) {
+        const source_tensor *input = map_get(&top->graph->tensors, pair->key);
+        if (input && !input->producer && top->values[input->slot])
+            top->values[input->slot]->is_state = !owner->options->ignores_growth;
+    }
     owner->current_node = NULL;
     check_dim_options(&self);
 }

@@ -1,13 +1,13 @@
 /* The model's outputs. Each is a copy at first; later steps remove those that are not needed. */
 #include "resolve/resolver.h"
 
-/* The caller gets back each size that depends on data, so each needs a symbol of its own. */
+/* The caller gets back each size that depends on data or on the state, so each needs a symbol. */
 static occ_expr *result_size(occ_node *node, occ_expr *size, const source_tensor *tensor, int rank,
                              int axis) {
     program *owner = node->program;
-    if (is_static(size))
+    if (is_static(size) && !depends_on_state(size))
         return size;
-    symbol *result = size->kind == EXPR_SYMBOL ? size->symbol : NULL;
+    symbol *result = size->kind == EXPR_SYMBOL && !is_static(size) ? size->symbol : NULL;
     if (!result) {
         result = new_symbol(owner, SYMBOL_DATA, NULL, 0, size->high);
         result->definition = result->bound = size;
@@ -70,6 +70,7 @@ static void resolve_output(program *owner, const source_tensor *tensor, occ_valu
 
 void resolve_outputs(program *owner, const occ_graph *graph, occ_value *const outputs[]) {
     for (size_t i = 0; i < graph->outputs.count; i++)
-        resolve_output(owner, graph->outputs.at[i], outputs[i]);
+        if (outputs[i])
+            resolve_output(owner, graph->outputs.at[i], outputs[i]);
     owner->current_node = NULL;
 }

@@ -1,6 +1,6 @@
 /* Resolves the model: again once more is known of its dimensions, and again while there is another
  * way to choose the ranks that it leaves open. */
-#include "resolve/resolver.h"
+#include "resolve/growing.h"
 
 enum { MOST_TRIES = 32, MOST_PASSES = 4 };
 
@@ -18,7 +18,10 @@ static void resolve_once(void *argument) {
     occ_value **outputs = NEW_ARRAY(owner->ctx, occ_value *, work->graph->outputs.count);
     resolve_inputs(owner, top);
     resolve_scope(owner, top, outputs);
+    keep_last_indices(owner, work->graph, outputs);
+    growing_list growing = resolve_growing_pairs(owner, top, outputs);
     resolve_outputs(owner, work->graph, outputs);
+    store_growing_pairs(owner, growing);
     refuse_contradictions(owner);
     note_implied_dimensions(owner);
     warn_of_stale_shapes(owner);

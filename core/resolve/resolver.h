@@ -103,7 +103,9 @@ occ_value *weight_value(occ_node *node, tensor_data data);
 
 /* inputs.c */
 void resolve_inputs(program *owner, scope *top);
-/* outputs.c */
+/* last.c */
+void keep_last_indices(program *owner, const occ_graph *graph, occ_value *outputs[]);
+/* outputs.c: it leaves out those that are NULL. */
 void resolve_outputs(program *owner, const occ_graph *graph, occ_value *const outputs[]);
 
 /* declared.c */

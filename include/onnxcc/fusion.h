@@ -5,14 +5,15 @@
 #include <onnxcc/kernel.h>
 
 /* Each phase visits the live nodes first to last, including those that earlier phases built. They
- * run in the order listed, whatever their numbers. Under -O0, OCC_CANONICALISE, OCC_QUANTISE and
- * OCC_STREAM are left out. */
+ * run in the order listed, whatever their numbers. Under -O0, OCC_CANONICALISE, OCC_QUANTISE,
+ * OCC_NARROW and OCC_STREAM are left out. */
 typedef enum {
     OCC_INTERFACE = 100,  /* the inputs and outputs change; see codes.h */
     OCC_CANONICALISE = 0, /* nodes become fewer or plainer nodes, for any target */
     OCC_QUANTISE = 1, /* nodes between DequantizeLinear and QuantizeLinear become integer ones */
     OCC_TARGET = 2,   /* nodes become kernels, while they are as the model states them */
     OCC_LOWER = 3,    /* heavy nodes become layers; see kit/layers.h */
+    OCC_NARROW = 102, /* for --last, and last to first: layers that are read at one index only */
     OCC_STREAM = 101, /* runs only while there is an occ_tensor_limit; see memory.h */
     OCC_KERNELS = 4   /* layers become kernels */
 } occ_phase;

@@ -77,10 +77,12 @@ typedef struct occ_target {
 
 /* The target in use. `generic` exists even when no plugin provides it. */
 OCC_API const occ_target *occ_target_of(const occ_node *node);
-/* What --threads asks for; 1 by default. */
+/* What --threads asks for, or the most that `auto` gives; 1 by default. */
 OCC_API int occ_threads(const occ_node *node);
 /* A variable from 0 up to occ_threads, for the first of a call's loops: its turns run at once, each
  * with its own occ_scratch. */
 OCC_API occ_expr *occ_worker(occ_node *node);
+/* The threads that a run has. A call that is passed this runs only for that many workers. */
+OCC_API occ_expr *occ_worker_count(occ_node *node);
 
 #endif

@@ -44,23 +44,24 @@ static occ_expr *window_side(occ_node *node, const char *name) {
     return size < 0 || size >= INT32_MAX ? NULL : occ_size(node, size);
 }
 
-/* Whether the query may see the key, going by their positions alone. */
-static occ_expr *is_visible(occ_node *node, occ_index at, occ_expr *queries) {
+/* The keys that each query may see, going by their positions alone; NULL if that is all. */
+static occ_value *spans_for(occ_node *node, occ_value *q, occ_value *k) {
     occ_value *past = occ_input(node, PAST_KEY), *lengths = occ_input(node, LENGTHS);
-    occ_expr *key = at.at[3], *position = past ? occ_add(at.at[2], occ_dim(past, 2)) : at.at[2];
-    occ_expr *visible = occ_integer(node, OCC_BOOL, 1);
-    if (lengths) {
-        occ_expr *length = occ_cast(occ_load(lengths, OCC_AXES(at.at[0])), OCC_SIZE);
-        position = occ_add(position, occ_sub(length, queries));
-        visible = occ_less(key, length);
-    }
     occ_expr *left = window_side(node, "left_window_size"),
              *right = window_side(node, "right_window_size");
     if (flag_attribute(node, "is_causal"))
         right = occ_size(node, 0);
-    if (left)
-        visible = occ_and(visible, occ_less_equal(occ_sub(position, left), key));
-    return right ? occ_and(visible, occ_less_equal(key, occ_add(position, right))) : visible;
+    if (!lengths && !left && !right)
+        return NULL;
+    occ_expr *one = occ_size(node, 1), *queries = occ_dim(q, 2), *end = occ_dim(k, 2);
+    occ_index at = occ_index_over(node, OCC_AXES(lengths ? occ_dim(q, 0) : one, one, queries));
+    occ_expr *position = past ? occ_add(at.at[2], occ_dim(past, 2)) : at.at[2];
+    if (lengths) {
+        end = occ_cast(occ_load(lengths, OCC_AXES(at.at[0])), OCC_SIZE);
+        position = occ_add(position, occ_sub(end, queries));
+    }
+    return key_spans(node, at, left ? occ_sub(position, left) : occ_size(node, 0),
+                     right ? occ_min(end, occ_plus(occ_add(position, right), 1)) : end);
 }
 
 /* A mask that has too few columns hides the remaining keys. */
@@ -72,41 +73,42 @@ static occ_expr *mask_term(occ_value *mask, occ_index at, occ_expr *hidden) {
     return from.rank ? occ_select(occ_less(at.at[3], occ_dim(mask, -1)), element, hidden) : element;
 }
 
-/* What is added to the scores, with size 1 for a batch or heads that it ignores; NULL for nothing.
- */
+/* What the mask adds to the scores, with size 1 for the axes that it ignores; NULL for no mask. */
 static occ_value *bias_for(occ_node *node, occ_value *q, occ_value *k) {
     occ_value *mask = occ_input(node, MASK);
+    if (!mask)
+        return NULL;
     occ_shape shape = occ_with(occ_shape_of(q), 3, occ_dim(k, 2));
-    int rank = mask ? occ_rank(mask) : 0;
+    int rank = occ_rank(mask);
     if (rank > 0) {
         occ_require_broadcast(node, mask, occ_with(shape, 3, occ_dim(mask, -1)));
         occ_require(node, occ_less_equal(occ_dim(mask, -1), shape.at[3]),
                     "attn_mask %s has more columns than the %s keys", occ_describe(mask),
                     occ_show(shape.at[3]));
     }
-    if (!occ_input(node, LENGTHS) && (rank < 4 || occ_is(occ_dim(mask, 0), 1)))
-        shape.at[0] = occ_size(node, 1);
-    if (rank < 3 || occ_is(occ_dim(mask, -3), 1))
-        shape.at[1] = occ_size(node, 1);
+    for (int axis = -4; axis < -1; axis++)
+        if (rank < -axis || occ_is(occ_dim(mask, axis), 1))
+            shape = occ_with(shape, axis, occ_size(node, 1));
     occ_index at = occ_index_over(node, shape);
-    occ_expr *visible = is_visible(node, at, occ_dim(q, 2)),
-             *hidden = occ_real(node, occ_type_of(q), -INFINITY);
-    if (!mask && occ_is(visible, 1))
-        return NULL;
-    return occ_formula(
-        node, at,
-        occ_select(visible, mask ? mask_term(mask, at, hidden) : occ_like(hidden, 0), hidden));
+    return occ_formula(node, at, mask_term(mask, at, occ_real(node, occ_type_of(q), -INFINITY)));
 }
 
-/* The rows of `x` for queries that see no key become 0, where Softmax left NaN. */
-static occ_value *without_blind_rows(occ_node *node, occ_value *x, occ_value *bias) {
-    if (!bias || !(occ_input(node, MASK) || occ_input(node, LENGTHS) ||
-                   window_side(node, "left_window_size")))
+/* The rows of `x` for queries that the mask leaves no key become 0, where Softmax left NaN. */
+static occ_value *without_blind_rows(occ_node *node, occ_value *x, occ_value *bias,
+                                     occ_value *spans) {
+    if (!bias)
         return x;
-    occ_index row = occ_index_over(node, occ_with(occ_shape_of(bias), 3, occ_size(node, 1)));
+    occ_expr *one = occ_size(node, 1);
+    occ_shape rows = occ_with(occ_shape_of(bias), 3, one);
+    if (spans)
+        rows = occ_broadcast_shapes(node, rows, occ_with(occ_shape_of(spans), 3, one));
+    occ_index row = occ_index_over(node, rows);
     occ_index key = occ_index_over(node, OCC_AXES(occ_dim(bias, 3)));
-    occ_value *largest = occ_formula(
-        node, row, occ_reduce(OCC_MAX, key, occ_load(bias, occ_with(row, 3, key.at[0]))));
+    occ_expr *term = occ_load(bias, occ_with(occ_stretched(occ_shape_of(bias), row), 3, key.at[0]));
+    if (spans)
+        term = occ_select(is_in_span(node, spans, occ_with(row, 3, key.at[0])), term,
+                          occ_like(term, -INFINITY));
+    occ_value *largest = occ_formula(node, row, occ_reduce(OCC_MAX, key, term));
     occ_index at = occ_index_over(node, occ_shape_of(x));
     occ_expr *most = occ_load_broadcast(largest, at), *element = occ_load(x, at);
     return occ_formula(
@@ -133,12 +135,13 @@ static void attention(occ_node *node) {
                              .v = occ_converted(node, v, type),
                              .hiding = only_hides ? bias : NULL,
                              .mask = only_hides ? NULL : bias,
+                             .spans = spans_for(node, q, k),
                              .scale = attention_scale(node, q, occ_has_attr(node, "scale")),
                              .cap = occ_attr_float(node, "softcap"),
                              .key_sharers = sharers,
                              .value_sharers = sharers,
                              .softmax_type = softmax_precision(node, type)};
-    occ_value *y = without_blind_rows(node, build_attention(node, &layer), bias);
+    occ_value *y = without_blind_rows(node, build_attention(node, &layer), bias, layer.spans);
     set_rounded_output(node, 0, occ_rank(occ_input(node, Q)) == 3 ? joined_heads(node, y) : y);
 
     int64_t shown = ranged_attribute(node, "qk_matmul_output_mode", RAW_SCORES, ATTENTION_WEIGHTS);
@@ -146,8 +149,9 @@ static void attention(occ_node *node) {
         return;
     occ_value *stages[ATTENTION_STAGES];
     attention_stages(node, &layer, stages);
-    set_rounded_output(
-        node, 3, without_blind_rows(node, stages[shown], shown == ATTENTION_WEIGHTS ? bias : NULL));
+    set_rounded_output(node, 3,
+                       without_blind_rows(node, stages[shown],
+                                          shown == ATTENTION_WEIGHTS ? bias : NULL, layer.spans));
 }
 
 OCC_PLUGIN({.schema = &onnx_Attention, .since = 23, .define = attention})

@@ -52,7 +52,8 @@ static void occ_double_product(double *y, const double *a, const double *b, doub
     for (ptrdiff_t i = 0; i < rows * columns; i++)
         y[i] = 0;
     for (ptrdiff_t top = 0; top < depth; top += OCC_PANEL_DEPTH) {
-        const ptrdiff_t length = depth - top < OCC_PANEL_DEPTH ? depth - top : OCC_PANEL_DEPTH;
+        const ptrdiff_t length =
+            depth - top < OCC_PANEL_DEPTH ? depth - top : (ptrdiff_t)OCC_PANEL_DEPTH;
         for (ptrdiff_t left = 0; left < columns; left += OCC_TILE_COLUMNS) {
             for (ptrdiff_t k = 0; k < length; k++)
                 for (ptrdiff_t j = 0; j < OCC_TILE_COLUMNS; j++)

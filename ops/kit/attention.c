@@ -1,6 +1,8 @@
 /* What an attention layer means. */
 #include <onnxcc/kit/layers.h>
 
+#include <math.h>
+
 occ_value *shared_heads(occ_node *node, occ_value *x, occ_expr *sharers) {
     if (occ_is(sharers, 1))
         return x;
@@ -45,6 +47,36 @@ static occ_value *masked(occ_node *node, occ_value *scores, occ_value *mask) {
                        occ_add(occ_load_broadcast(scores, at), occ_load_broadcast(mask, at)));
 }
 
+occ_value *key_spans(occ_node *node, occ_index at, occ_expr *first, occ_expr *end) {
+    occ_index side = occ_index_over(node, OCC_AXES(occ_size(node, 2)));
+    occ_expr *bound = occ_select(occ_equals(side.at[0], 0), first, end);
+    bound = occ_clamp(bound, occ_size(node, 0), occ_size(node, INT32_MAX));
+    return occ_formula(node, occ_join(at, side), occ_cast(bound, OCC_INT32));
+}
+
+occ_expr *is_in_span(occ_node *node, occ_value *spans, occ_index at) {
+    occ_index row = occ_stretched(occ_shape_of(spans), at);
+    occ_expr *key = occ_cast(at.at[at.rank - 1], OCC_INT32);
+    return occ_and(occ_less_equal(occ_load(spans, occ_with(row, -1, occ_size(node, 0))), key),
+                   occ_less(key, occ_load(spans, occ_with(row, -1, occ_size(node, 1)))));
+}
+
+/* `x`, with `other` outside the spans. */
+static occ_value *within_spans(occ_node *node, occ_value *x, occ_value *spans, double other) {
+    if (!spans)
+        return x;
+    occ_index at = occ_index_over(node, occ_shape_of(x));
+    occ_expr *element = occ_load(x, at);
+    return occ_formula(node, at,
+                       occ_select(is_in_span(node, spans, at), element, occ_like(element, other)));
+}
+
+static occ_value *without_nan(occ_node *node, occ_value *x) {
+    occ_index at = occ_index_over(node, occ_shape_of(x));
+    occ_expr *element = occ_load(x, at);
+    return occ_formula(node, at, occ_select(occ_is_nan(element), occ_like(element, 0), element));
+}
+
 void attention_stages(occ_node *node, const attention_layer *layer,
                       occ_value *stages[ATTENTION_STAGES]) {
     occ_type type = occ_type_of(layer->q);
@@ -53,8 +85,11 @@ void attention_stages(occ_node *node, const attention_layer *layer,
                                .result = unclamped(type)}};
     stages[RAW_SCORES] = scaled(node, build_product(node, &products), layer->scale);
     stages[CAPPED_SCORES] = capped(node, stages[RAW_SCORES], layer->cap);
-    stages[MASKED_SCORES] =
+    occ_value *scores =
         masked(node, hidden(node, stages[CAPPED_SCORES], layer->hiding), layer->mask);
+    stages[MASKED_SCORES] = within_spans(node, scores, layer->spans, -INFINITY);
     occ_value *logits = occ_converted(node, stages[MASKED_SCORES], layer->softmax_type);
-    stages[ATTENTION_WEIGHTS] = occ_converted(node, occ_build(node, "Softmax", 13, logits), type);
+    occ_value *weights = occ_converted(node, occ_build(node, "Softmax", 13, logits), type);
+    weights = within_spans(node, weights, layer->spans, 0);
+    stages[ATTENTION_WEIGHTS] = layer->drops_nan ? without_nan(node, weights) : weights;
 }

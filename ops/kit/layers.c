@@ -15,7 +15,7 @@ occ_value *build_product(occ_node *node, const product_layer *layer) {
 
 occ_value *build_attention(occ_node *node, const attention_layer *layer) {
     return BUILD(node, ATTENTION_LAYER, layer, layer->q, layer->keys, layer->v, layer->hiding,
-                 layer->mask);
+                 layer->mask, layer->spans);
 }
 
 occ_value *build_pool(occ_node *node, const pool_layer *layer) {
@@ -50,7 +50,8 @@ product_layer product_layer_of(const occ_node *node) {
 attention_layer attention_layer_of(const occ_node *node) {
     attention_layer layer;
     occ_read_description(node, &layer, sizeof layer);
-    occ_value **operands[] = {&layer.q, &layer.keys, &layer.v, &layer.hiding, &layer.mask};
+    occ_value **operands[] = {&layer.q,      &layer.keys, &layer.v,
+                              &layer.hiding, &layer.mask, &layer.spans};
     for (int i = 0; i < (int)(sizeof operands / sizeof *operands); i++)
         *operands[i] = occ_input(node, i);
     return layer;

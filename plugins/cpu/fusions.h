@@ -5,6 +5,7 @@
 #include <onnxcc/plugin.h>
 
 void fuse_attention(occ_node *node);
+void fuse_block_product(occ_node *node);
 void fuse_conv(occ_node *node);
 void fuse_conv_of_codes(occ_node *node);
 void fuse_conv_transpose(occ_node *node);
@@ -13,5 +14,9 @@ void fuse_volume_conv_transpose(occ_node *node);
 void fuse_product(occ_node *node);
 void fuse_product_of_codes(occ_node *node);
 void fuse_softmax(occ_node *node);
+
+/* The activations of block products; see kernels/block_shape.h. */
+#define ROUNDED_BLOCKS "onnxcc::RoundedBlocks"
+void define_rounded_blocks(occ_node *node);
 
 #endif

@@ -7,6 +7,13 @@
 /* Or none, if they are too few to repay the code. */
 narrow_weights if_worth_keeping(narrow_weights w);
 
+/* The most floats that one pass widens. */
+int64_t widened_floats(const occ_node *node);
+/* What makes the codes unsigned. */
+int code_offset_of(const narrow_weights *w);
+/* The unsigned codes, in 4 or 8 bits each, laid out as narrow_weights has its `bytes`. */
+occ_value *code_bytes(occ_node *node, const narrow_weights *w, int bits);
+
 typedef struct {
     occ_arg *codes, *scales, *zeros, *scratch, *shape;
 } narrow_operands;

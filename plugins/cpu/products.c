@@ -1,5 +1,8 @@
 /* Products of floats. */
 #include "products.h"
+
+#include <onnxcc/memory.h>
+
 #include "fusions.h"
 #include "gemm.h"
 #include "gemv.h"
@@ -26,6 +29,17 @@ static bool suits_kernel(occ_node *node, occ_expr *rows, occ_value *b) {
                          occ_is(rows, 1) ? ROW_WORK : TILE_WORK);
 }
 
+/* A tied embedding is the same matrix, with a row for each column. */
+static void offer_as_table(occ_node *node, occ_value *b, occ_value *packed) {
+    if (occ_rank(b) != 2 || occ_type_of(b) != OCC_FLOAT || !occ_is_constant(b))
+        return;
+    occ_index at = occ_index_over(node, OCC_AXES(occ_dim(b, 1), occ_dim(b, 0)));
+    occ_expr *place = place_in_panels(node, at.at[1], at.at[0], occ_estimate(occ_dim(b, 0)),
+                                      rounded_up(occ_estimate(occ_dim(b, 1)), lanes_of(node)));
+    occ_offer_copy(at, occ_load(b, OCC_AXES(at.at[1], at.at[0])),
+                   occ_load(packed, OCC_AXES(place)));
+}
+
 occ_value *matrix_product(occ_node *node, occ_shape batches, const weighted_sum *sum) {
     occ_value *a = as_float(node, sum->x), *b = sum->w, *bias = sum->bias;
     occ_expr *rows = occ_dim(a, -2), *columns = occ_dim(b, -1);
@@ -48,6 +62,7 @@ occ_value *matrix_product(occ_node *node, occ_shape batches, const weighted_sum 
         return y;
     }
     occ_value *packed = packed_matrices(node, as_float(node, b));
+    offer_as_table(node, b, packed);
     call_in_parts(node, work, batch, kernel_for(rows), occ_writes_at(y, batch),
                   occ_reads_rows(a, batch_place(node, a, 2, batch)),
                   occ_reads_at(packed, batch_place(node, b, 2, batch)),

@@ -114,6 +114,11 @@ static const occ_variant x86_variants[] = {
     { OCC_FLOAT, OCC_FLOAT, 6, columns, 1, .cycles = 3 * (vectors) }
 #define DOT_TILE(codes, rows, columns, step_cycles)                                                \
     { codes, OCC_INT8, rows, columns, 4, .cycles = (step_cycles) }
+/* Weights of 4 and 8 bits with a scale for each block, by activations that are rounded likewise. */
+#define BLOCK_TILES(rows, columns, step_cycles)                                                    \
+    {OCC_INT8, OCC_UINT4, rows, columns, 8, .cycles = 2 * (step_cycles)}, {                        \
+        OCC_INT8, OCC_UINT8, rows, columns, 4, .cycles = (step_cycles)                             \
+    }
 #define PLAIN_TILE                                                                                 \
     { OCC_INT16, OCC_INT8, PLAIN_PIXELS, 1, 1, 10, .driver = OCC_PLAIN_DRIVER }
 #define CORTEX_TILES(codes, core, step_cycles)                                                     \
@@ -129,7 +134,8 @@ static const occ_variant x86_variants[] = {
     }
 
 /* A file for several CPUs is costed as AVX2. */
-static const occ_tile avx2_tiles[] = {FLOAT_TILE(16, 2), DOT_TILE(OCC_INT16, 4, 16, 8), {0}};
+static const occ_tile avx2_tiles[] = {
+    FLOAT_TILE(16, 2), DOT_TILE(OCC_INT16, 4, 16, 8), BLOCK_TILES(4, 16, 8), {0}};
 
 static const occ_target targets[] = {
     {.name = "portable",
@@ -168,7 +174,7 @@ static const occ_target targets[] = {
      .is_large = true,
      .lanes = 16,
      .registers = 32,
-     .tiles = TABLE(FLOAT_TILE(64, 4), DOT_TILE(OCC_UINT8, 6, 64, 12))},
+     .tiles = TABLE(FLOAT_TILE(64, 4), DOT_TILE(OCC_UINT8, 6, 64, 12), BLOCK_TILES(6, 32, 6))},
     {.name = "x86-64",
      .about = "any x86-64 CPU: chooses SSE2, AVX2 or AVX-512 at run time",
      .vector_formulas = true,
@@ -184,7 +190,7 @@ static const occ_target targets[] = {
      .is_large = true,
      .lanes = 4,
      .registers = 32,
-     .tiles = TABLE(FLOAT_TILE(16, 4), DOT_TILE(OCC_INT8, 6, 16, 12))},
+     .tiles = TABLE(FLOAT_TILE(16, 4), DOT_TILE(OCC_INT8, 6, 16, 12), BLOCK_TILES(6, 8, 6))},
     {.name = "wasm",
      .about = "WebAssembly with SIMD128",
      .compiler_flags = "-msimd128",
@@ -193,7 +199,7 @@ static const occ_target targets[] = {
      .is_large = true,
      .lanes = 4,
      .registers = 16,
-     .tiles = TABLE(FLOAT_TILE(8, 2), DOT_TILE(OCC_UINT8, 4, 8, 24))},
+     .tiles = TABLE(FLOAT_TILE(8, 2), DOT_TILE(OCC_UINT8, 4, 8, 24), BLOCK_TILES(4, 8, 24))},
     {.name = "cortex-m4",
      .about = "Arm Cortex-M4, M7 and M33, with the DSP extension",
      .compiler_flags = "-mcpu=cortex-m4 -mthumb -mfpu=fpv4-sp-d16 -mfloat-abi=hard",
@@ -218,6 +224,7 @@ static const occ_fusion fusions[] = {{CONV_LAYER, OCC_KERNELS, fuse_conv},
                                      {CONV_LAYER, OCC_KERNELS, fuse_conv_transpose},
                                      {CONV_LAYER, OCC_KERNELS, fuse_volume_conv},
                                      {CONV_LAYER, OCC_KERNELS, fuse_volume_conv_transpose},
+                                     {PRODUCT_LAYER, OCC_KERNELS, fuse_block_product},
                                      {PRODUCT_LAYER, OCC_KERNELS, fuse_product},
                                      {PRODUCT_LAYER, OCC_KERNELS, fuse_product_of_codes},
                                      {ATTENTION_LAYER, OCC_KERNELS, fuse_attention},
@@ -226,4 +233,11 @@ static const occ_fusion fusions[] = {{CONV_LAYER, OCC_KERNELS, fuse_conv},
                                      {"Softmax", OCC_KERNELS, fuse_softmax},
                                      {0}};
 
-OCC_MODULE(.fusions = fusions, .targets = targets)
+static const occ_schema rounded_blocks = {
+    .domain = "onnxcc",
+    .name = "RoundedBlocks",
+    .signature = "<block: int, zero: int> (x: float) -> (codes: int8)"};
+static const occ_operator operators[] = {
+    {.schema = &rounded_blocks, .since = 1, .define = define_rounded_blocks}, {0}};
+
+OCC_MODULE(.operators = operators, .fusions = fusions, .targets = targets)

@@ -75,6 +75,16 @@ occ_value *packed_matrices(occ_node *node, occ_value *b) {
     return packed;
 }
 
+occ_expr *place_in_panels(occ_node *node, occ_expr *row, occ_expr *column, int64_t rows,
+                          int64_t columns) {
+    occ_expr *strip = occ_size(node, strip_of(node));
+    occ_expr *first = occ_mul(occ_div(column, strip), strip);
+    occ_expr *width = columns % strip_of(node) == 0
+                          ? strip
+                          : occ_min(occ_sub(occ_size(node, columns), first), strip);
+    return occ_add(occ_times(first, rows), occ_add(occ_mul(row, width), occ_mod(column, strip)));
+}
+
 occ_index batch_place(occ_node *node, const occ_value *x, int inner, occ_index batch) {
     int rank = occ_rank(x) - inner;
     occ_index place = {0};
@@ -98,6 +108,6 @@ void call_in_parts_with(occ_node *node, double work, occ_index loops, const occ_
         loops = occ_join(OCC_AXES(part), loops);
     }
     all[count] = occ_pass(part);
-    all[count + 1] = pass_size(node, parts);
+    all[count + 1] = parts > 1 ? occ_pass(occ_worker_count(node)) : pass_size(node, 1);
     occ_call_with(node, loops, kernel, count + 2, all);
 }

@@ -59,6 +59,9 @@ occ_expr *row_count(occ_node *node, const occ_value *x);
 occ_expr *in_whole_vectors(occ_node *node, occ_expr *size);
 /* For each matrix in the last two axes of `b`, one row of panels; see pack_panels. */
 occ_value *packed_matrices(occ_node *node, occ_value *b);
+/* Where that puts an element of a matrix whose `columns` are whole vectors. */
+occ_expr *place_in_panels(occ_node *node, occ_expr *row, occ_expr *column, int64_t rows,
+                          int64_t columns);
 /* The place in all but the last `inner` axes of `x` that broadcasting pairs with `batch`. */
 occ_index batch_place(occ_node *node, const occ_value *x, int inner, occ_index batch);
 

@@ -89,12 +89,25 @@ static occ_expr *take_sharers(occ_node *node, occ_value **x) {
     return copies;
 }
 
+/* PyTorch's scaled_dot_product_attention puts zeros in the rows that see no key. */
+static occ_value *after_dropping_nan(occ_value *weights) {
+    occ_node *test = occ_reader(weights, 0), *where = occ_reader(weights, 1);
+    double other;
+    bool drops = occ_is_op(test, "IsNaN") && occ_is_op(where, "Where") && !occ_reader(weights, 2) &&
+                 followed_by(occ_output(test, 0), "Where") == where &&
+                 has_operand(where, 0, occ_output(test, 0)) && occ_input(where, 2) == weights &&
+                 is_number(occ_input(where, 1), &other) && other == 0 &&
+                 same_shape(weights, occ_output(where, 0));
+    return drops ? occ_output(where, 0) : weights;
+}
+
 /* The node that multiplies the softmax of `scores` by the values, or NULL. */
-static occ_node *mixing_after(occ_value *scores) {
+static occ_node *mixing_after(occ_value *scores, bool *drops_nan) {
     occ_node *softmax = followed_by(scores, "Softmax");
     if (!softmax || !is_row_softmax(softmax))
         return NULL;
-    occ_value *weights = occ_output(softmax, 0);
+    occ_value *weights = after_dropping_nan(occ_output(softmax, 0));
+    *drops_nan = weights != occ_output(softmax, 0);
     occ_node *last = followed_by(weights, "MatMul");
     return last && has_operand(last, 0, weights) && other_operand(last, weights) ? last : NULL;
 }
@@ -109,7 +122,7 @@ void lower_written_attention(occ_node *node) {
     layer.keys = without_factor(occ_input(node, 1), &scale);
     occ_value *scores = after_hiding(node, after_scaling(product, &scale), &layer.hiding);
     scores = after_masking(scores, &layer.mask);
-    occ_node *last = mixing_after(scores);
+    occ_node *last = mixing_after(scores, &layer.drops_nan);
     if (!last)
         return;
     layer.v = occ_input(last, 1);

@@ -14,6 +14,8 @@ void lower_matmul_integer(occ_node *node);
 void lower_written_attention(occ_node *node);
 void lower_max_pool(occ_node *node);
 void lower_average_pool(occ_node *node);
+void narrow_product(occ_node *node);
+void narrow_attention(occ_node *node);
 void stream_chain(occ_node *node);
 
 /* formulas.c: the definitions of the layers. */

@@ -10,7 +10,8 @@
 static const occ_operator operators[] = {
     {.schema = LAYER("Conv", WEIGHTED_SUM), .since = 1, .define = define_conv},
     {.schema = LAYER("Product", WEIGHTED_SUM), .since = 1, .define = define_product},
-    {.schema = LAYER("Attention", "(q: any, keys: any, v: any, hiding?: any, mask?: any)"),
+    {.schema =
+         LAYER("Attention", "(q: any, keys: any, v: any, hiding?: any, mask?: any, spans?: int32)"),
      .since = 1,
      .define = define_attention},
     {.schema = LAYER("Pool", "(x: any)"), .since = 1, .define = define_pool},
@@ -43,6 +44,9 @@ static const occ_fusion fusions[] = {
     {"MatMulInteger", OCC_LOWER, lower_matmul_integer},
     {"MaxPool", OCC_LOWER, lower_max_pool},
     {"AveragePool", OCC_LOWER, lower_average_pool},
+
+    {PRODUCT_LAYER, OCC_NARROW, narrow_product},
+    {ATTENTION_LAYER, OCC_NARROW, narrow_attention},
 
     {CONV_LAYER, OCC_STREAM, stream_chain},
     {POOL_LAYER, OCC_STREAM, stream_chain},

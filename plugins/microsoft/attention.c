@@ -1,6 +1,8 @@
 /* Attention, QAttention and the kinds of MultiHeadAttention, which share their masks and caches. */
 #include <float.h>
 
+#include <onnxcc/kit/indexing.h>
+
 #include "heads.h"
 #include "operators.h"
 
@@ -39,6 +41,12 @@ static occ_expr *is_unmasked(occ_node *node, occ_value *mask, occ_shape scores, 
     return occ_less(occ_like(flag, 0), flag);
 }
 
+/* The last query sees every key, even if there are more new keys than queries. */
+static occ_expr *causal_end(occ_shape scores, occ_expr *past, occ_expr *query) {
+    return occ_select(occ_equal(occ_plus(query, 1), scores.at[QUERY]), scores.at[KEY],
+                      occ_plus(occ_add(past, query), 1));
+}
+
 /* What the mask and `unidirectional` add to the scores; NULL for nothing. */
 static occ_value *masking(occ_node *node, occ_value *mask, occ_shape scores, occ_expr *past) {
     bool is_causal = occ_attr_int(node, "unidirectional") == 1;
@@ -52,12 +60,9 @@ static occ_value *masking(occ_node *node, occ_value *mask, occ_shape scores, occ
     if (mask)
         term = occ_select(is_unmasked(node, mask, scores, at), term,
                           occ_like(term, occ_attr_float(node, "mask_filter_value")));
-    if (is_causal) {
-        occ_expr *is_seen = occ_less_equal(at.at[KEY], occ_add(past, at.at[QUERY]));
-        /* The last query sees every key, even if there are more new keys than queries. */
-        is_seen = occ_or(is_seen, occ_equal(occ_plus(at.at[QUERY], 1), scores.at[QUERY]));
-        term = occ_select(is_seen, term, occ_like(term, -FLT_MAX));
-    }
+    if (is_causal)
+        term = occ_select(occ_less(at.at[KEY], causal_end(scores, past, at.at[QUERY])), term,
+                          occ_like(term, -FLT_MAX));
     return occ_formula(node, at, term);
 }
 
@@ -72,11 +77,10 @@ typedef struct {
 static occ_value *written_into(occ_node *node, occ_value *buffer, occ_value *fresh,
                                occ_expr *first) {
     check_shape(node, "the past", buffer, occ_with(occ_shape_of(fresh), 2, occ_dim(buffer, 2)));
-    occ_index at = occ_index_over(node, occ_shape_of(buffer));
-    occ_expr *row = occ_sub(at.at[2], first);
-    return occ_formula(node, at,
-                       occ_select(occ_within(row, occ_dim(fresh, 2)),
-                                  occ_load(fresh, occ_with(at, 2, row)), occ_load(buffer, at)));
+    occ_value *y = writable_copy(node, buffer);
+    occ_index at = occ_index_over(node, occ_shape_of(fresh));
+    occ_assign(node, at, y, occ_with(at, 2, occ_add(first, at.at[2])), occ_load(fresh, at));
+    return y;
 }
 
 static occ_value *rows_in_use(occ_node *node, occ_value *buffer, occ_value *beams, occ_expr *past,
@@ -131,6 +135,14 @@ static heads attend_after_past(occ_node *node, heads in, extras with) {
     heads present;
     occ_expr *past = join_past(node, &in, &present, with);
     occ_shape scores = occ_with(occ_shape_of(in.q), KEY, occ_dim(in.k, 2));
+    if (occ_attr_int(node, "unidirectional") == 1 && !with.mask && !with.bias &&
+        !occ_wants_output(node, 3)) {
+        occ_expr *one = occ_size(node, 1);
+        occ_index at = occ_index_over(node, OCC_AXES(one, one, scores.at[QUERY]));
+        occ_expr *end = causal_end(scores, past, at.at[QUERY]);
+        attend_within(node, in, key_spans(node, at, occ_size(node, 0), end), with.type);
+        return present;
+    }
     occ_value *bias = masking(node, with.mask, scores, past);
     if (with.bias) {
         check_shape(node, "attention_bias", with.bias,

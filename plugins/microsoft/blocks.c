@@ -1,4 +1,6 @@
 /* Weights of 2, 4 or 8 bits, with a scale for each block of them. */
+#include <onnxcc/kit/layers.h>
+
 #include "codes.h"
 #include "operators.h"
 
@@ -105,6 +107,23 @@ static occ_value *sort_groups(occ_node *node, occ_value **a, occ_value **codes) 
     return NULL;
 }
 
+static occ_value *flipped(occ_node *node, occ_value *x) {
+    return occ_transposed(node, x, (const int[]){1, 0});
+}
+
+/* `b` is the weights as floats. With an accuracy_level of 4, `a` may be rounded to 8 bits. */
+static occ_value *product_of_blocks(occ_node *node, occ_value *a, occ_value *b, quantised w,
+                                    occ_value *bytes) {
+    narrow_weights narrow = {.stored = flipped(node, w.codes),
+                             .scales = flipped(node, w.scale),
+                             .zeros = occ_converted(node, flipped(node, w.zero_point), OCC_INT32),
+                             .block = occ_attr_int(node, "block_size"),
+                             .bytes = bytes,
+                             .may_round_activations = occ_attr_int(node, "accuracy_level") == 4};
+    product_layer layer = {{.x = a, .w = b, .narrow = narrow, .result = unclamped(OCC_FLOAT)}};
+    return build_product(node, &layer);
+}
+
 static occ_value *block_product(occ_node *node, occ_value *a, occ_expr *columns, occ_expr *depth) {
     occ_expr *block = size_attribute(node, "block_size", 1);
     occ_require(node, occ_equals(occ_mod(block, occ_size(node, 8)), 0),
@@ -113,12 +132,15 @@ static occ_value *block_product(occ_node *node, occ_value *a, occ_expr *columns,
     occ_shape bytes =
         OCC_AXES(columns, occ_mul(blocks.at[1], bytes_for(node, block, bits_in(node, "bits"))));
     quantised w;
-    w.codes =
-        unpacked(node, as_matrix(node, "B", occ_input(node, B), bytes), OCC_AXES(columns, depth));
+    occ_value *packed = as_matrix(node, "B", occ_input(node, B), bytes);
+    occ_value *unsorted = w.codes = unpacked(node, packed, OCC_AXES(columns, depth));
     w.scale = as_matrix(node, "scales", wide_input(node, SCALES), blocks);
     w.zero_point = zero_points_of(node, blocks);
     occ_value *groups = sort_groups(node, &a, &w.codes);
     occ_value *b = occ_build(node, "Transpose", 13, real_weights(node, w, block, groups));
+    if (!groups && !occ_is_float(occ_type_of(w.zero_point)) && occ_is_constant(b))
+        return product_of_blocks(node, a, b, w,
+                                 w.codes == unsorted && bits_in(node, "bits") > 2 ? packed : NULL);
     occ_value *y = occ_build(node, "MatMul", 13, a, b);
     if (occ_is(is_left_out(node), 0))
         return y;

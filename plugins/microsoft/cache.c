@@ -1,5 +1,7 @@
 #include "cache.h"
 
+#include <onnxcc/memory.h>
+
 #include "codes.h"
 
 occ_expr *size_at(occ_value *list, occ_expr *sequence) {
@@ -31,6 +33,13 @@ static void measure_cache(occ_node *node, lengths *all, occ_expr *room) {
         all->total = total, all->keys = most, all->capacity = room;
         return;
     }
+    if (all->grows) {
+        occ_require(node, occ_equal(total, most),
+                    "total_sequence_length is %s, but a cache that grows needs %s", occ_show(total),
+                    occ_show(most));
+        all->total = all->keys = all->capacity = most;
+        return;
+    }
     occ_require(node, occ_and(occ_less_equal(all->queries, total), occ_less_equal(total, most)),
                 "total_sequence_length is %s, but must be from %s to %s", occ_show(total),
                 occ_show(all->queries), occ_show(most));
@@ -56,6 +65,8 @@ lengths lengths_of(occ_node *node, const occ_value *q, const occ_value *k) {
     lengths all = {.batch = occ_dim(q, 0), .queries = occ_dim(q, 2), .counts = counts};
     check_shape(node, "query_seqlens", counts, OCC_AXES(all.batch));
     occ_expr *room = past ? occ_dim(past, 2) : occ_size(node, 0);
+    all.grows = past && occ_is_growing(past) && !occ_known_int(room, NULL) && !counts &&
+                occ_dim(k, 2) == all.queries && !occ_attr_int(node, "sliding_window_cache");
     measure_cache(node, &all, room);
     all.is_prompt = counts ? occ_integer(node, OCC_BOOL, 0) : occ_equal(all.total, all.queries);
     all.lasts = occ_reshaped(node, occ_input(node, LAST_KEYS), OCC_AXES(all.batch));
@@ -78,15 +89,19 @@ lengths lengths_of(occ_node *node, const occ_value *q, const occ_value *k) {
     return all;
 }
 
-/* Each sequence's past, then its new rows, then zeros. */
+/* Each sequence's past, then its new rows, then zeros. In a state that grows, what padding has left
+ * in the past stays there, for no query sees it. */
 static occ_value *joined(occ_node *node, occ_value *past, occ_value *fresh, const lengths *all) {
     occ_expr *rows = all->origins ? all->keys : all->capacity;
     occ_value *y = occ_tensor(node, occ_type_of(fresh), occ_with(occ_shape_of(fresh), 2, rows));
-    occ_index at = occ_index_over(node, occ_shape_of(y));
+    occ_index at = occ_index_over(node, occ_shape_of(all->grows ? past : y));
     occ_expr *old = occ_load(past, at);
-    occ_assign(node, at, y, at,
-               occ_select(occ_less(at.at[2], size_at(all->kept, at.at[0])), old, occ_like(old, 0)));
+    occ_expr *is_kept = occ_less(at.at[2], size_at(all->kept, at.at[0]));
+    occ_assign(node, at, y, at, all->grows ? old : occ_select(is_kept, old, occ_like(old, 0)));
     at = occ_index_over(node, occ_shape_of(fresh));
+    if (all->grows)
+        occ_assign(node, at, y, occ_with(at, 2, occ_add(occ_dim(past, 2), at.at[2])),
+                   occ_like(old, 0));
     occ_index place = occ_with(at, 2, occ_add(size_at(all->kept, at.at[0]), at.at[2]));
     occ_expr *element = occ_load(fresh, at);
     if (all->counts) { /* padding leaves the cache as it is, and may lie beyond it */

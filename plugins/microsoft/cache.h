@@ -33,6 +33,7 @@ typedef struct {
     occ_expr *keys;      /* the rows that the queries are compared with */
     occ_expr *capacity;  /* of the present cache: that of the past one, if it has room */
     occ_expr *is_prompt; /* whether these are the first tokens, which may be padded at the end */
+    bool grows;          /* the cache is a state, and gains a row for each query */
     occ_value *firsts;   /* the position of the first query */
     occ_value *lasts;    /* the position of the last key; later ones are padding */
     occ_value *kept;     /* the rows that are taken from the past */

@@ -96,15 +96,18 @@ static occ_expr *key_position(const lengths *all, occ_index at) {
     return all->origins ? occ_add(size_at(all->origins, at.at[0]), at.at[3]) : at.at[3];
 }
 
-static occ_expr *is_seen(occ_node *node, const lengths *all, occ_index at) {
-    occ_expr *key = key_position(all, at), *last = size_at(all->lasts, at.at[0]);
+/* The rows of the cache that each query sees. */
+static occ_value *spans_of(occ_node *node, const lengths *all) {
+    occ_index at = occ_index_over(node, OCC_AXES(all->batch, occ_size(node, 1), all->queries));
+    occ_expr *zero = occ_size(node, 0), *last = size_at(all->lasts, at.at[0]);
     occ_expr *query = occ_add(size_at(all->firsts, at.at[0]), at.at[2]);
-    occ_expr *seen =
-        occ_less_equal(key, occ_attr_int(node, "causal") ? occ_min(query, last) : last);
+    occ_expr *end = occ_plus(occ_attr_int(node, "causal") ? occ_min(query, last) : last, 1);
     int64_t window = occ_attr_int(node, "local_window_size");
-    if (window >= 0 && window < INT32_MAX)
-        seen = occ_and(seen, occ_less(occ_sub(query, key), occ_size(node, window)));
-    return all->counts ? occ_and(seen, occ_less(at.at[2], size_at(all->counts, at.at[0]))) : seen;
+    occ_expr *first = window >= 0 && window < INT32_MAX ? occ_plus(query, 1 - window) : zero;
+    if (all->counts)
+        end = occ_select(occ_less(at.at[2], size_at(all->counts, at.at[0])), end, zero);
+    occ_expr *origin = all->origins ? size_at(all->origins, at.at[0]) : zero;
+    return key_spans(node, at, occ_sub(first, origin), occ_sub(end, origin));
 }
 
 static bool has_sinks(occ_node *node) {
@@ -113,14 +116,14 @@ static bool has_sinks(occ_node *node) {
 
 /* A mask of flags, unless there is something to add to the scores. The bias has a column for each
  * position, even if the cache slides. */
-static occ_value *masking(occ_node *node, const lengths *all) {
+static occ_value *masking(occ_node *node, const lengths *all, occ_value *spans) {
     occ_value *bias = wide_input(node, SCORE_BIAS);
     check_rank(node, "attention_bias", bias, 4);
     occ_shape shape =
         OCC_AXES(all->batch, bias ? occ_dim(bias, 1) : occ_size(node, 1), all->queries, all->keys);
     occ_index at = occ_index_over(node, shape);
     if (!bias && !has_sinks(node))
-        return occ_formula(node, at, is_seen(node, all, at));
+        return occ_formula(node, at, is_in_span(node, spans, at));
     occ_expr *term = occ_real(node, OCC_FLOAT, 0);
     if (bias) {
         occ_require(node, occ_less_equal(all->total, occ_dim(bias, 3)),
@@ -131,7 +134,7 @@ static occ_value *masking(occ_node *node, const lengths *all) {
                         occ_with(occ_stretched(occ_shape_of(bias), at), 3, key_position(all, at)));
     }
     return occ_formula(node, at,
-                       occ_select(is_seen(node, all, at), term, occ_like(term, -INFINITY)));
+                       occ_select(is_in_span(node, spans, at), term, occ_like(term, -INFINITY)));
 }
 
 static occ_value *with_zero_row(occ_node *node, occ_value *x) {
@@ -156,10 +159,12 @@ static occ_value *add_sinks(occ_node *node, heads *in, occ_value *bias) {
 }
 
 /* Without a sink's column, and with zeros for the keys that a query does not see. */
-static occ_value *shown_scores(occ_node *node, occ_value *scores, const lengths *all) {
+static occ_value *shown_scores(occ_node *node, occ_value *scores, const lengths *all,
+                               occ_value *spans) {
     occ_index at = occ_index_over(node, occ_with(occ_shape_of(scores), 3, all->keys));
     occ_expr *score = occ_load(scores, at);
-    return occ_formula(node, at, occ_select(is_seen(node, all, at), score, occ_like(score, 0)));
+    return occ_formula(node, at,
+                       occ_select(is_in_span(node, spans, at), score, occ_like(score, 0)));
 }
 
 void group_query_attention(occ_node *node) {
@@ -174,10 +179,15 @@ void group_query_attention(occ_node *node) {
     in.k = update_cache(node, K, in.k, &all);
     in.v = update_cache(node, V, in.v, &all);
 
-    occ_value *bias = masking(node, &all);
+    occ_value *spans = spans_of(node, &all);
+    if (!occ_input(node, SCORE_BIAS) && !has_sinks(node) && !occ_wants_output(node, 3)) {
+        attend_within(node, in, spans, type);
+        return;
+    }
+    occ_value *bias = masking(node, &all, spans);
     if (has_sinks(node))
         bias = add_sinks(node, &in, bias);
     occ_value *scores = attend(node, in, bias, type, occ_attr_int(node, "qk_output") == 2);
     if (scores)
-        set_result(node, 3, shown_scores(node, scores, &all), type);
+        set_result(node, 3, shown_scores(node, scores, &all, spans), type);
 }

@@ -32,6 +32,22 @@ occ_value *attend(occ_node *node, heads in, occ_value *bias, occ_type type, bool
     return wants_scores ? occ_output(made, 3) : NULL;
 }
 
+void attend_within(occ_node *node, heads in, occ_value *spans, occ_type type) {
+    check_attention(node, in.q, in.k, in.v);
+    occ_expr *sharers = occ_div(occ_dim(in.q, 1), occ_dim(in.k, 1));
+    attention_layer layer = {.q = in.q,
+                             .keys = occ_transposed(node, in.k, (int[]){0, 1, 3, 2}),
+                             .v = in.v,
+                             .spans = spans,
+                             .scale =
+                                 attention_scale(node, in.q, occ_attr_float(node, "scale") != 0),
+                             .cap = occ_attr_float_or(node, "softcap", 0),
+                             .key_sharers = sharers,
+                             .value_sharers = sharers,
+                             .softmax_type = occ_type_of(in.q)};
+    set_result(node, 0, joined_heads(node, build_attention(node, &layer)), type);
+}
+
 occ_value *rotated(occ_node *node, occ_value *x, occ_value *const caches[2], occ_value *positions,
                    bool interleaved, int64_t width) {
     const char *op =

@@ -3,6 +3,7 @@
 #define MICROSOFT_HEADS_H
 
 #include <onnxcc/kit/heads.h>
+#include <onnxcc/kit/layers.h>
 
 #include "operands.h"
 
@@ -19,6 +20,8 @@ heads split_projections(occ_node *node, occ_value *x, occ_shape widths, occ_expr
  * node has an output 3, this gives the scores for it, before or after the softmax; otherwise NULL.
  */
 occ_value *attend(occ_node *node, heads in, occ_value *bias, occ_type type, bool after_softmax);
+/* The same with no bias and no scores, where each query sees one of these key_spans. */
+void attend_within(occ_node *node, heads in, occ_value *spans, occ_type type);
 /* `width` elements of each head turn; all of them if it is 0. */
 occ_value *rotated(occ_node *node, occ_value *x, occ_value *const caches[2], occ_value *positions,
                    bool interleaved, int64_t width);

@@ -176,6 +176,19 @@ def test_random_numbers_differ_unless_seeded():
     assert draws[0] != draws[1] and draws[:2] == draws[2:]
 
 
+def test_a_state_grows_and_is_rewound():
+    graph = """g (float[n] x, float[past] seen) => (y, all) {
+        all = Concat<axis = 0>(seen, x)  y = Neg(all)
+    }"""
+    model = load(parse_model(graph), state={"seen": "all"}, dim={"past": (0, 4)})
+    assert [model.run(None, {"x": x})[0].tolist() for x in ([1], [2, 3])] == [[-1], [-1, -2, -3]]
+    with pytest.raises(onnxcc.Error, match="the state is full"):
+        model.run(None, {"x": [4, 5]})
+    assert dict(model.state) == {"past": 3}
+    model.state["past"] = 1
+    assert model.run(None, {"x": [6]})[0].tolist() == [-1, -6]
+
+
 def test_states():
     graph = """g (float[n] x, float[1] sum) => (y, new) {
         s = ReduceSum(x)  new = Add(sum, s)  y = Neg(new)

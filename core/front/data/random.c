@@ -29,7 +29,7 @@ static tensor_data random_tensor(context *ctx, const tensor_info *input, const i
              printable(ctx, input->name), count);
     made.count = (size_t)count;
     void *elements = allocate(ctx, made.count + 1, element_bytes(made.type));
-    for (size_t i = 0; !is_complex(made.type) && i < made.count; i++)
+    for (size_t i = 0; !is_complex(made.type) && input->role != ROLE_STATE && i < made.count; i++)
         scalar_store(made.type, elements, i,
                      random_element(made.type, hash_word(hash_word(made.count, i), i)));
     made.elements = elements;

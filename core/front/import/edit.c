@@ -55,12 +55,31 @@ static void add_output(context *ctx, occ_graph *graph, const char *option, const
     PUSH(ctx, graph->outputs, tensor);
 }
 
+static void add_matching_outputs(context *ctx, occ_graph *graph, const tensor_list *outputs,
+                                 const char *pattern) {
+    bool matches = false;
+    EACH (output, *outputs) {
+        if (wildcard_part(ctx, pattern, (*output)->name)) {
+            add_output(ctx, graph, "--outputs-only", (*output)->name);
+            matches = true;
+        }
+    }
+    if (!matches)
+        fail(ctx, "--outputs-only names '%s', which matches none of the model's outputs",
+             printable(ctx, pattern));
+}
+
 static void choose_outputs(context *ctx, occ_graph *graph, const char *list) {
-    graph->outputs.count = 0;
+    tensor_list own = graph->outputs;
+    graph->outputs = (tensor_list){0};
     const char *separators = map_get(&graph->tensors, list) ? "" : ","; /* a name may hold commas */
     char *rest = format(ctx, "%s", list);
-    for (const char *name; (name = strsep(&rest, separators));)
-        add_output(ctx, graph, "--outputs-only", name);
+    for (const char *name; (name = strsep(&rest, separators));) {
+        if (is_wildcard(graph, name))
+            add_matching_outputs(ctx, graph, &own, name);
+        else
+            add_output(ctx, graph, "--outputs-only", name);
+    }
 }
 
 static void need_producers(context *ctx, map *needed, const tensor_list *tensors) {

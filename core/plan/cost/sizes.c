@@ -15,6 +15,14 @@ static int64_t default_size(program *owner, const symbol *size) {
     return least;
 }
 
+/* A growing state is taken to be so long that the run fills it. */
+static void leave_room_to_grow(sizing *sizes, const symbol *length) {
+    program *owner = sizes->owner;
+    map_put_pointer(owner->ctx, &sizes->sizes, length, size_expr(owner, 0));
+    int64_t left = length->high - (int64_t)size_at(sizes, length->next);
+    map_put_pointer(owner->ctx, &sizes->sizes, length, size_expr(owner, left > 0 ? left : 0));
+}
+
 sizing choose_sizes(program *owner, const int64_t *given) {
     sizing sizes = {.owner = owner};
     EACH (size, owner->symbols) {
@@ -25,6 +33,9 @@ sizing choose_sizes(program *owner, const int64_t *given) {
             map_put_pointer(owner->ctx, &sizes.sizes, *size,
                             size_expr(owner, own ? *own : default_size(owner, *size)));
     }
+    for (size_t i = 0; !given && i < owner->symbols.count; i++)
+        if (owner->symbols.at[i]->next)
+            leave_room_to_grow(&sizes, owner->symbols.at[i]);
     return sizes;
 }
 

@@ -157,7 +157,8 @@ planned_model plan_model(registry *plugins, const compile_options *options) {
                      .file = file,
                      .graph = graph,
                      .plugins = plugins,
-                     .target = target};
+                     .target = target,
+.states = paired_states(ctx, graph, &options->states)};
     if (target->fallback && !options->target && graph->nodes.count > MOST_NODES_FOR_VARIANTS)
         blank.target = fallback_of(plugins, target);
     if (options->max_ram)

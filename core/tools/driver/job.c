@@ -266,7 +266,9 @@ static const char *source_to_run(call *current, const scratch *folder) {
                                printable(ctx, source)));
     if (!names_c_file(source)) {
         source = scratch_path(folder, "model.c");
-        compile_with(current, passing_options(current, source));
+        compile_options *options = passing_options(current, source);
+        options->ignores_growth = true;
+        compile_with(current, options);
     }
     return source;
 }
@@ -297,6 +299,7 @@ static void bench(call *current) {
     const scratch *folder = make_scratch(current->work);
     compile_options *options = passing_options(current, scratch_path(folder, "model.c"));
     options->is_timed = true;
+    options->ignores_growth = current->arguments[1] != NULL;
     planned_model model = plan_model(load_chosen_plugins(current), options);
     emit_program(&model);
     current->report =

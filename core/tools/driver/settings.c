@@ -10,7 +10,8 @@
 #include "base/text.h"
 #include "optimise/optimise.h"
 
-enum { MOST_THREADS = 1024 };
+/* Each thread needs scratch, and few models gain from more threads than `auto` allows. */
+enum { MOST_THREADS = 1024, MOST_AUTOMATIC_THREADS = 16 };
 
 /* Each setter gives NULL, or what the option takes if `value` is not that. */
 typedef const char *setter(settings *chosen, char *value);
@@ -121,6 +122,15 @@ static const char *add_state(settings *chosen, char *value) {
     return add_pair(chosen, &chosen->compile.states, value) ? NULL : "INPUT=OUTPUT";
 }
 
+static const char *set_state_type(settings *chosen, char *value) {
+    chosen->compile.halves_state = !strcmp(value, "float16");
+    return chosen->compile.halves_state || !strcmp(value, "model") ? NULL : "model or float16";
+}
+
+static const char *add_last(settings *chosen, char *value) {
+    return add_pair(chosen, &chosen->compile.lasts, value) ? NULL : "OUTPUT=DIMENSION";
+}
+
 static const char *add_kept(settings *chosen, char *value) {
     PUSH(chosen->ctx, chosen->compile.kept, value);
     return NULL;
@@ -188,9 +198,12 @@ static const char *set_max_ram(settings *chosen, char *value) {
 }
 
 static const char *set_threads(settings *chosen, char *value) {
-    int64_t count;
-    if (!take_count(&value, &count) || *value || count < 1 || count > MOST_THREADS)
-        return "a number from 1 to 1024";
+    int64_t count = MOST_AUTOMATIC_THREADS;
+    bool is_automatic = !strcmp(value, "auto");
+    if (!is_automatic &&
+        (!take_count(&value, &count) || *value || count < 1 || count > MOST_THREADS))
+        return "a number from 1 to 1024, or auto";
+    chosen->compile.counts_threads = is_automatic;
     chosen->compile.threads = (int)count;
     return NULL;
 }
@@ -281,7 +294,8 @@ static const option_rule rules[] = {
     {{"--target", "TARGET", "portable (the default), generic, native, or a CPU such as avx2",
       ONNXCC_FOR_MODELS},
      MEMBER(compile.target)},
-    {{"--threads", "N", "split heavy loops with OpenMP (default: 1, without it)",
+    {{"--threads", "N",
+      "split heavy loops with OpenMP; auto lets it choose (default: 1, without it)",
       ONNXCC_FOR_MODELS},
      .set = set_threads},
     {{"--weights", "MODE", "auto (default: by size), source, numbers, embed or external",
@@ -301,9 +315,15 @@ static const option_rule rules[] = {
     {{"--extern-op", "OP=FUNCTION", "call a C function of yours for DOMAIN::OP; repeatable",
       ONNXCC_FOR_MODELS},
      .set = add_extern_op},
-    {{"--state", "IN=OUT", "carry an output over to an input, in NAME_state; repeatable",
+    {{"--state", "IN=OUT", "carry an output over to an input, in NAME_state; * matches many",
       ONNXCC_FOR_MODELS},
      .set = add_state},
+    {{"--state-type", "TYPE", "model (default), or float16: halve a growing state of floats",
+      ONNXCC_FOR_MODELS},
+     .set = set_state_type},
+    {{"--last", "OUTPUT=DIM", "keep and compute only its last index along DIM; repeatable",
+      ONNXCC_FOR_MODELS},
+     .set = add_last},
     {{"--self-test", "DIR", "add NAME_self_test, with the inputs and outputs in DIR",
       ONNXCC_FOR_FILES},
      MEMBER(compile.self_test)},

@@ -27,6 +27,10 @@ typedef struct {
      * floats and of int32s, and each serves `block` rows. */
     occ_value *scales, *zeros;
     int64_t block;
+    /* NULL, or the same unsigned integers as uint8[columns, bytes], packed from the lowest bits up
+     * and padded to whole blocks. Kernels repack that much faster. */
+    occ_value *bytes;
+    bool may_round_activations; /* to 8 bits, with a scale for each block */
 } narrow_weights;
 
 /* real = (sum((x - x_zero) * (w - w_zero)) + bias) * factors. For floats, only the bias of those
@@ -62,6 +66,10 @@ typedef struct {
     occ_value *q, *keys, *v; /* [queries, depth], [depth, keys] and [keys, value depth] */
     occ_value *hiding;       /* NULL, or negative where it takes the place of a score, and else 0 */
     occ_value *mask;         /* or NULL */
+    /* NULL, or int32[..., 1, queries, 2]: the first key that a query sees, and the end of those.
+     * The others have no weight, even if there are none. */
+    occ_value *spans;
+    bool drops_nan; /* a weight that is NaN counts as 0 */
     occ_expr *scale;
     double cap;                            /* 0 for none */
     occ_expr *key_sharers, *value_sharers; /* neighbouring heads that one head of those serves */
@@ -111,6 +119,11 @@ static inline bool is_of_codes(const weighted_sum *sum) {
 enum { RAW_SCORES, CAPPED_SCORES, MASKED_SCORES, ATTENTION_WEIGHTS, ATTENTION_STAGES };
 void attention_stages(occ_node *node, const attention_layer *layer,
                       occ_value *stages[ATTENTION_STAGES]);
+/* The spans for `at`, an index over [..., 1, queries], whose query sees keys from `first` to `end`.
+ */
+occ_value *key_spans(occ_node *node, occ_index at, occ_expr *first, occ_expr *end);
+/* Whether the score at `at` lies in its span. */
+occ_expr *is_in_span(occ_node *node, occ_value *spans, occ_index at);
 /* `x` with each head as often as it has sharers. */
 occ_value *shared_heads(occ_node *node, occ_value *x, occ_expr *sharers);
 

@@ -36,12 +36,17 @@ typedef struct {
     float low, high;
 } expansion_shape;
 
-/* One head: out[queries][value_depth] = softmax(scale q k' + mask) v. Where `hiding` is negative,
- * it takes the place of scale q k'. Steps go from row to row, but those named for another axis. */
+/* out[queries][value_depth] = softmax(scale q k' + mask) v, for a group of heads that share k and
+ * v. Where `hiding` is negative, it takes the place of scale q k'. A span is the first key that a
+ * query sees, and the end of those. Steps go from row to row, but those named for another axis. */
 typedef struct {
-    ptrdiff_t queries, keys, depth, value_depth;
-    ptrdiff_t q_step, k_step, k_depth_step, v_step, hiding_step, mask_step, out_step;
-    float scale, cap; /* unless the cap is 0, a score s becomes cap tanh(s / cap) */
+    ptrdiff_t queries, group, keys, depth, value_depth;
+    ptrdiff_t q_step, k_step, k_depth_step, v_step, hiding_step, mask_step, span_step, out_step;
+    ptrdiff_t q_head_step, hiding_head_step, mask_head_step, out_head_step;
+    ptrdiff_t calls;                /* one for each group, which threads share out */
+    ptrdiff_t room, widened_floats; /* of a cache in panels: its keys, and a pass of them */
+    ptrdiff_t drops_nan;            /* whether weights that are NaN count as 0 */
+    float scale, cap;               /* unless the cap is 0, a score s becomes cap tanh(s / cap) */
 } attention_shape;
 
 /* Winograd's F(4x4, 3x3) samples at 0, infinity and plus and minus these, which lose less to

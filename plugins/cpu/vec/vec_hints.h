@@ -24,9 +24,12 @@
 #define VF_KEEP_LOOP
 #endif
 
-/* Fetches into L2. A macro, because gcc drops calls of a function that does nothing else. */
+/* Fetches into L2, or into L1. A macro, because gcc drops calls of a function that does nothing
+ * else. */
 #if defined(__GNUC__)
 #define VF_PREFETCH(address) __builtin_prefetch(address, 0, 2)
+#define VF_PREFETCH_NEAR(address) __builtin_prefetch(address, 0, 3)
 #else
 #define VF_PREFETCH(address) (void)(address)
+#define VF_PREFETCH_NEAR(address) (void)(address)
 #endif

@@ -33,6 +33,7 @@ static inline vi vi_nearest(vf x) { return vcvtnq_s32_f32(x); }
 static inline vf vf_of_integers(vi x) { return vcvtq_f32_s32(x); }
 static inline vi vi_load_uint16(const uint16_t *p) { return vreinterpretq_s32_u32(vmovl_u16(vld1_u16(p))); }
 static inline vi vi_and(vi a, vi b) { return vandq_s32(a, b); }
+static inline vi vi_flip_signs(vi bytes) { return veorq_s32(bytes, vreinterpretq_s32_u8(vdupq_n_u8(0x80))); }
 static inline vi vi_shift_left(vi x, int n) { return vshlq_s32(x, vdupq_n_s32(n)); }
 static inline vi vi_shift_right(vi x, int n) { return vreinterpretq_s32_u32(vshlq_u32(vreinterpretq_u32_s32(x), vdupq_n_s32(-n))); }
 static inline vf vf_of_bits(vi x) { return vreinterpretq_f32_s32(x); }

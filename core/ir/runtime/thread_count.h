@@ -1,0 +1,12 @@
+/* For --threads auto. */
+#ifndef ONNXCC_RUNTIME_THREAD_COUNT_H
+#define ONNXCC_RUNTIME_THREAD_COUNT_H
+
+#include <omp.h>
+
+static inline int occ_thread_count(int most) {
+    const int offered = omp_get_max_threads();
+    return offered < most ? offered : most;
+}
+
+#endif
