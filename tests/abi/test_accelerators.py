@@ -6,8 +6,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import BUILD, ROOT, check, onnxcc, parse_model, random, refusal
+from support import (
+    BUILD,
+    ROOT,
+    assert_same,
+    check,
+    compile_model,
+    onnxcc,
+    parse_model,
+    random,
+    refusal,
+)
 from support.data import run_c
+from support.decoders import BOUNDS, STATE, Feed, decoder, drive, stateless_results
 from support.program import execute, save_model
 
 HERE = Path(__file__).parent
@@ -162,6 +173,16 @@ def test_quantised_layers_reach_it_as_layers(relay):
     ((*names,),) = subgraphs(model, options)
     assert {"sums", "most"} <= set(names)
     check(model, {"x": (random(1, 4, 6, 6) * 20 + 128).astype(np.uint8)}, options=options, atol=1)
+
+
+def test_around_a_cache_that_grows_in_place(relay):
+    model = decoder("concat", depth=4)
+    feeds = [Feed(start, np.array([ids])) for start, ids in [(0, [1, 2, 3]), (3, [4]), (2, [5, 6])]]
+    options = [*BOUNDS, *STATE, *relay(ops="Product,Add,Reshape,Transpose,Concat,Identity")]
+    compiled = compile_model(model, *options)
+    assert "runs on the accelerator" in compiled.summary
+    expected = np.concatenate([y.ravel() for y in stateless_results(model, feeds)])
+    assert_same([drive(compiled, feeds, "-O0")[1]], [expected], 1e-4, 2e-5)
 
 
 def test_names_and_attributes_of_the_stated_nodes(relay):

@@ -144,6 +144,7 @@ def test_the_readmes_ways_in(installed, language, monkeypatch):
     shutil.copytree(ROOT / "examples/digits", ".", dirs_exist_ok=True)
     monkeypatch.setenv("PATH", f"{installed.prefixes['wheel']}/bin:{os.environ['PATH']}")
     monkeypatch.setenv("ONNXCC_CACHE", "cache")
+    monkeypatch.setenv("CFLAGS", "-O0")
     if language == "cmake":
         start = "cmake_minimum_required(VERSION 3.20)\nproject(digits C)\n"
         Path("CMakeLists.txt").write_text(start + code)
