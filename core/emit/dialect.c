@@ -40,6 +40,18 @@ static const char finite_constants[] =
     "#define INFINITY FLT_MAX\n#define HUGE_VAL DBL_MAX\n#define NAN 0.0f\n"
     "#endif\n";
 
+/* Once it has inlined a step, gcc sees a short array under the loop over whole vectors, and cannot
+ * tell that sizes which are known only at run time keep that loop from running. */
+static const char unreachable_accesses[] =
+    "\n/* gcc warns of whole vectors in short arrays, on paths that no valid sizes take. */\n"
+    "#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 7\n"
+    "#pragma GCC diagnostic ignored \"-Warray-bounds\"\n"
+    "#pragma GCC diagnostic ignored \"-Wstringop-overflow\"\n"
+    "#if __GNUC__ >= 11\n"
+    "#pragma GCC diagnostic ignored \"-Wstringop-overread\"\n"
+    "#endif\n"
+    "#endif\n";
+
 static const char as_cxx[] =
     "\n#if defined(__cplusplus) && !defined(restrict)\n"
     "#define OCC_DEFINED_RESTRICT\n#define restrict __restrict\n"
@@ -64,7 +76,8 @@ static const char undoing[] =
     "#elif defined(__GNUC__) && !defined(__clang__)\n#pragma GCC diagnostic pop\n#endif\n";
 
 const char *dialect_opening(context *ctx) {
-    return format(ctx, "%s%s%s", exact_arithmetic, finite_constants, as_cxx);
+    return format(ctx, "%s%s%s%s", exact_arithmetic, finite_constants, unreachable_accesses,
+                  as_cxx);
 }
 
 const char *dialect_closing(void) {

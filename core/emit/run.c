@@ -77,12 +77,22 @@ static void print_branch(runner *self, const step *each) {
     }
 }
 
+/* A node's steps share one remark, but a later one may do the work of further nodes. */
+static bool needs_remark(context *ctx, const step *each) {
+    if (!each->previous || each->previous->node != each->node || each->absorbed.count)
+        return true;
+    node_list own = nodes_of(ctx, each), named = nodes_of(ctx, each->previous);
+    bool is_named = own.count == 0;
+    EACH (node, named)
+        is_named = is_named || *node == own.at[own.count - 1];
+    return !is_named;
+}
+
 static void print_step(runner *self, step *each) {
     printer *out = &self->out;
     out->statements = out->current;
     out->file->owner->current_node = each->node;
-    if (each->kind != STEP_EXIT &&
-        (!each->previous || each->previous->node != each->node || each->absorbed.count))
+    if (each->kind != STEP_EXIT && needs_remark(out->ctx, each))
         print_remark(out, each);
     switch (each->kind) {
     case STEP_ASSIGN:

@@ -138,3 +138,11 @@ def test_special_values_survive_as_constants():
     compiled = compile_model(parse_model("g () => (f, d, i, u, j) {}", **constants))
     for got, expected in zip(compiled.run(), constants.values(), strict=True):
         assert got.tobytes() == expected.tobytes()
+
+
+@pytest.mark.parametrize("target", ["generic", "native"])
+def test_a_remark_names_the_clamp_of_a_layer_that_takes_several_steps(target):
+    graph = """g (float[1,3,32,32] x) => (y) {
+        [scale] s = Div(x, three) [conv] c = Conv(s, w) [relu] y = Relu(c) }"""
+    given = parse_model(graph, three=np.float32(3), w=random(16, 3, 3, 3))
+    assert "'conv', 'relu' */" in compile_model(given, "--target", target).source

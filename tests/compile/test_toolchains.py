@@ -211,3 +211,13 @@ printf '#!/bin/sh\\nexec qemu-aarch64 "$0.arm" "$@"' > "$2"; chmod +x "$2"\n"""
     model, feed = arithmetic()
     compiled = compile_model(model, "--target", target)
     assert_same(compiled.run(feed), reference(model, feed), 1e-4, 2e-5)
+
+
+@on_x86
+@pytest.mark.parametrize("target", ["portable", "avx2", "avx512"])
+def test_a_slice_of_a_constant_shorter_than_a_vector_draws_no_warning(target):
+    graph = """g (float[n] x, int64[1] first, int64[1] end) => (y, z) {
+        few = Slice(three, first, end) y = Add(x, few)
+        more = Slice(five, first, end) z = Mul(x, more) }"""
+    compiled = compile_model(parse_model(graph, three=random(3), five=random(5)), "--target", target)
+    execute("gcc", *compiled.flags("-O2").split(), "-c", compiled.path, "-o", "model.o")
