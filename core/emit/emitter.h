@@ -204,6 +204,7 @@ void print_workspace_type(const emitter *file, text *out, const char *type, cons
 output_file *write_depfile(const emitter *file);
 
 void print_entry(const emitter *file, text *out);                /* entry.c */
+bool has_capacities(const emitter *file);                        /* sizes.c */
 void print_size_functions(emitter *file, text *out);             /* sizes.c */
 void print_run(emitter *file, const char *signature, text *out); /* run.c */
 void print_description(emitter *file, text *out);                /* describe.c */

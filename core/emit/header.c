@@ -150,10 +150,20 @@ static void print_dims(const emitter *file, text *out) {
         else if (size->kind == SYMBOL_CAPACITY)
             text_printf(out, "its capacity; 0 stands for %lld */\n", (long long)size->likely);
         else
-            text_printf(out, "set by the run%s */\n",
+            text_printf(out, "set by the run%s%s */\n",
+                        size->source
+                            ? format(file->ctx, " for '%s'", comment_text(file->ctx, size->source))
+                            : "",
                         size->capacity ? ", even if it passes its capacity" : "");
     }
     text_printf(out, "} %s_dims;\n", file->prefix);
+    if (has_capacities(file))
+        text_printf(
+            out,
+            "\n/* Raises each capacity to what the latest run has asked for, from 1 if it is 0. "
+            "False if none\n * changes. Call it before allocating, and again after each "
+            "%2$s_BAD_CAPACITY. */\nbool %1$s_make_room(%1$s_dims *dims);\n",
+            file->prefix, file->macro_prefix);
 }
 
 static const char *form_of(occ_type type) {

@@ -59,7 +59,8 @@ static void name_symbols(emitter *self) {
             name_variable(self, size, size->name ? size->name : "size");
         if (size->kind != SYMBOL_INPUT && !is_live && !size->capacity)
             continue;
-        const char *wanted = size->name ? size->name : "size";
+        bool is_unnamed = !size->name || (size->has_made_up_name && !size->is_result);
+        const char *wanted = !is_unnamed ? size->name : size->capacity ? "inner_size" : "size";
         name_variable(self, size, wanted);
         if (size->kind == SYMBOL_INPUT || size->is_result || size->capacity)
             add_field(self, &used, size, wanted);
@@ -82,7 +83,7 @@ static void reserve_own_names(emitter *self) {
     static const char *const endings[] = {
         "run", "run_v", "run_stateless", "dims", "workspace", "workspace_bytes", "workspace_bytes_v",
         "count_v", "shape_v", "describe", "description", "tensor_info", "dim_info", "status_string",
-        "weights", "weights_start", "accepts", "check", "state", "memory", "reset", "self_test",
+        "weights", "weights_start", "accepts", "check", "make_room", "state", "memory", "reset", "self_test",
         "self_test_workspace", "release", "run_state_v", "state_layout"};
     // clang-format on
     for (size_t i = 0; i < COUNT_OF(endings); i++) {

@@ -89,6 +89,35 @@ static void print_size_function(emitter *file, text *out, const char *name, occ_
                 file->prefix, name, close_block(&self));
 }
 
+bool has_capacities(const emitter *file) {
+    EACH (size, file->fields)
+        if ((*size)->kind == SYMBOL_CAPACITY)
+            return true;
+    return false;
+}
+
+/* In a loop, a size is only what was needed so far, so there the capacity doubles. */
+static bool is_set_in_loop(const symbol *size) {
+    EACH (assignment, size->assignments)
+        for (const region *within = (*assignment)->region; within; within = within->parent)
+            if (within->counter)
+                return true;
+    return false;
+}
+
+static void print_making_room(const emitter *file, text *out) {
+    if (!has_capacities(file))
+        return;
+    text_printf(out, "\nbool %1$s_make_room(%1$s_dims *dims) {\n    bool has_grown = false;\n",
+                file->prefix);
+    EACH (size, file->fields)
+        if ((*size)->capacity)
+            text_printf(out, "    has_grown |= occ_raise_capacity(&dims->%s, dims->%s, %d);\n",
+                        field_of(file, (*size)->capacity), field_of(file, *size),
+                        is_set_in_loop(*size) ? 2 : 1);
+    text_add(out, "    return has_grown;\n}\n");
+}
+
 /* Where ptrdiff_t is too narrow for the model, building stops. */
 static void print_width_check(const emitter *file, text *out) {
     double largest = file->layout->largest_index;
@@ -107,6 +136,7 @@ void print_size_functions(emitter *file, text *out) {
     print_state_check(file, out);
     if (file->fields.count == 0)
         return;
+    print_making_room(file, out);
     print_size_function(file, out, "workspace_bytes", file->layout->workspace_bytes);
     for (size_t i = 0; i < port_count(file->owner); i++) {
         const char *name = format(file->ctx, "%s_count", label_of(file, port_at(file->owner, i)));

@@ -41,6 +41,8 @@ struct symbol {
     symbol *capacity;     /* made once a buffer needs a bound that is missing */
     int64_t default_capacity;
     uint32_t live_in;
+    const char *source; /* the tensor that first has a data symbol for a size, or NULL */
+    bool has_made_up_name;
     bool is_result; /* a data symbol that the caller gets back */
     step_list assignments;
 };
@@ -133,10 +135,11 @@ struct occ_node {
     int choices_made;         /* of ranks */
     const char *provider;     /* the path of the module that defined it */
     size_t overriding_folder; /* that module's, if another offers the operator too; or 0 */
-    bool is_extern;           /* the user's function does its work, so no fusion may */
-    const char *fused_by;     /* the path of the module whose fusion is at work on it, or NULL */
-    bool is_third_party;      /* its kernels may have side effects */
-    bool is_unique;           /* another with the same operands need not give the same results */
+    bool is_elementwise;
+    bool is_extern;       /* the user's function does its work, so no fusion may */
+    const char *fused_by; /* the path of the module whose fusion is at work on it, or NULL */
+    bool is_third_party;  /* its kernels may have side effects */
+    bool is_unique;       /* another with the same operands need not give the same results */
     uint32_t live_in;
 };
 

@@ -30,6 +30,10 @@ bool occ_is_op(const occ_node *node, const char *op) {
     return !strcmp(op + (length ? length + 2 : 0), node->op_type);
 }
 
+bool occ_is_elementwise(const occ_node *node) {
+    return node && node->is_elementwise;
+}
+
 occ_node *occ_producer(const occ_value *x) {
     x = current_version(x);
     return x && x->producer && x->producer->op_type ? x->producer : NULL;

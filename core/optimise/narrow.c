@@ -88,6 +88,23 @@ static step *narrow(occ_value *y, const need *wanted) {
     return y->formula;
 }
 
+/* A side of a branch stores only that index of its result. */
+static void narrow_store(step *store, const need *wanted) {
+    const step *branch = store->region->owner;
+    occ_value *y = store->target.value;
+    if (!wanted || !branch || branch->kind != STEP_BRANCH || y->producer != branch->node ||
+        store->loop_count != y->rank)
+        return;
+    for (int axis = 0; axis < y->rank; axis++) {
+        occ_expr *index = store->loops[axis], *only = wanted->only[axis];
+        if (!only || store->target.at[axis] != index || extent_of(index) != y->dims[axis])
+            continue;
+        store->expr = substitute(store->expr, 1, &index, &only);
+        store->target.at[axis] = only;
+        store->loops[axis] = size_expr(y->program, 0);
+    }
+}
+
 static void narrow_region(map *needs, const region *within) {
     for (step *each = within->last; each; each = each->previous) {
         for (int i = 2; i-- > 0;)
@@ -97,6 +114,8 @@ static void narrow_region(map *needs, const region *within) {
         const need *wanted = y ? map_get_pointer(needs, y) : NULL;
         if (wanted)
             each = narrow(y, wanted);
+        else if (each->kind == STEP_ASSIGN && each->target.value->is_variable)
+            narrow_store(each, map_get_pointer(needs, each->target.value));
         /* A fusion leaves behind the steps that it has replaced. */
         bool is_writer = each->kind != STEP_ASSIGN;
         for (size_t i = 0; !is_writer && i < each->target.value->writers.count; i++)

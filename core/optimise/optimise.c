@@ -38,6 +38,10 @@ static void offer_to_target(program *owner) {
     run_fusions(owner, OCC_TARGET);
 }
 
+static void cut_into_bands(program *owner) {
+    run_fusions(owner, OCC_BANDS);
+}
+
 static void lower(program *owner) {
     run_fusions(owner, OCC_LOWER);
 }
@@ -58,6 +62,7 @@ static const pass passes[] = {
     {"claim", .on_nodes = claim_stated_nodes},
     {"quantise", OPTIONAL, .on_nodes = quantise},
     {"target", .on_nodes = offer_to_target},
+    {"bands", OPTIONAL, .on_nodes = cut_into_bands},
     {"lower", .on_nodes = lower},
     {"narrow", OPTIONAL, .on_nodes = narrow_values},
     {"accelerate", .on_nodes = claim_layers},

@@ -17,6 +17,7 @@ static const char *phase_name(occ_phase phase) {
     case OCC_QUANTISE: return "quantise";
     case OCC_TARGET: return "target";
     case OCC_LOWER: return "lower";
+    case OCC_BANDS: return "bands";
     case OCC_NARROW: return "narrow";
     case OCC_STREAM: return "stream";
     case OCC_KERNELS: return "kernels";

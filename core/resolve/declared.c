@@ -1,12 +1,25 @@
 /* Shapes that the model declares are never trusted, for graph editors leave stale ones behind. */
+#include <ctype.h>
+#include <string.h>
+
 #include "resolve/resolver.h"
 
+/* Exporters number the dimensions and the tensors that no person has named. */
+static bool is_made_up(const char *name) {
+    return !name || !strncmp(name, "unk__", 5) || strstr(name, "_dim_") ||
+           strstr(name, "_output_") || strstr(name, "::") || isdigit((unsigned char)*name);
+}
+
 /* A size that depends on data takes its name, and a likely capacity, from its declaration. */
-static void learn_from(symbol *size, declared_axis dim, const char *fallback) {
+static void learn_from(symbol *size, const source_tensor *tensor, int axis, declared_axis dim) {
     if (dim.size > size->default_capacity && dim.size <= LARGEST_DIM)
         size->default_capacity = dim.size;
-    if (!size->name)
-        size->name = dim.label ? dim.label : fallback;
+    if (size->name)
+        return;
+    size->source = tensor->name;
+    size->has_made_up_name = is_made_up(dim.label ? dim.label : tensor->name);
+    size->name =
+        dim.label ? dim.label : format(size->expr->program->ctx, "%s_%d", tensor->name, axis);
 }
 
 void compare_with_declared(occ_value *x, const source_tensor *tensor) {
@@ -20,9 +33,7 @@ void compare_with_declared(occ_value *x, const source_tensor *tensor) {
         declared_axis dim = declared_dim(tensor->declared, x->rank, axis);
         occ_expr *size = x->dims[axis];
         if (size->kind == EXPR_SYMBOL && size->symbol->kind == SYMBOL_DATA)
-            learn_from(size->symbol, dim,
-                       size->symbol->name ? NULL
-                                          : format(x->program->ctx, "%s_%d", tensor->name, axis));
+            learn_from(size->symbol, tensor, axis, dim);
         else if (is_static(size) && dim.size >= 0)
             is_stale |= size->estimate != (double)dim.size; /* min(n, 1) is as good as 1 */
     }

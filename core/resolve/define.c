@@ -78,6 +78,7 @@ static void define_with(void *argument) {
     occ_node *node = ((job *)argument)->node;
     const implementation *chosen = ((job *)argument)->chosen;
     node->provider = chosen->from->path;
+    node->is_elementwise = !chosen->entry->define;
     node->is_third_party = !chosen->from->is_built_in;
     node->overriding_folder = chosen->next ? chosen->from->folder : 0;
     /* An override's signature may cover only the nodes that it wants. */

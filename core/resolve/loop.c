@@ -262,7 +262,8 @@ void repeat_tensors(occ_node *node, occ_loop *loop, bool *needs_another_pass) {
         if (!self.is_invariant[i])
             start_carrying(&self, i);
     occ_expr *has_started = starts(&self);
-    add_step(node, STEP_REPEAT)->regions[0] = self.body;
+    self.body->owner = add_step(node, STEP_REPEAT);
+    self.body->owner->regions[0] = self.body;
     region *outer = owner->current_region;
     owner->current_region = self.body;
     end_turn(&self);

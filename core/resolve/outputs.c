@@ -1,12 +1,42 @@
 /* The model's outputs. Each is a copy at first; later steps remove those that are not needed. */
 #include "resolve/resolver.h"
 
+static bool see_data_size(visitor *self, occ_expr *x) {
+    if (x->kind == EXPR_SYMBOL && x->symbol->kind == SYMBOL_DATA)
+        PUSH(x->program->ctx, *(expr_list *)self->state, x);
+    return x->flags & HAS_DATA_SYMBOL;
+}
+
+/* The one inner size that an output's grows with, as audio does with its frames, is named after it.
+ */
+static void name_after_output(occ_expr *size, const source_tensor *tensor) {
+    expr_list sizes = {0};
+    visitor walk = {see_data_size, &sizes, 0};
+    symbol *unbounded = NULL;
+    visit(&walk, size);
+    for (size_t i = 0; i < sizes.count; i++) {
+        symbol *each = sizes.at[i]->symbol;
+        if (each->bound)
+            visit(&walk, each->bound);
+        else if (unbounded)
+            return;
+        else
+            unbounded = each;
+    }
+    if (unbounded && unbounded->expr != size && unbounded->has_made_up_name &&
+        !unbounded->is_result) {
+        unbounded->name = format(size->program->ctx, "%s_frames", tensor->name);
+        unbounded->has_made_up_name = false;
+    }
+}
+
 /* The caller gets back each size that depends on data or on the state, so each needs a symbol. */
 static occ_expr *result_size(occ_node *node, occ_expr *size, const source_tensor *tensor, int rank,
                              int axis) {
     program *owner = node->program;
     if (is_static(size) && !depends_on_state(size))
         return size;
+    name_after_output(size, tensor);
     symbol *result = size->kind == EXPR_SYMBOL && !is_static(size) ? size->symbol : NULL;
     if (!result) {
         result = new_symbol(owner, SYMBOL_DATA, NULL, 0, size->high);

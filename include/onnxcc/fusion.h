@@ -6,12 +6,13 @@
 
 /* Each phase visits the live nodes first to last, including those that earlier phases built. They
  * run in the order listed, whatever their numbers. Under -O0, OCC_CANONICALISE, OCC_QUANTISE,
- * OCC_NARROW and OCC_STREAM are left out. */
+ * OCC_BANDS, OCC_NARROW and OCC_STREAM are left out. */
 typedef enum {
     OCC_INTERFACE = 100,  /* the inputs and outputs change; see codes.h */
     OCC_CANONICALISE = 0, /* nodes become fewer or plainer nodes, for any target */
     OCC_QUANTISE = 1, /* nodes between DequantizeLinear and QuantizeLinear become integer ones */
     OCC_TARGET = 2,   /* nodes become kernels, while they are as the model states them */
+    OCC_BANDS = 103,  /* chains of nodes become loops over a long axis */
     OCC_LOWER = 3,    /* heavy nodes become layers; see kit/layers.h */
     OCC_NARROW = 102, /* for --last, and last to first: layers that are read at one index only */
     OCC_STREAM = 101, /* runs only while there is an occ_tensor_limit; see memory.h */
@@ -30,6 +31,8 @@ typedef struct occ_fusion {
 /* False for NULL. After OCC_CANONICALISE, it is also false for a node that a plugin in an earlier
  * folder has overridden, so that no fusion takes its work away. */
 OCC_API bool occ_is_op(const occ_node *node, const char *op);
+/* Whether its operator is defined by `elementwise`, so that it works on operands of any size. */
+OCC_API bool occ_is_elementwise(const occ_node *node);
 /* NULL for a model's input or weight. For a node that was rewritten as others, the innermost. */
 OCC_API occ_node *occ_producer(const occ_value *x);
 /* The node that reads the elements of `x`; NULL if there are several, if `x` is also an output, or

@@ -16,6 +16,7 @@ void lower_max_pool(occ_node *node);
 void lower_average_pool(occ_node *node);
 void narrow_product(occ_node *node);
 void narrow_attention(occ_node *node);
+void loop_over_bands(occ_node *node);
 void stream_chain(occ_node *node);
 
 /* formulas.c: the definitions of the layers. */

@@ -35,6 +35,9 @@ static const occ_fusion fusions[] = {
     {"QLinearMatMul", OCC_QUANTISE, fuse_qlinear_matmul},
     {"DequantizeLinear", OCC_TARGET, note_float_tail},
 
+    {"Conv", OCC_BANDS, loop_over_bands},
+    {"ConvTranspose", OCC_BANDS, loop_over_bands},
+
     {"Conv", OCC_LOWER, lower_conv},
     {"ConvTranspose", OCC_LOWER, lower_conv_transpose},
     {"ConvInteger", OCC_LOWER, lower_conv_integer},

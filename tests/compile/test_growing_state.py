@@ -82,12 +82,23 @@ def test_any_depth_and_target_serves(form, depth, options):
     check_feeds(decoder(form, depth), random_feeds(depth), *options, atol=1e-4)
 
 
-@pytest.mark.parametrize("form", ["concat", "grouped"])
+@pytest.mark.parametrize("form", ["concat", "grouped", "merged"])
 def test_the_last_row_alone_is_computed(form):
     options = ["--target", "native", "--last", "y=seq"]
-    compiled = check_feeds(decoder(form), random_feeds(9), *options, last=True)
+    compiled = check_feeds(decoder(form), random_feeds(9, form != "merged"), *options, last=True)
     assert "float[1,1,24]" in compiled.header
     assert not re.search(r"float\[(1,)?seq,(4,16|64)\]", compiled.source)
+
+
+def test_stars_match_several_parts_of_a_name():
+    graph = """g (float[1] "in.0.a.x", float[1] "in.1.a.x", float[1] "in.1.b.x") => (
+        "out.0.a.x", "out.1.b.x", "out.1.a.x") {
+        "out.0.a.x" = Neg("in.1.b.x") "out.1.b.x" = Neg("in.0.a.x")
+        "out.1.a.x" = Abs("in.1.a.x") }"""
+    header = compile_model(parse_model(graph), "--state", "in.*.a.*=out.*.a.*").header
+    assert "*model_memory, const float *in_1_b_x, float *out_1_b_x);" in " ".join(header.split())
+    summary = compile_model(parse_model(graph), "--outputs-only", "*.1.*").summary
+    assert re.findall(r"output +(\w+)", summary) == ["out_1_b_x", "out_1_a_x"]
 
 
 def test_a_cache_of_halves_takes_half_the_room():
@@ -163,7 +174,7 @@ def test_last_keeps_what_other_readers_need():
 
 SCATTERING = """g (float[1,2,1,4] x, int64[1] at, int64[1] pick, float[1,2,6,4] a, float[1,2,6,4] b)
     => (y, next_a, next_b) {
-    next_a = TensorScatter(a, x, at) mean = ReduceMean(next_a, rows) %s
+    next_a = TensorScatter(a, x, at) mean = ReduceMean(next_a, rows) INDEX
     factor = Gather(factors, index) scaled = Mul(mean, factor)
     next_b = TensorScatter(b, scaled, at) y = ReduceSum<keepdims = 0>(next_b) }"""
 
@@ -171,7 +182,7 @@ SCATTERING = """g (float[1,2,1,4] x, int64[1] at, int64[1] pick, float[1,2,6,4] 
 @pytest.mark.parametrize("is_known_early", [True, False])
 def test_a_scattered_cache_exists_once_and_survives_failure(is_known_early):
     late = "n = ReduceMax<keepdims = 0>(mean) z = IsNaN(n) c = Cast<to = 7>(z) index = Add(pick, c)"
-    graph = SCATTERING % ("index = Identity(pick)" if is_known_early else late)
+    graph = SCATTERING.replace("INDEX", "index = Identity(pick)" if is_known_early else late)
     model = parse_model(graph, 24, rows=np.int64([2]), factors=np.float32([1, 2]))
     compiled = compile_model(model, "--state", "*=next_*")
     runs = [(0, 0), (1, 1), (6, 0), (0, 2), (2, 1)]
@@ -181,16 +192,16 @@ def test_a_scattered_cache_exists_once_and_survives_failure(is_known_early):
         int main(void) {
             static model_workspace workspace;
             static model_state state, before;
-            const int64_t runs[][2] = {%s};
+            const int64_t runs[][2] = {{0, 0}, {1, 1}, {6, 0}, {0, 2}, {2, 1}};
             for (int i = 0; i < 5; i++) {
                 float x[8], y;
                 for (int j = 0; j < 8; j++) x[j] = (float)(i + 1);
                 before = state;
-                if (!model_run(&workspace, &state, x, runs[i], runs[i] + 1, &y)) printf("%%f ", y);
+                if (!model_run(&workspace, &state, x, runs[i], runs[i] + 1, &y)) printf("%f ", y);
                 else if (memcmp(&before, &state, sizeof state)) return 1;
             }
             return sizeof state != 2 * 48 * sizeof(float);
-        }""" % ", ".join("{%d, %d}" % run for run in runs)
+        }"""
     caches, expected = [np.zeros((1, 2, 6, 4), np.float32)] * 2, []
     for i in (0, 1, 4):
         x, (at, pick) = np.full((1, 2, 1, 4), i + 1, np.float32), np.int64(runs[i])[:, None]

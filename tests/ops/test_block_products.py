@@ -67,7 +67,7 @@ def test_rounding_the_activations_is_all_that_is_lost(target):
         assert_same(compiled.run(feed), reference(exact, feed), 1e-4, 2e-5)
     feed = net.feed({"n": 5})
     feed["x0"][3, 40] = np.nan
-    for ours, truth in zip(compiled.run(feed), reference(exact, feed)):
+    for ours, truth in zip(compiled.run(feed), reference(exact, feed), strict=True):
         assert np.array_equal(np.isnan(ours), np.isnan(truth))
         ours, truth = np.nan_to_num(ours), np.nan_to_num(truth)
         assert np.linalg.norm(ours - truth) < 0.01 * np.linalg.norm(truth)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -14,7 +15,7 @@ from .models import Array, parse_model, random
 from .program import Compiled
 
 HEADS, KEY_HEADS, TOKENS, ROOM = 4, 2, 50, 150
-BOUNDS = ["--dim", "seq=1..70", "--dim", f"past={0}..{ROOM}", "--dim", f"total=1..{ROOM}"]
+BOUNDS = ["--dim", "seq=1..70", "--dim", f"past=0..{ROOM}", "--dim", f"total=1..{ROOM}"]
 STATE = ["--state", "past.*=present.*"]
 OPSETS = {"": 24, "com.microsoft": 1}
 
@@ -27,15 +28,19 @@ WRITTEN_OUT = f"""
     ku = Unsqueeze(keys, two) ke = Expand(ku, twice) kr = Reshape(ke, repeated)
     vu = Unsqueeze(values, two) ve = Expand(vu, twice) vr = Reshape(ve, repeated)
     kt = Transpose<perm = [0, 1, 3, 2]>(kr) raw = MatMul(qh, kt) scaled = Mul(raw, scale)
-    length = Shape<start = 2, end = 3>(keys) count = Squeeze(length) places = Range(zero, count, one)
-    fresh = Shape<start = 1, end = 2>(ids) first = Sub(length, fresh) own = Slice(places, first, length)
+    length = Shape<start = 2, end = 3>(keys) count = Squeeze(length)
+    places = Range(zero, count, one)
+    fresh = Shape<start = 1, end = 2>(ids) first = Sub(length, fresh)
+    own = Slice(places, first, length)
     column = Unsqueeze(own, ones) causal = LessOrEqual(places, column)
     bias = Where(causal, nothing, lowest) masked = Add(scaled, bias) soft = Softmax(masked)
-    blind = IsNaN(soft) weights = Where(blind, nothing, soft) heads = MatMul(weights, vr) {JOINED}"""
+    blind = IsNaN(soft) weights = Where(blind, nothing, soft) heads = MatMul(weights, vr)
+    {JOINED}"""
 APPENDED = """ "present.key" = Concat<axis = 2>("past.key", kh)
     "present.value" = Concat<axis = 2>("past.value", vh)"""
 OF_PRESENT = 'keys = Identity("present.key") values = Identity("present.value")'
-LENGTHS = """sum = ReduceSum<keepdims = 0>(mask, ones) last = Sub(sum, ones) lasts = Cast<to = 6>(last)
+LENGTHS = """sum = ReduceSum<keepdims = 0>(mask, ones) last = Sub(sum, ones)
+    lasts = Cast<to = 6>(last)
     size = Shape<start = 1>(mask) scalar = Squeeze(size) total = Cast<to = 6>(scalar)"""
 
 
@@ -52,14 +57,15 @@ FORMS = {
     "grouped": grouped(""),
     "window": grouped(", local_window_size = 20"),
     "multi_head": f"""half = MatMul(q, halving)
-        narrow, "present.key", "present.value" = com.microsoft.MultiHeadAttention<unidirectional = 1,
-            num_heads = {KEY_HEADS}>(half, k, v, , , , "past.key", "past.value")
+        narrow, "present.key", "present.value" = com.microsoft.MultiHeadAttention<
+            unidirectional = 1, num_heads = {KEY_HEADS}>(half, k, v, , , , "past.key", "past.value")
         o = Concat<axis = 2>(narrow, narrow)""",
     # The present is not just the past and more, so it must be copied.
     "fading": f"""{BY_HEADS} keys = Concat<axis = 2>("past.key", kh)
         values = Concat<axis = 2>("past.value", vh) "present.key" = Mul(keys, scale)
         "present.value" = Neg(values) {WRITTEN_OUT}""",
-    "merged": f"""{BY_HEADS} before = Shape<start = 2, end = 3>("past.key") has_past = Less(zero, before)
+    "merged": f"""{BY_HEADS} before = Shape<start = 2, end = 3>("past.key")
+        has_past = Less(zero, before)
         y, "present.key", "present.value" = If(has_past) <
             then_branch = later () => (y1, k1, v1) {{
                 k1 = Concat<axis = 2>("past.key", kh) v1 = Concat<axis = 2>("past.value", vh)
@@ -71,7 +77,7 @@ FORMS = {
 
 
 def decoder(form: str, depth: int = 16, batch: int = 1) -> onnx.ModelProto:
-    """A token below TOKENS is looked up first, and one below TOKENS - 1 after the cache's update."""
+    """Token TOKENS fails before the cache is updated, and the one below it after that."""
     cache = f"float[{batch},{KEY_HEADS},past,{depth}]"
     width = HEADS * depth
     ending = (
@@ -82,17 +88,17 @@ def decoder(form: str, depth: int = 16, batch: int = 1) -> onnx.ModelProto:
         x = Gather(table, ids) q = MatMul(x, wq) k = MatMul(x, wk) v = MatMul(x, wv)
         {FORMS[form]} {ending} }}"""
     shapes = {"wq": (24, width), "wk": (24, width // 2), "wv": (24, width // 2), "wo": (width, 24)}
-    constants = {
+    constants: dict[str, Any] = {
         **{name: random(*shape, seed=ord(name[1])) / 5 for name, shape in shapes.items()},
         "table": random(TOKENS, 24),
         "short": random(TOKENS - 1, 24),
         "halving": random(width, width // 2) / 8,
-        "by_heads": np.int64([0, 0, -1, depth]),
-        "joined": np.int64([0, 0, -1]),
-        "twice": np.int64([1, 1, 2, 1, 1]),
-        "repeated": np.int64([0, HEADS, -1, depth]),
-        "two": np.int64([2]),
-        "ones": np.int64([1]),
+        "by_heads": np.array([0, 0, -1, depth]),
+        "joined": np.array([0, 0, -1]),
+        "twice": np.array([1, 1, 2, 1, 1]),
+        "repeated": np.array([0, HEADS, -1, depth]),
+        "two": np.array([2]),
+        "ones": np.array([1]),
         "zero": np.int64(0),
         "one": np.int64(1),
         "scale": np.float32(0.5),
@@ -127,7 +133,9 @@ def stateless_results(model: onnx.ModelProto, feeds: Sequence[Feed]) -> list[Arr
             results.append(None)
             continue
         values = [feed.ids, feed.mask_or_ones(), *cache]
-        y, *cache = reference(model, {x.name: v for x, v in zip(model.graph.input, values)})
+        y, *cache = reference(
+            model, {x.name: v for x, v in zip(model.graph.input, values, strict=True)}
+        )
         results.append(y)
     return results
 
@@ -175,7 +183,7 @@ def drive(compiled: Compiled, feeds: Sequence[Feed], *flags: str) -> tuple[list[
         part.ravel()
         for feed in feeds
         for part in (
-            np.int64([len(feed.ids), feed.start, feed.ids.shape[1]]),
+            np.array([len(feed.ids), feed.start, feed.ids.shape[1]]),
             feed.ids,
             feed.mask_or_ones(),
         )
@@ -187,6 +195,9 @@ def drive(compiled: Compiled, feeds: Sequence[Feed], *flags: str) -> tuple[list[
     at_first, *numbers = map(int, said.split())
     statuses = numbers[::2]
     assert at_first == 0
-    lengths = [f.start + (0 if status else f.ids.shape[1]) for f, status in zip(feeds, statuses)]
+    lengths = [
+        f.start + (0 if status else f.ids.shape[1])
+        for f, status in zip(feeds, statuses, strict=True)
+    ]
     assert numbers[1::2] == lengths
     return statuses, np.fromfile(Path("results"), np.float32)

@@ -71,7 +71,7 @@ void edit_graph(context *ctx, occ_graph *graph, const compile_options *options);
 /* wildcards.c */
 /* Whether it has a `*`, and is no tensor's own name. */
 bool is_wildcard(const occ_graph *graph, const char *name);
-/* What the first `*` stands for in `name`; NULL if that does not match. */
+/* What the stars stand for in `name`, as a key; NULL if that does not match. */
 const char *wildcard_part(context *ctx, const char *pattern, const char *name);
 pair_list paired_states(context *ctx, const occ_graph *graph, const pair_list *given);
 /* order.c */

@@ -8,12 +8,25 @@ bool is_wildcard(const occ_graph *graph, const char *name) {
     return strchr(name, '*') && !map_get(&graph->tensors, name);
 }
 
+/* Each star but the last takes as little as it can, which finds a match if there is one. */
 const char *wildcard_part(context *ctx, const char *pattern, const char *name) {
-    size_t front = strcspn(pattern, "*"), back = strlen(pattern) - front - 1, length = strlen(name);
-    if (length < front + back || strncmp(name, pattern, front) != 0 ||
-        strcmp(name + length - back, pattern + front + 1) != 0)
+    text parts = {.ctx = ctx};
+    size_t front = strcspn(pattern, "*");
+    if (strncmp(name, pattern, front) != 0)
         return NULL;
-    return duplicate(ctx, name + front, length - front - back);
+    for (name += front, pattern += front; *pattern++ == '*';) {
+        const char *piece = duplicate(ctx, pattern, strcspn(pattern, "*")), *found;
+        pattern += strlen(piece);
+        if (*pattern)
+            found = strstr(name, piece);
+        else
+            found = strlen(name) < strlen(piece) ? NULL : name + strlen(name) - strlen(piece);
+        if (!found || strncmp(found, piece, strlen(piece)) != 0)
+            return NULL;
+        text_printf(&parts, "%d:%.*s", (int)(found - name), (int)(found - name), name);
+        name = found + strlen(piece);
+    }
+    return text_finish(&parts);
 }
 
 static void add_matching_pairs(context *ctx, const occ_graph *graph, pair_option patterns,
