@@ -23,6 +23,15 @@ fetch() {
         "${HF_ENDPOINT:-https://huggingface.co}/$1/resolve/main/$2" && mv "$path.part" "$path"
 }
 
+# install_exporter NAME: that example's Python packages, in the folder's venv.
+install_exporter() {
+    echo "installing PyTorch to export the model; this takes several gigabytes, once" >&2
+    python3 -c 'import ensurepip' 2>/dev/null || install_packages python3 python3-venv
+    python3 -m venv "$folder/venv"
+    "$folder/venv/bin/pip" install --quiet --disable-pip-version-check \
+        -r "examples/$1/requirements.txt" >&2
+}
+
 # build_example NAME PREFIX: compiles a text model with no option but the target.
 build_example() {
     "$onnxcc" "$folder/model.onnx" -o "$folder/$2.c" --target native >&2
