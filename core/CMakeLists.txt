@@ -46,8 +46,8 @@ onnxcc_embed(onnxcc_objects LIST ${generated}/runtime_sources.c ${runtime_header
              ${PROJECT_SOURCE_DIR}/include/onnxcc/epilogue.h)
 onnxcc_embed(onnxcc_objects LIST ${generated}/status_sources.c
              ${PROJECT_SOURCE_DIR}/include/onnxcc/status.h)
-onnxcc_embed_kernels(onnxcc_objects PRIVATE SOURCES_AS_TEXT tools/run/harness/harness.c
-                     emit/avr_math.h)
+onnxcc_embed_kernels(onnxcc_objects PRIVATE SOURCES_AS_TEXT tools/run/harness/board.c tools/run/harness/harness.c
+                     emit/avr_math.h emit/flash_weights.h ${PROJECT_SOURCE_DIR}/include/onnxcc/weights.h)
 
 # Each X.Y gives X.Y.h, which has the file as the string X_Y.
 file(GLOB templates CONFIGURE_DEPENDS tools/inspect/*.html tools/scaffold/templates/*)

@@ -75,10 +75,11 @@ typedef struct {
     weights_mode weights;
     double most_folding; /* operations for one constant; 0 for the usual limit */
     bool program_memory;
-    int threads;         /* 1 or more */
-    bool counts_threads; /* --threads auto, for which that is only the most */
-    bool unoptimised;    /* -O0 */
-    bool is_timed;       /* the run reports each step's end to the harness of `onnxcc bench` */
+    const char *arduino_folder; /* NULL, or the library that the output is within */
+    int threads;                /* 1 or more */
+    bool counts_threads;        /* --threads auto, for which that is only the most */
+    bool unoptimised;           /* -O0 */
+    bool is_timed; /* the run reports each step's end to the harness of `onnxcc bench` */
 } compile_options;
 
 #endif

@@ -58,6 +58,13 @@ static code comparison_code(printer *self, occ_expr *x, const char *symbol) {
     return infix(self, x, symbol, BINDS_COMPARISON, needed, needed);
 }
 
+const char *own_function(printer *self, const occ_expr *x) {
+    if (x->type != OCC_FLOAT || x->op < OCC_EXP)
+        return NULL;
+    const char *name = format(self->ctx, "scalar_%s", facts_of_op(x->op)->name);
+    return prelude_shares(self->file->helpers, name) ? name : NULL;
+}
+
 code unary_code(printer *self, occ_expr *x) {
     occ_expr *inner = x->operands[0];
     if (x->op == OCC_NEG)
@@ -70,6 +77,9 @@ code unary_code(printer *self, occ_expr *x) {
         return comparison_code(self, inner, "!=");
     if (x->op == OCC_NOT)
         return make_code(self, BINDS_UNARY, "!%s", side(self, x, 0, BINDS_UNARY));
+    if (own_function(self, x))
+        return make_code(self, BINDS_TIGHTEST, "%s(%s)", own_function(self, x),
+                         scalar_text(self, inner));
     const char *name = x->op == OCC_ABS     ? "fabs"
                        : x->op == OCC_ROUND ? "rint"
                                             : facts_of_op(x->op)->name;

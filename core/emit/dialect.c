@@ -64,6 +64,20 @@ static const char as_cxx[] =
     "#endif\n"
     "#endif\n";
 
+/* No macro tells -Og from -O2, so this replaces every level but -O0. */
+static const char *own_optimisation(const emitter *file) {
+    const char *options = file->owner->target->gcc_optimisation;
+    if (!options)
+        return "";
+    return format(file->ctx,
+                  "\n/* The kernels are several times slower under -Os or -Og. */\n"
+                  "#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && \\\n"
+                  "    !defined(%s_KEEP_OPTIMISATION)\n"
+                  "#define OCC_PUSHED_LEVEL\n#pragma GCC push_options\n"
+                  "#pragma GCC optimize(\"%s\")\n#endif\n",
+                  file->macro_prefix, options);
+}
+
 static const char undoing[] =
     "\n#ifdef OCC_DEFINED_RESTRICT\n#undef OCC_DEFINED_RESTRICT\n#undef restrict\n#endif\n"
     "#ifdef OCC_PUSHED_CONSTANTS\n#undef OCC_PUSHED_CONSTANTS\n"
@@ -75,11 +89,16 @@ static const char undoing[] =
     "#pragma clang diagnostic pop\n"
     "#elif defined(__GNUC__) && !defined(__clang__)\n#pragma GCC diagnostic pop\n#endif\n";
 
-const char *dialect_opening(context *ctx) {
-    return format(ctx, "%s%s%s%s", exact_arithmetic, finite_constants, unreachable_accesses,
-                  as_cxx);
+const char *dialect_opening(const emitter *file) {
+    return format(file->ctx, "%s%s%s%s%s", own_optimisation(file), exact_arithmetic,
+                  finite_constants, unreachable_accesses, as_cxx);
 }
 
-const char *dialect_closing(void) {
-    return undoing;
+const char *dialect_closing(const emitter *file) {
+    if (!file->owner->target->gcc_optimisation)
+        return undoing;
+    return format(
+        file->ctx,
+        "%s#ifdef OCC_PUSHED_LEVEL\n#undef OCC_PUSHED_LEVEL\n#pragma GCC pop_options\n#endif\n",
+        undoing);
 }

@@ -4,7 +4,9 @@
 #include "base/hash.h"
 #include "emit/ctext/runtime.h"
 #include "emit/emitter.h"
+#include "flash_weights_source.h"
 #include "front/read/model.h"
+#include "weights_source.h"
 
 const char *sibling_path(const emitter *self, const char *extension) {
     const char *path = self->owner->options->output_path;
@@ -55,6 +57,8 @@ static prelude *new_helpers(const emitter *self) {
         prelude_share(helpers, status_sources);
     if (owner->options->program_memory)
         prelude_share(helpers, avr_math_sources);
+    prelude_share(helpers,
+                  owner->options->program_memory ? flash_weights_sources : weights_sources);
     const occ_target *target = owner->target;
     prelude_share(helpers,
                   target->variants ? variant_sources(self, target->variants) : target->sources);
@@ -196,7 +200,7 @@ static text_list source_pieces(emitter *self, source_parts (*parts_of)(emitter *
         if (self->fallback)
             add_line(self, &pieces, each == self ? "\n#else /* not a computer */\n" : "\n#endif\n");
     }
-    add_line(self, &pieces, dialect_closing());
+    add_line(self, &pieces, dialect_closing(self));
     return pieces;
 }
 
@@ -206,7 +210,7 @@ static output_file *write_source(emitter *self, text *header) {
     output_file *file =
         text_output(self->ctx, sibling_path(self, "c"),
                     format(self->ctx, "/* %s */\n#include \"%s.h\"\n%s%s", banner(self, "c"),
-                           self->stem, header_check, dialect_opening(self->ctx)));
+                           self->stem, header_check, dialect_opening(self)));
     EACH (piece, pieces)
         write_text(file, piece);
     return file;
@@ -230,6 +234,8 @@ static const char *summarise(const emitter *self) {
                 kept_path(self, "h"));
     if (self->blob_file && (!is_library || self->weights == WEIGHTS_EXTERNAL))
         text_printf(&out, ", %s", kept_path(self, self->blob_extension));
+    if (self->owner->options->arduino_folder)
+        text_add(&out, " and the rest of an Arduino library");
     text_printf(&out, " for target %s\n", self->owner->target->name);
     for (size_t i = 0, inputs = self->owner->inputs.count; i < port_count(self->owner); i++) {
         size_t rank = i < inputs ? i : i - inputs,
@@ -267,7 +273,13 @@ const char *emit_program(const planned_model *model) {
     output_file *header = begin_output(self->ctx, sibling_path(self, "h"));
     write_text(header, &declarations);
     const char *summary = summarise(self);
-    commit_outputs((output_file *[]){self->blob_file, header, source, write_depfile(self)}, 4);
+    output_file *const files[] = {self->blob_file,
+                                  header,
+                                  source,
+                                  write_depfile(self),
+                                  write_arduino_properties(self),
+                                  write_arduino_sketch(self)};
+    commit_outputs(files, COUNT_OF(files));
     return summary;
 }
 
@@ -277,7 +289,7 @@ const char *emit_entry(const planned_model *model) {
     text out = {.ctx = self->ctx};
     text_printf(&out,
                 "/* %s */\n#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n%s",
-                banner(self, "c"), dialect_opening(self->ctx));
+                banner(self, "c"), dialect_opening(self));
     if (!self->owner->options->entry->has_only_weights) {
         text_add(&out, "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n");
         print_declarations(self, &out);

@@ -70,6 +70,10 @@ void print_for_each_architecture(const emitter *file, text *out,
                                  void (*print)(const emitter *file, text *out));
 const char *banner(const emitter *self, const char *extension);
 
+/* arduino.c; each gives NULL without --arduino. */
+output_file *write_arduino_properties(const emitter *file);
+output_file *write_arduino_sketch(const emitter *file);
+
 /* names.c */
 /* An identifier that C, C++ and their headers leave alone. */
 const char *identifier_from(context *ctx, const char *name, bool keep_case);
@@ -210,8 +214,8 @@ void print_run(emitter *file, const char *signature, text *out); /* run.c */
 void print_description(emitter *file, text *out);                /* describe.c */
 
 /* The first and last lines of a source file. The first include <math.h> and <string.h>. */
-const char *dialect_opening(context *ctx);
-const char *dialect_closing(void);
+const char *dialect_opening(const emitter *file);
+const char *dialect_closing(const emitter *file);
 /* Goes before a declaration that no header has, and that other files link to. */
 #define C_LINKAGE "#ifdef __cplusplus\nextern \"C\"\n#endif\n"
 

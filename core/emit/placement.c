@@ -1,13 +1,14 @@
 /* Where constants go in the finished program: a section, an AVR's flash, or another file. */
 #include "emit/emitter.h"
 
-/* Kernels take ordinary pointers, which on an AVR cannot reach flash. */
+/* Most kernels take ordinary pointers, which on an AVR cannot reach flash. */
 void find_kernel_weights(emitter *file) {
     size_t bytes = 0;
     EACH (each, file->layout->steps) {
         for (int i = 0; i < (*each)->arg_count; i++) {
             const occ_arg *arg = (*each)->args[i];
-            occ_value *x = arg && arg->kind == ARG_READ ? arg->place.value : NULL;
+            occ_value *x =
+                arg && arg->kind == ARG_READ && !arg->reaches_flash ? arg->place.value : NULL;
             if (x && x->storage == STORED_IN_WEIGHTS && is_in_program_memory(file, x)) {
                 map_put_pointer(file->ctx, &file->kernel_weights, x, x);
                 bytes += fixed_bytes(x);

@@ -110,6 +110,8 @@ code lazy_choice(printer *self, occ_expr *x, const char *c_type,
                  code (*side)(printer *, occ_expr *));
 
 /* arithmetic.c */
+/* What the target has in place of <math.h>'s function for the unary `x`, or NULL. */
+const char *own_function(printer *self, const occ_expr *x);
 code unary_code(printer *self, occ_expr *x);
 code binary_code(printer *self, occ_expr *x);
 /* A sum of up to this many terms reuses a variable that holds all but one of them. */

@@ -127,7 +127,7 @@ static bool accepts(printer *self, trial *state, occ_expr *x, bool needs_adjacen
         return true;
     map_put_pointer(self->ctx, &state->accepted[needs_adjacent], x, x);
     state->parts++;
-    state->calls_library |= x->kind == EXPR_UNARY && x->op >= OCC_EXP;
+    state->calls_library |= x->kind == EXPR_UNARY && x->op >= OCC_EXP && !own_function(self, x);
     return accepts_part(self, state, x, needs_adjacent);
 }
 

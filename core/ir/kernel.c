@@ -22,6 +22,16 @@ occ_arg *occ_reads(occ_value *x) {
     return occ_reads_at(x, (occ_index){0});
 }
 
+occ_arg *occ_reads_weights(occ_value *x) {
+    if (x && !x->data)
+        refuse_current(x->program, "its plugin passes %s as weights, but that is not stored",
+                       occ_describe(x));
+    occ_arg *arg = occ_reads(x);
+    if (arg)
+        arg->reaches_flash = true;
+    return arg;
+}
+
 occ_arg *occ_writes(occ_value *y) {
     return occ_writes_at(y, (occ_index){0});
 }

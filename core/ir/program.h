@@ -156,7 +156,7 @@ struct occ_arg {
     arg_kind kind;
     place place;
     layout_need need;
-    bool is_scratch, is_overwritable;
+    bool is_scratch, is_overwritable, reaches_flash;
     int64_t lead; /* see occ_overwritable */
     int count;
     occ_expr **numbers; /* for an epilogue: the number of columns */

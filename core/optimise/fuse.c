@@ -129,6 +129,20 @@ static bool is_worth_fusing(occ_value *x, step *reader) {
     return evaluates_at_most(x, reader, &theirs, is_cheap ? CHEAP_REPEATS : 1);
 }
 
+/* Where RAM is scarce, a light formula goes into a loop that reads a part of it in each iteration,
+ * as the frames of a signal do. Those overlap, so some elements are worked out a few times. */
+static bool is_worth_fusing_into_loop(occ_value *x, step *reader) {
+    enum { LIGHT = 8, MOST_REPEATS = 6 };
+    const symbol *counter = reader->region->counter;
+    if (x->program->target->is_large || reader->region->parent != x->formula->region || !counter ||
+        !counter->bound || x->formula->expr->flags & HAS_CHECK)
+        return false;
+    census own = take_census(x->formula, x), theirs = take_census(reader, x);
+    double evaluations = counter->bound->estimate * estimate_work(reader, LIKELY_ITERATIONS);
+    return own.cost <= LIGHT && own.large_loads <= 1 && theirs.parts + own.parts <= MOST_PARTS &&
+           theirs.loads.count == 1 && evaluations <= MOST_REPEATS * own.count;
+}
+
 static step *final_step(step *each) {
     while (each->merged_into)
         each = each->merged_into;
@@ -158,8 +172,9 @@ void fuse_formulas(program *owner, step_list steps) {
         occ_value *x = each->target.value;
         step *reader = only_reading_step(x);
         owner->current_node = each->node;
-        if (reader && reader->kind == STEP_ASSIGN && reader->region == each->region &&
-            is_worth_fusing(x, reader)) {
+        if (reader && reader->kind == STEP_ASSIGN &&
+            (reader->region == each->region ? is_worth_fusing
+                                            : is_worth_fusing_into_loop)(x, reader)) {
             rewrite_step(&(rewriter){inline_value, HAS_LOAD, x, 0}, reader);
             absorb_step(reader, each);
         }

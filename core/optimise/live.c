@@ -47,7 +47,8 @@ static void note_reader(occ_value *x, step *reader) {
         (reader->kind == STEP_ASSIGN && reader->target.value->replacement))
         return;
     x = current_version(x);
-    bool is_elsewhere = x->writers.count == 0 || x->writers.at[0]->region != reader->region;
+    bool is_elsewhere =
+        reader->region != (x->writers.count ? x->writers.at[0]->region : &x->program->top);
     x->has_other_readers |= is_elsewhere || !reader->node->op_type;
     size_t count = x->reading_nodes.count;
     if (count == 0 || x->reading_nodes.at[count - 1] != reader->node)

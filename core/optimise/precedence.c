@@ -60,7 +60,24 @@ static bool is_written_by(const occ_value *x, const step *each) {
     return false;
 }
 
+/* For the body of a loop that a fusion has made. */
+static void move_constants_of(const region *body, step *place) {
+    EACH_STEP (each, body) {
+        value_list operands = {0};
+        add_read(each, &operands);
+        EACH (x, operands)
+            EACH (writer, (*x)->writers)
+                if ((*x)->is_constant && (*writer)->region == place->region &&
+                    !precedes(*writer, place))
+                    (void)move_with_constants(*writer, place);
+        for (int i = 0; i < 2 && each->regions[i]; i++)
+            move_constants_of(each->regions[i], place);
+    }
+}
+
 const char *move_with_constants(step *fresh, step *place) {
+    for (int i = 0; i < 2 && fresh->regions[i]; i++)
+        move_constants_of(fresh->regions[i], place);
     context *ctx = fresh->node->program->ctx;
     size_search search = {place, NULL};
     visit_step(&(visitor){see_late_size, &search, 0}, fresh);

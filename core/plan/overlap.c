@@ -3,24 +3,26 @@
 
 typedef struct {
     const occ_value *operand;
-    const occ_expr *offset;
-    bool reads_elsewhere;
+    occ_expr *offset;
+    bool may_read_ahead, reads_behind;
 } reading;
 
 static bool see_read(visitor *self, occ_expr *x) {
     reading *state = self->state;
-    state->reads_elsewhere |=
-        x->kind == EXPR_ELEMENT && x->value == state->operand && x->operands[0] != state->offset;
+    if (x->kind == EXPR_ELEMENT && x->value == state->operand && x->operands[0] != state->offset)
+        state->reads_behind |= !state->may_read_ahead || occ_reads_data(x->operands[0]) ||
+                               !proves_not_negative(occ_sub(x->operands[0], state->offset));
     return x->flags & HAS_LOAD;
 }
 
-/* A formula that goes through memory in order, and reads only the element that it writes. */
+/* A formula that goes through memory in order, and reads only the element that it writes or, as a
+ * pool does, later ones. Computers may take a loop's turns in blocks. */
 static int64_t lead_of_formula(step *each, const occ_value *x) {
-    reading state = {x, each->target.at[0], false};
+    reading state = {x, each->target.at[0], !x->program->target->is_large, false};
     visit(&(visitor){see_read, &state, 0}, each->expr);
     bool is_in_order = state.offset == turn_number(each);
     bool shrinks = element_bytes(each->target.value->type) <= element_bytes(x->type);
-    return is_in_order && shrinks && !state.reads_elsewhere ? 0 : -1;
+    return is_in_order && shrinks && !state.reads_behind ? 0 : -1;
 }
 
 static int64_t lead_of_call(step *call, const occ_value *x, const occ_value *y) {

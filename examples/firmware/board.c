@@ -44,9 +44,11 @@ static void fault(void) {
 }
 
 void reset(void) {
+#ifdef __ARM_FP
     volatile uint32_t *const coprocessor_access = (volatile uint32_t *)0xe000ed88;
     *coprocessor_access |= UINT32_C(0xf) << 20; /* the FPU, and Helium */
     __asm__ volatile("dsb\n isb" ::: "memory");
+#endif
     for (volatile uint32_t *to = data_start, *from = data_load; to < data_end;)
         *to++ = *from++;
     for (volatile uint32_t *to = zeros_start; to < zeros_end;)

@@ -1,4 +1,4 @@
-/* What mps2-an386 (Cortex-M4) and mps3-an547 (Cortex-M55) both have. */
+/* What mps2-an385 (Cortex-M3), mps2-an386 (M4) and mps3-an547 (M55) all have. */
 MEMORY {
     FLASH (rx) : ORIGIN = 0, LENGTH = 512K
     RAM (rw) : ORIGIN = 0x20000000, LENGTH = 512K

@@ -1,39 +1,37 @@
-/* Reads a handwritten digit on a Cortex-M, with no floats and no RAM but the workspace. */
+/* Hears which of eight words a second of sound holds, with no RAM but the workspace. */
 #include "board.h"
-#include "digits.h"
+#include "words.h"
 
-/* From 0 to 16, as a sensor might give it. */
-static const uint8_t picture[DIGITS_IMAGE_COUNT] = {
-#include "sample.inc"
+/* At 16 kHz, as a microphone might give it. */
+static const int16_t recording[WORDS_SAMPLES_COUNT] = {
+#include "recording.inc"
 };
 
-/* The compiler works these out, so no float arithmetic is left. */
-static const int32_t codes_per_256 = (int32_t)(256 / DIGITS_IMAGE_SCALE + 0.5f);
-static const int32_t hundredths_per_256 = (int32_t)(100 * 256 * DIGITS_PROBABILITIES_SCALE + 0.5f);
+static const char *const names[WORDS_PROBABILITIES_COUNT] = {"yes",  "no",    "up",   "down",
+                                                             "left", "right", "stop", "go"};
 
-static digits_workspace workspace;
+/* The compiler works this out. */
+static const int32_t hundredths_per_256 = (int32_t)(100 * 256 * WORDS_PROBABILITIES_SCALE + 0.5f);
+
+static words_workspace workspace;
 
 int main(void) {
-    int8_t *image = (int8_t *)workspace.bytes + DIGITS_IMAGE_OFFSET;
-    for (int i = 0; i < DIGITS_IMAGE_COUNT; i++)
-        image[i] = (int8_t)((picture[i] * codes_per_256 + 128) / 256 + DIGITS_IMAGE_ZERO_POINT);
-
-    const int status = digits_run_in_place(&workspace);
+    int8_t codes[WORDS_PROBABILITIES_COUNT];
+    const int status = words_run(&workspace, recording, codes);
     if (status) {
-        board_print(digits_status_string(status));
+        board_print(words_status_string(status));
         return status;
     }
 
-    const int8_t *codes = (const int8_t *)workspace.bytes + DIGITS_PROBABILITIES_OFFSET;
     uint32_t best = 0;
-    for (uint32_t digit = 1; digit < DIGITS_PROBABILITIES_COUNT; digit++)
-        if (codes[digit] > codes[best])
-            best = digit;
-    board_print("The digit is ");
-    board_print_number(best);
-    board_print(", with a probability of ");
+    for (uint32_t word = 1; word < WORDS_PROBABILITIES_COUNT; word++)
+        if (codes[word] > codes[best])
+            best = word;
+    board_print("The word is \"");
+    board_print(names[best]);
+    board_print("\", with a probability of ");
     board_print_number(
-        (uint32_t)((codes[best] - DIGITS_PROBABILITIES_ZERO_POINT) * hundredths_per_256 / 256));
+        (uint32_t)((codes[best] - WORDS_PROBABILITIES_ZERO_POINT) * hundredths_per_256 / 256));
     board_print("%.\n");
     return 0;
 }

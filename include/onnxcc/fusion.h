@@ -48,7 +48,8 @@ OCC_API occ_node *occ_reader(const occ_value *x, int position);
 OCC_API occ_node *occ_rebuild_node(occ_node *model, const char *changes, int input_count,
                                    occ_value *const inputs[]);
 /* From now on `old` is `replacement`, which has its type and shape and reads only what precedes
- * `old`. What is no longer needed is dropped, and what another node still reads stays. */
+ * `old`; it may come from occ_repeat. What is no longer needed is dropped, and what another node
+ * still reads stays. */
 OCC_API void occ_replace(occ_node *root, occ_value *old, occ_value *replacement);
 /* Tells the user, in the summary, what became of a node: "stays in float, for ...". Nodes with the
  * same note share a line, and a node keeps its first. */

@@ -39,7 +39,10 @@ typedef struct occ_arg occ_arg;
 /* A pointer to dense, row-major elements. A NULL value passes NULL. */
 OCC_API occ_arg *occ_reads(occ_value *x);
 OCC_API occ_arg *occ_writes(occ_value *y);
-/* The same, from an element on. Axes that `at` leaves out start at 0. */
+/* The same for a tensor from occ_constant, if the kernel reads it only through OCC_WEIGHT (see
+ * weights.h). Then --program-memory leaves it in flash. */
+OCC_API occ_arg *occ_reads_weights(occ_value *x);
+/* The first two, from an element on. Axes that `at` leaves out start at 0. */
 OCC_API occ_arg *occ_reads_at(occ_value *x, occ_index at);
 OCC_API occ_arg *occ_writes_at(occ_value *y, occ_index at);
 /* The same in any layout, so that a transposed or sliced operand is not copied. Pass the kernel

@@ -26,8 +26,8 @@ typedef struct occ_variant {
 typedef enum {
     OCC_DENSE_DRIVER = 0, /* with the vector functions; it scales sums of codes in float */
     OCC_PLAIN_DRIVER,     /* for codes, in plain C with no floats and little scratch */
-    OCC_CORTEX_DRIVER,    /* the same around the assembly of onnxcc's Cortex-M targets */
-    OCC_CORTEX_DEPTHWISE_DRIVER
+    OCC_MCU_DRIVER,       /* the same around the microkernels of onnxcc's microcontroller targets */
+    OCC_MCU_DEPTHWISE_DRIVER
 } occ_driver;
 
 /* One way to multiply: `rows` of activations by `columns` of weights, `depth` terms at a step. */
@@ -36,6 +36,10 @@ typedef struct occ_tile {
     int rows OCC_OR_ZERO, columns OCC_OR_ZERO, depth OCC_OR_ZERO;
     double cycles OCC_OR_ZERO; /* of a step; methods are chosen by these */
     occ_driver driver OCC_OR_ZERO;
+    /* For OCC_MCU_DRIVER, which takes the first row that suits a layer: the bytes of one filter
+     * that are packed together, and whether windows are first rearranged as 16-bit numbers. */
+    uint8_t interleave OCC_OR_ZERO;
+    bool prepares OCC_OR_ZERO;
     /* NULL for the driver's own. docs/extending.md says what the dense driver needs of it. */
     const occ_source *microkernel OCC_OR_ZERO;
 } occ_tile;
@@ -73,6 +77,12 @@ typedef struct occ_target {
     const char *fallback OCC_OR_ZERO;
     /* Ends with a zeroed entry. A target that has a base may give these too, in place of its. */
     const occ_tile *tiles OCC_OR_ZERO;
+    /* NULL, or what gcc is told with `#pragma GCC optimize` if it optimises at all, so that the
+     * kernels keep their speed under -Os and -Og. */
+    const char *gcc_optimisation OCC_OR_ZERO;
+    /* NULL, or other names for --target, such as those of chips, with spaces between. A final `*`
+     * stands for any ending. Case, `-` and `_` do not count. A target does not take its base's. */
+    const char *other_names OCC_OR_ZERO;
 } occ_target;
 
 /* The target in use. `generic` exists even when no plugin provides it. */

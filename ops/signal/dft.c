@@ -65,8 +65,10 @@ static occ_value *lines_of(occ_node *node, const transform *self, occ_value *x) 
         conjugates = occ_less(i, one_sided_bins(self->length));
         i = occ_select(conjugates, i, occ_sub(self->length, i));
     }
-    occ_expr *element = conjugate_if(
-        conjugates, part, signal_part(x, occ_join(along(self, at, rank, i), OCC_AXES(part))));
+    occ_expr *element =
+        conjugate_if(conjugates, part,
+                     signal_part(x, occ_join(along(self, at, rank, i), OCC_AXES(part)),
+                                 transform_type(x, self->length)));
     return occ_formula(node, at,
                        occ_select(occ_less(i, self->given), element, occ_like(element, 0)));
 }
@@ -74,9 +76,10 @@ static occ_value *lines_of(occ_node *node, const transform *self, occ_value *x) 
 static void dft(occ_node *node) {
     occ_value *x = occ_input(node, 0);
     transform self = read_transform(node, x);
-    occ_value *spectra = fourier_transform(node, lines_of(node, &self, x));
+    occ_value *lines = lines_of(node, &self, x);
+    occ_value *spectra = fourier_transform(node, lines, occ_is(occ_dim(x, -1), 1));
     int rank = occ_rank(x);
-    occ_expr *length = occ_dim(spectra, -2);
+    occ_expr *length = occ_dim(lines, -2);
     occ_expr *bins =
         self.one_sided && !self.inverse ? occ_min(one_sided_bins(length), length) : length;
     occ_expr *parts = occ_size(node, self.one_sided && self.inverse ? 1 : 2);
@@ -84,12 +87,41 @@ static void dft(occ_node *node) {
     occ_index at =
         occ_index_over(node, occ_join(along(&self, occ_shape_of(x), rank, bins), OCC_AXES(parts)));
     occ_expr *part = at.at[rank - 1];
-    occ_expr *y = occ_load(spectra, occ_join(along(&self, at, rank, occ_size(node, 0)),
-                                             OCC_AXES(occ_pick(self.axis, rank - 1, at.at), part)));
+    occ_expr *y = spectrum_part(spectra,
+                                occ_join(along(&self, at, rank, occ_size(node, 0)),
+                                         OCC_AXES(occ_pick(self.axis, rank - 1, at.at), part)),
+                                length);
     if (self.inverse)
         y = occ_div(conjugate_if(occ_integer(node, OCC_BOOL, 1), part, y),
-                    occ_cast(length, OCC_DOUBLE));
+                    occ_cast(length, occ_type_of(lines)));
     set_rounded_output(node, 0, occ_formula(node, at, y));
 }
 
-OCC_PLUGIN({.schema = &onnx_DFT, .since = 17, .define = dft})
+static occ_value *spectra_of(occ_node *node, const frame_block *block) {
+    occ_value *x = occ_input(node, 0), *inputs[] = {x, occ_input(node, 1), occ_input(node, 2)};
+    if (block) {
+        occ_index at = occ_index_over(node, occ_with(occ_shape_of(x), block->axis, block->count));
+        inputs[0] = occ_formula(node, at, occ_load(x, among_all_frames(block, at)));
+    }
+    return occ_output(occ_rebuild_node(node, "", occ_input_count(node), inputs), 0);
+}
+
+/* The longest of the other axes serves as the frames. */
+static void fuse_dft(occ_node *node) {
+    occ_value *x = occ_input(node, 0);
+    int64_t own;
+    int frames = -1;
+    if (!occ_known_int(read_axis(node, occ_rank(x)), &own))
+        return;
+    for (int axis = 0; axis < occ_rank(x) - 1; axis++)
+        if (axis != own &&
+            (frames < 0 || occ_estimate(occ_dim(x, axis)) >= occ_estimate(occ_dim(x, frames))))
+            frames = axis;
+    if (frames >= 0)
+        fuse_front_end(node, frames, spectra_of);
+}
+
+static const occ_operator operators[] = {{.schema = &onnx_DFT, .since = 17, .define = dft}, {0}};
+static const occ_fusion fusions[] = {{"DFT", OCC_TARGET, fuse_dft}, {0}};
+
+OCC_MODULE(.operators = operators, .fusions = fusions)

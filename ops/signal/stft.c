@@ -1,5 +1,4 @@
 #include <onnxcc/kit/checks.h>
-#include <onnxcc/kit/convert.h>
 #include <onnxcc/kit/schemas.h>
 #include <onnxcc/plugin.h>
 
@@ -17,7 +16,8 @@ static occ_expr *frame_length(occ_node *node, const occ_value *x) {
     return window ? occ_dim(window, 0) : occ_bounded(node, length, occ_dim(x, 1));
 }
 
-static void stft(occ_node *node) {
+/* `block` is NULL for all of them. */
+static occ_value *spectra_of(occ_node *node, const frame_block *block) {
     occ_value *x = occ_input(node, 0), *window = occ_input(node, 2);
     if (occ_rank(x) == 2) /* a real signal, as PyTorch exports it and ONNX Runtime accepts it */
         x = occ_reshaped(node, x, occ_join(occ_shape_of(x), OCC_AXES(occ_size(node, 1))));
@@ -32,15 +32,30 @@ static void stft(occ_node *node) {
     occ_expr *frames = occ_bounded(node, occ_plus(occ_div(occ_sub(occ_dim(x, 1), length), step), 1),
                                    occ_dim(x, 1));
 
-    occ_index at = occ_index_over(node, OCC_AXES(occ_dim(x, 0), frames, length, occ_size(node, 2)));
-    occ_expr *sample =
-        signal_part(x, OCC_AXES(at.at[0], occ_add(occ_mul(at.at[1], step), at.at[2]), at.at[3]));
+    occ_shape shape = OCC_AXES(occ_dim(x, 0), frames, length, occ_size(node, 2));
+    shape = block ? occ_with(shape, block->axis, block->count) : shape;
+    occ_type type = transform_type(x, length);
+    occ_index at = occ_index_over(node, shape), from = among_all_frames(block, at);
+    occ_expr *time = occ_add(occ_mul(from.at[1], step), at.at[2]);
+    occ_expr *sample = signal_part(x, OCC_AXES(from.at[0], time, at.at[3]), type);
     if (window)
-        sample = occ_mul(sample, occ_cast(occ_load(window, OCC_AXES(at.at[2])), OCC_DOUBLE));
-    occ_value *spectra = fourier_transform(node, occ_formula(node, at, sample));
-    at = occ_index_over(
-        node, occ_with(occ_shape_of(spectra), 2, one_sided ? one_sided_bins(length) : length));
-    set_rounded_output(node, 0, occ_formula(node, at, occ_load(spectra, at)));
+        sample = occ_mul(sample, occ_cast(occ_load(window, OCC_AXES(at.at[2])), type));
+    occ_value *spectra =
+        fourier_transform(node, occ_formula(node, at, sample), occ_is(is_complex, 0));
+    at = occ_index_over(node, occ_with(shape, 2, one_sided ? one_sided_bins(length) : length));
+    return occ_formula(node, at, occ_cast(spectrum_part(spectra, at, length), occ_type_of(x)));
 }
 
-OCC_PLUGIN({.schema = &onnx_STFT, .since = 17, .define = stft})
+static void stft(occ_node *node) {
+    occ_set_output(node, 0, spectra_of(node, NULL));
+}
+
+/* Where each signal is a single frame, the batch serves as the frames. */
+static void fuse_stft(occ_node *node) {
+    fuse_front_end(node, occ_is(occ_dim(occ_output(node, 0), 1), 1) ? 0 : 1, spectra_of);
+}
+
+static const occ_operator operators[] = {{.schema = &onnx_STFT, .since = 17, .define = stft}, {0}};
+static const occ_fusion fusions[] = {{"STFT", OCC_TARGET, fuse_stft}, {0}};
+
+OCC_MODULE(.operators = operators, .fusions = fusions)

@@ -1,7 +1,7 @@
 /* Layers of codes: chooses a row of the target's table, and so a driver. */
-#include "cortex_m/cortex.h"
 #include "fusions.h"
 #include "integer_layer.h"
+#include "mcu/mcu.h"
 
 static int64_t depth_of(const integer_layer *layer) {
     return occ_estimate(occ_count(layer->c.w)) / layer->c.filters;
@@ -12,7 +12,7 @@ static bool suits_kernels(occ_node *node, const integer_layer *layer) {
     enum { DEEPEST = INT32_MAX / (255 * 128) };
     return layer->c.filters > 0 && depth_of(layer) > 0 && depth_of(layer) <= DEEPEST &&
            has_work_for_kernel(node, occ_output(node, 0), occ_size(node, depth_of(layer)),
-                               has_cortex_tiles(node) ? 1 : ROW_WORK);
+                               is_microcontroller(node) ? 1 : ROW_WORK);
 }
 
 /* NULL if no driver can do it. */
@@ -23,19 +23,19 @@ static occ_value *by_cheapest_tile(occ_node *node, const weighted_sum *sum, inte
     layer->x_zero = sum->x_zero;
     layer->w_zero = sum->w_zero;
     layer->factors = sum->factors;
+    layer->shared_scales = sum->shared_scales;
     layer->c.bias = sum->bias ? sum->bias
                               : occ_fill(node, OCC_AXES(occ_size(node, c->filters)),
                                          occ_integer(node, OCC_INT32, 0));
     layer->c.result = sum->factors ? sum->result : (layer_result){.type = OCC_INT32};
     int64_t pixels = occ_estimate(occ_count(occ_output(node, 0))) / c->filters;
     tile_list tiles = tiles_by_cost(node, OCC_INT8, pixels, c->filters, depth_of(layer));
-    occ_value *y = NULL;
+    occ_value *y = convolve_on_mcu(node, layer);
     for (int i = 0; !y && i < tiles.count; i++) {
-        switch (tiles.at[i]->driver) {
-        case OCC_DENSE_DRIVER: y = convolve_codes(node, layer); break;
-        case OCC_CORTEX_DRIVER: y = convolve_on_cortex(node, layer); break;
-        default: y = convolve_codes_plainly(node, layer);
-        }
+        if (tiles.at[i]->driver == OCC_PLAIN_DRIVER)
+            y = convolve_codes_plainly(node, layer);
+        else if (code_size(c) == 1)
+            y = convolve_codes(node, layer);
     }
     return y;
 }

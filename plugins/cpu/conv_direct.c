@@ -3,12 +3,33 @@
 #include "convolution.h"
 #include "narrow.h"
 
-static occ_value *call_conv(occ_node *node, const convolution *c) {
+/* A padded image is copied a band at a time, before that band's results are written. */
+static bool may_overwrite(const occ_node *node, const convolution *c) {
+    bool is_padded = !occ_is(c->down.pad, 0) || !occ_is(c->across.pad, 0);
+    return is_frugal(node) && is_padded && c->groups == 1 && !c->has_gaps;
+}
+
+/* A pool leaves its result at the start of a larger buffer, while a layer that widens its input
+ * needs room before that. A copy lets the planner move it up, or leave it where it is. */
+static occ_value *free_to_move(occ_node *node, const convolution *c) {
+    if (!is_microcontroller(node) || !may_overwrite(node, c) || c->filters <= c->channels ||
+        !occ_is_op(occ_producer(occ_input(node, 0)), POOL_LAYER))
+        return c->x;
+    occ_value *moved = occ_tensor(node, OCC_FLOAT, occ_shape_of(c->x));
+    occ_call(node, &move_floats_kernel, occ_writes(moved), occ_overwritable(occ_reads(c->x), 0),
+             occ_pass(occ_count(moved)));
+    return moved;
+}
+
+static occ_value *call_conv(occ_node *node, const convolution *given) {
+    convolution own = *given, *c = &own;
+    own.x = free_to_move(node, given);
     occ_value *y = new_conv_result(node, c, OCC_FLOAT);
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
     bool in_place = is_pointwise(c) && c->channels > 1;
     occ_expr *capacity = in_place ? occ_size(node, 0) : band_capacity(node, c, sizeof(float));
     occ_arg *x = (in_place ? occ_reads_rows : occ_reads_strided)(c->x, image);
+    x = may_overwrite(node, c) ? overwritable(x, c, 1) : x;
     occ_arg *band = in_place ? NULL : occ_scratch(node, OCC_FLOAT, capacity);
     occ_arg *epilogue = occ_pass_epilogue(y, occ_dim(y, -1));
     occ_value *packed = packed_filters(node, c);

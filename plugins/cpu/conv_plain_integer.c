@@ -15,18 +15,21 @@ occ_value *convolve_codes_plainly(occ_node *node, const integer_layer *layer) {
     const convolution *c = &layer->c;
     int shift = 62;
     occ_value *multipliers = NULL;
-    if (layer->factors && !(multipliers = multipliers_for_one_shift(node, layer->factors, &shift)))
+    if (layer->factors && !(multipliers = multipliers_for_one_shift(node, layer, &shift)))
         occ_decline(node, "its filters' scales are too far apart");
     occ_value *y = new_conv_result(node, c, layer->c.result.type);
-    occ_arg *terms = pass_code_terms(node, layer, false, false);
+    bool is_wide = code_size(c) == 2;
+    occ_value *bias = is_wide ? starts_of(node, layer, true) : c->bias;
+    occ_arg *terms = pass_code_terms(node, layer, is_wide, false);
     occ_arg *scaling = pass_code_scaling(node, layer, shift);
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
     if (is_depthwise(c) && !layer->w_zero) {
         occ_arg *rows = occ_reads_rows(c->x, image);
         call_in_parts(node, conv_work(c, y), image, &plain_depthwise_kernel,
                       occ_writes_at(y, image), multipliers ? overwritable(rows, c, 1) : rows,
-                      transposed_bytes(node, c->w, 1, c->filters), occ_reads(c->bias),
-                      occ_reads(multipliers), terms, scaling, pass_conv_shape(node, c));
+                      transposed_bytes(node, c->w, 1, c->filters), occ_reads(bias),
+                      occ_reads(multipliers), terms, scaling, pass_conv_shape(node, c),
+                      occ_pass(occ_integer(node, OCC_BOOL, is_wide)));
         return y;
     }
     occ_arg *x = occ_reads_strided(c->x, image);
@@ -36,7 +39,8 @@ occ_value *convolve_codes_plainly(occ_node *node, const integer_layer *layer) {
     occ_expr *scratch = occ_times(windows, occ_estimate(occ_count(c->w)) / c->filters);
     call_in_parts(node, conv_work(c, y), image, &plain_conv_kernel, occ_writes_at(y, image), x,
                   transposed_bytes(node, c->w, c->filters, c->channels / c->groups),
-                  occ_reads(layer->w_zero), occ_reads(c->bias), occ_reads(multipliers),
-                  occ_scratch(node, OCC_INT16, scratch), terms, scaling, pass_conv_shape(node, c));
+                  occ_reads(layer->w_zero), occ_reads(bias), occ_reads(multipliers),
+                  occ_scratch(node, OCC_INT16, scratch), terms, scaling, pass_conv_shape(node, c),
+                  occ_pass(occ_integer(node, OCC_BOOL, is_wide)));
     return y;
 }

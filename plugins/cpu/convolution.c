@@ -109,7 +109,8 @@ occ_value *packed_filters(occ_node *node, const convolution *c) {
 /* A band shares L2 with two passes of weights and the outputs on their way. Weights that do not
  * stay there are read again for each band, so it grows with them. */
 static int64_t band_floats(const occ_node *node, const convolution *c) {
-    int64_t usual = is_frugal(node) ? 512 * lanes_of(node) : 4096 * usual_lanes(node);
+    int64_t usual = is_frugal(node) ? (is_microcontroller(node) ? 256 : 512) * lanes_of(node)
+                                    : 4096 * usual_lanes(node);
     return larger_size(usual, smaller_size(occ_estimate(occ_count(c->w)) / 8, 1 << 18));
 }
 
@@ -141,4 +142,24 @@ occ_arg *pass_conv_shape(occ_node *node, const convolution *c) {
         MEMBER(pad_top, c->down.pad), MEMBER(pad_left, c->across.pad),
         MEMBER(low, occ_real(node, OCC_FLOAT, c->result.low)),
         MEMBER(high, occ_real(node, OCC_FLOAT, c->result.high)), FIXED(has_gaps, c->has_gaps));
+}
+
+static int64_t first_position(const conv_axis *axis, int64_t output) {
+    return larger_size(output * axis->stride - occ_estimate(axis->pad), 0);
+}
+
+occ_arg *overwritable(occ_arg *x, const convolution *c, int64_t together) {
+    enum { MOST_PIXELS = 1 << 22 };
+    int64_t height, width, x_width, lead = 0, lowest_unread = INT64_MAX;
+    if (!occ_known_int(occ_count(c->x), NULL) || !occ_known_int(occ_dim(c->x, 2), &x_width) ||
+        !occ_known_int(c->down.outputs, &height) || !occ_known_int(c->across.outputs, &width) ||
+        height * width > MOST_PIXELS)
+        return x;
+    for (int64_t pixel = height * width; pixel-- > 0;) {
+        int64_t corner = first_position(&c->down, pixel / width) * x_width +
+                         first_position(&c->across, pixel % width);
+        lowest_unread = smaller_size(lowest_unread, corner * c->channels);
+        lead = larger_size(lead, (pixel + together) * c->filters - lowest_unread);
+    }
+    return occ_overwritable(x, lead * occ_type_bits(occ_type_of(c->x)) / 8);
 }

@@ -66,6 +66,9 @@ occ_value *new_conv_result(occ_node *node, const convolution *c, occ_type type);
 occ_expr *band_capacity(occ_node *node, const convolution *c, int64_t element_bytes);
 occ_value *packed_filters(occ_node *node, const convolution *c);
 occ_arg *pass_conv_shape(occ_node *node, const convolution *c);
+/* As occ_overwritable, for a kernel that gives a few pixels together, first to last. They are as
+ * wide as the input's. */
+occ_arg *overwritable(occ_arg *x, const convolution *c, int64_t together);
 typedef struct {
     occ_arg *w, *scratch, *band;
 } depthwise_operands;

@@ -13,6 +13,8 @@ void fuse_volume_conv(occ_node *node);
 void fuse_volume_conv_transpose(occ_node *node);
 void fuse_product(occ_node *node);
 void fuse_product_of_codes(occ_node *node);
+void fuse_gru(occ_node *node);
+void fuse_lstm(occ_node *node);
 void fuse_softmax(occ_node *node);
 
 /* The activations of block products; see kernels/block_shape.h. */

@@ -11,15 +11,16 @@ occ_expr *per_filter(occ_value *x, occ_expr *filter, occ_type type) {
 }
 
 int64_t code_offset(const integer_layer *layer, bool as_signed) {
-    bool is_signed = occ_type_of(layer->c.x) == OCC_INT8;
-    return is_signed == as_signed ? 0 : as_signed ? -128 : 128;
+    int64_t half = code_size(&layer->c) == 1 ? 128 : 32768;
+    return occ_is_signed(occ_type_of(layer->c.x)) == as_signed ? 0 : as_signed ? -half : half;
 }
 
 occ_arg *pass_code_terms(occ_node *node, const integer_layer *layer, bool as_signed,
                          bool has_small_weights) {
     int64_t offset = code_offset(layer, as_signed);
     return occ_pass_struct(
-        node, code_terms, OCC_MEMBER(code_terms, flip, occ_size(node, offset ? 128 : 0)),
+        node, code_terms,
+        OCC_MEMBER(code_terms, flip, occ_size(node, offset < 0 ? -offset : offset)),
         OCC_MEMBER(code_terms, x_zero, occ_cast(occ_plus(layer->x_zero, offset), OCC_SIZE)),
         OCC_MEMBER(code_terms, y_zero, occ_size(node, layer->c.result.zero)),
         OCC_MEMBER(code_terms, has_small_weights, occ_size(node, has_small_weights)));
@@ -46,7 +47,8 @@ occ_value *starts_of(occ_node *node, const integer_layer *layer, bool as_signed)
                        occ_sub(occ_load(layer->c.bias, at), occ_mul(zero, occ_load(sums, at))));
 }
 
-occ_value *multipliers_for_one_shift(occ_node *node, occ_value *factors, int *shift) {
+occ_value *multipliers_for_one_shift(occ_node *node, const integer_layer *layer, int *shift) {
+    occ_value *factors = layer->factors;
     const float *real = occ_constant_data(factors);
     int count = occ_length(node, factors);
     float least = real[0], most = real[0];
@@ -55,7 +57,7 @@ occ_value *multipliers_for_one_shift(occ_node *node, occ_value *factors, int *sh
         most = fmaxf(most, real[i]);
     }
     *shift = (int)smaller_size(*shift, fixed_point_of(most).shift);
-    if (*shift < 32 && ldexp(least, *shift) < 512)
+    if (*shift < 32 && ldexp(least, *shift) < (code_size(&layer->c) == 1 ? 0x1p9 : 0x1p17))
         return NULL;
     int32_t *multipliers = occ_allocate(node, (size_t)count, sizeof *multipliers);
     for (int i = 0; i < count; i++)
@@ -69,24 +71,4 @@ occ_arg *pass_code_scaling(occ_node *node, const integer_layer *layer, int shift
     return occ_pass_struct(node, code_scaling, SCALING(shift, shift),
                            SCALING(zero, layer->c.result.zero), SCALING(low, layer->c.result.low),
                            SCALING(high, layer->c.result.high));
-}
-
-static int64_t first_position(const conv_axis *axis, int64_t output) {
-    return larger_size(output * axis->stride - occ_estimate(axis->pad), 0);
-}
-
-occ_arg *overwritable(occ_arg *x, const convolution *c, int64_t together) {
-    enum { MOST_PIXELS = 1 << 22 };
-    int64_t height, width, x_width, lead = 0, lowest_unread = INT64_MAX;
-    if (!occ_known_int(occ_count(c->x), NULL) || !occ_known_int(occ_dim(c->x, 2), &x_width) ||
-        !occ_known_int(c->down.outputs, &height) || !occ_known_int(c->across.outputs, &width) ||
-        height * width > MOST_PIXELS)
-        return x;
-    for (int64_t pixel = height * width; pixel-- > 0;) {
-        int64_t corner = first_position(&c->down, pixel / width) * x_width +
-                         first_position(&c->across, pixel % width);
-        lowest_unread = smaller_size(lowest_unread, corner * c->channels);
-        lead = larger_size(lead, (pixel + together) * c->filters - lowest_unread);
-    }
-    return occ_overwritable(x, lead);
 }

@@ -32,7 +32,7 @@ tile_list tiles_by_cost(const occ_node *node, occ_type weights, int64_t rows, in
     tile_list found = {0};
     double costs[MOST_TILES];
     for (const occ_tile *tile = table_of(node); tile->rows && found.count < MOST_TILES; tile++) {
-        if (tile->weights != weights || tile->driver == OCC_CORTEX_DEPTHWISE_DRIVER)
+        if (tile->weights != weights || tile->driver >= OCC_MCU_DRIVER)
             continue;
         double cost = cycles_with(tile, rows, columns, depth) + found.count * cycles_for_flash;
         int place = found.count++;

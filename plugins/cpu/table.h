@@ -12,7 +12,8 @@ typedef struct {
 
 /* NULL if the target has no such row. */
 const occ_tile *tile_of(const occ_node *node, occ_type weights, occ_driver driver);
-/* The rows for such weights, cheapest first for a product of this size. */
+/* The rows for such weights, cheapest first for a product of this size. Those of the
+ * microcontrollers' drivers are left out. */
 tile_list tiles_by_cost(const occ_node *node, occ_type weights, int64_t rows, int64_t columns,
                         int64_t depth);
 

@@ -1,9 +1,15 @@
 /* The CPU targets, and the fusions that bring them their kernels. */
-#include "cortex_m/cortex.h"
-#include "cortex_m/cortex_shapes.h"
+#include "assembly_source.h"
+#include "bytewise_source.h"
 #include "dsp_source.h"
 #include "fusions.h"
 #include "helium_source.h"
+#include "mcu/mcu.h"
+#include "mcu/mcu_tiles.h"
+#include "mcu_shapes_source.h"
+#include "riscv_source.h"
+#include "scalar_source.h"
+#include "thumb_source.h"
 #include "vec_avx2_source.h"
 #include "vec_avx512_source.h"
 #include "vec_f16c_source.h"
@@ -23,6 +29,7 @@
 #include "vec_neon_source.h"
 #include "vec_packing_source.h"
 #include "vec_portable_source.h"
+#include "vec_scalar_core_source.h"
 #include "vec_scalar_fpu_source.h"
 #include "vec_shared_packing_source.h"
 #include "vec_sse2_source.h"
@@ -48,8 +55,11 @@ static const char *best_for_this_cpu(void) {
     }
 #define SOURCES(...) SOURCES_WITH(&vec_packing_source, __VA_ARGS__)
 #define SHARING_WEIGHTS(...) SOURCES_WITH(&vec_shared_packing_source, __VA_ARGS__)
-/* The four headers that assembly.h and cortex_shapes.h amount to. */
-#define CORTEX_SHAPES(core) &core##_source_0, &core##_source_1, &core##_source_2, &core##_source_3
+/* The three headers that mcu_shapes.h amounts to. */
+#define MCU_SHAPES &mcu_shapes_source_0, &mcu_shapes_source_1, &mcu_shapes_source
+#define SCALAR_CORE(...)                                                                           \
+    SOURCES(&vec_scalar_fpu_source, &vec_portable_source, &vec_integer_portable_source,            \
+            &vec_halves_source, MCU_SHAPES, &vec_scalar_core_source, &scalar_source, __VA_ARGS__)
 #define AVX512 "avx2,fma,avx512f,avx512dq,avx512bw,avx512vl"
 
 #define LIST_OF(...)                                                                               \
@@ -109,29 +119,9 @@ static const occ_variant x86_variants[] = {
             0                                                                                      \
         }                                                                                          \
     }
-/* Six rows of sums in registers, at two vectors a cycle. */
-#define FLOAT_TILE(columns, vectors)                                                               \
-    { OCC_FLOAT, OCC_FLOAT, 6, columns, 1, .cycles = 3 * (vectors) }
-#define DOT_TILE(codes, rows, columns, step_cycles)                                                \
-    { codes, OCC_INT8, rows, columns, 4, .cycles = (step_cycles) }
-/* Weights of 4 and 8 bits with a scale for each block, by activations that are rounded likewise. */
-#define BLOCK_TILES(rows, columns, step_cycles)                                                    \
-    {OCC_INT8, OCC_UINT4, rows, columns, 8, .cycles = 2 * (step_cycles)}, {                        \
-        OCC_INT8, OCC_UINT8, rows, columns, 4, .cycles = (step_cycles)                             \
-    }
-#define PLAIN_TILE                                                                                 \
-    { OCC_INT16, OCC_INT8, PLAIN_PIXELS, 1, 1, 10, .driver = OCC_PLAIN_DRIVER }
-#define CORTEX_TILES(codes, core, step_cycles)                                                     \
-    {codes,                                                                                        \
-     OCC_INT8,                                                                                     \
-     TILE_PIXELS,                                                                                  \
-     TILE_FILTERS,                                                                                 \
-     core##_STEP,                                                                                  \
-     step_cycles,                                                                                  \
-     .driver = OCC_CORTEX_DRIVER},                                                                 \
-    {                                                                                              \
-        codes, OCC_INT8, 1, core##_CHANNELS, 1, 8, .driver = OCC_CORTEX_DEPTHWISE_DRIVER           \
-    }
+
+/* Scheduling before registers are chosen makes the tiles spill. */
+#define FOR_SPEED "O2,no-schedule-insns"
 
 /* A file for several CPUs is costed as AVX2. */
 static const occ_tile avx2_tiles[] = {
@@ -155,7 +145,8 @@ static const occ_target targets[] = {
                         &vec_halves_source),
      .lanes = 8,
      .registers = 16,
-     .tiles = TABLE(FLOAT_TILE(16, 2), PLAIN_TILE)},
+     .tiles = TABLE(FLOAT_TILE(16, 2), PLAIN_TILE),
+     .other_names = "avr atmega* attiny* msp430* xtensa esp32 esp32s2 esp32s3 esp8266"},
     {.name = "native", .about = "the best target for this machine", .choose = best_for_this_cpu},
     {.name = "avx2",
      .about = "x86-64 with AVX2 and FMA",
@@ -200,23 +191,74 @@ static const occ_target targets[] = {
      .lanes = 4,
      .registers = 16,
      .tiles = TABLE(FLOAT_TILE(8, 2), DOT_TILE(OCC_UINT8, 4, 8, 24), BLOCK_TILES(4, 8, 24))},
-    {.name = "cortex-m4",
-     .about = "Arm Cortex-M4, M7 and M33, with the DSP extension",
-     .compiler_flags = "-mcpu=cortex-m4 -mthumb -mfpu=fpv4-sp-d16 -mfloat-abi=hard",
-     .sources = SOURCES(&vec_scalar_fpu_source, &vec_portable_source, &vec_integer_portable_source,
-                        &vec_halves_source, CORTEX_SHAPES(dsp), &dsp_source),
+    {.name = "cortex-m0plus",
+     .about = "Arm Cortex-M0+",
+     .compiler_flags = "-mcpu=cortex-m0plus -mthumb",
+     .sources = SCALAR_CORE(&bytewise_source, &assembly_source, &thumb_source),
      .lanes = 2,
      .registers = 16,
-     .tiles = TABLE(FLOAT_TILE(4, 2), CORTEX_TILES(OCC_INT16, DSP, 44), PLAIN_TILE)},
+     .tiles = thumb_tiles,
+     .gcc_optimisation = FOR_SPEED,
+     .other_names = "cortex-m0+ m0+ m0plus rp2040 samd21* stm32c0* stm32g0* stm32l0*"},
+    {.name = "cortex-m0",
+     .about = "Arm Cortex-M0",
+     .compiler_flags = "-mcpu=cortex-m0 -mthumb",
+     .base = "cortex-m0plus",
+     .other_names = "m0 cortex-m1 nrf51* stm32f0*"},
+    {.name = "cortex-m3",
+     .about = "Arm Cortex-M3",
+     .compiler_flags = "-mcpu=cortex-m3 -mthumb",
+     .base = "cortex-m0plus",
+     .other_names = "m3 sam3* stm32f1* stm32f2* stm32l1*"},
+    {.name = "cortex-m23",
+     .about = "Arm Cortex-M23",
+     .compiler_flags = "-mcpu=cortex-m23 -mthumb",
+     .base = "cortex-m0plus",
+     .other_names = "m23"},
+    {.name = "cortex-m4",
+     .about = "Arm Cortex-M4",
+     .compiler_flags = "-mcpu=cortex-m4 -mthumb -mfpu=fpv4-sp-d16 -mfloat-abi=hard",
+     .sources = SCALAR_CORE(&assembly_source, &dsp_source),
+     .lanes = 2,
+     .registers = 16,
+     .tiles = dsp_tiles,
+     .gcc_optimisation = FOR_SPEED,
+     .other_names = "cortex-m4f m4 m4f nrf52* ra4m1 samd51* stm32f3* stm32f4* stm32g4* stm32l4*"},
+    {.name = "cortex-m7",
+     .about = "Arm Cortex-M7",
+     .compiler_flags = "-mcpu=cortex-m7 -mthumb -mfpu=fpv5-sp-d16 -mfloat-abi=hard",
+     .base = "cortex-m4",
+     .other_names = "cortex-m7f m7 imxrt10* stm32f7* stm32h7*"},
+    {.name = "cortex-m33",
+     .about = "Arm Cortex-M33, with the DSP extension",
+     .compiler_flags = "-mcpu=cortex-m33 -mthumb -mfpu=fpv5-sp-d16 -mfloat-abi=hard",
+     .base = "cortex-m4",
+     .other_names = "cortex-m33f cortex-m35p m33 nrf53* nrf91* rp2350* stm32h5* stm32l5* stm32u5*"},
     {.name = "cortex-m55",
-     .about = "Arm Cortex-M55 and M85, with Helium",
+     .about = "Arm Cortex-M55, with Helium",
      .compiler_flags = "-mcpu=cortex-m55 -mthumb -mfloat-abi=hard",
-     .sources =
-         SOURCES(&vec_helium_source, &vec_halves_source, CORTEX_SHAPES(helium), &helium_source),
+     .sources = SOURCES(&vec_helium_source, &vec_halves_source, MCU_SHAPES, &assembly_source,
+                        &helium_source),
      .vector_formulas = true,
      .lanes = 4,
      .registers = 8,
-     .tiles = TABLE(FLOAT_TILE(4, 1), CORTEX_TILES(OCC_INT8, HELIUM, 12), PLAIN_TILE)},
+     .tiles = helium_tiles,
+     .gcc_optimisation = FOR_SPEED,
+     .other_names = "m55 stm32n6*"},
+    {.name = "cortex-m85",
+     .about = "Arm Cortex-M85, with Helium",
+     .compiler_flags = "-march=armv8.1-m.main+mve.fp -mthumb -mfloat-abi=hard",
+     .base = "cortex-m55",
+     .other_names = "cortex-m52 m52 m85 ra8*"},
+    {.name = "rv32",
+     .about = "32-bit RISC-V with multiplication",
+     .compiler_flags = "-march=rv32imc -mabi=ilp32",
+     .sources = SCALAR_CORE(&bytewise_source, &assembly_source, &riscv_source),
+     .lanes = 2,
+     .registers = 16,
+     .tiles = riscv_tiles,
+     .gcc_optimisation = FOR_SPEED,
+     .other_names = "riscv riscv32 rv32im* ch32v2* ch32v3* esp32c* esp32h* esp32p4 gd32vf*"},
     {0}};
 
 static const occ_fusion fusions[] = {{CONV_LAYER, OCC_KERNELS, fuse_conv},
@@ -228,8 +270,10 @@ static const occ_fusion fusions[] = {{CONV_LAYER, OCC_KERNELS, fuse_conv},
                                      {PRODUCT_LAYER, OCC_KERNELS, fuse_product},
                                      {PRODUCT_LAYER, OCC_KERNELS, fuse_product_of_codes},
                                      {ATTENTION_LAYER, OCC_KERNELS, fuse_attention},
-                                     {POOL_LAYER, OCC_KERNELS, fuse_cortex_pool},
-                                     {CODE_SUM_LAYER, OCC_KERNELS, fuse_cortex_add},
+                                     {POOL_LAYER, OCC_KERNELS, fuse_mcu_pool},
+                                     {CODE_SUM_LAYER, OCC_KERNELS, fuse_mcu_add},
+                                     {"LSTM", OCC_TARGET, fuse_lstm},
+                                     {"GRU", OCC_TARGET, fuse_gru},
                                      {"Softmax", OCC_KERNELS, fuse_softmax},
                                      {0}};
 

@@ -28,6 +28,9 @@ bool has_work_for_kernel(occ_node *node, const occ_value *y, occ_expr *steps, do
     check_microkernels(node);
     bool is_fixed = occ_known_int(count, NULL) && occ_known_int(steps, NULL);
     double work = work_for(y, occ_estimate(steps));
+    /* Their tiles are small, so they repay their flash sooner than those of portable vectors. */
+    if (is_microcontroller(node) && frugal_least > ROW_WORK)
+        frugal_least /= 5;
     return is_frugal(node) ? work >= frugal_least : !is_fixed || work >= 64;
 }
 

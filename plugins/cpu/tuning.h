@@ -35,6 +35,11 @@ static inline bool is_frugal(const occ_node *node) {
     return !occ_target_of(node)->is_large;
 }
 
+/* A target that is only for such cores has tiles for their drivers. */
+static inline bool is_microcontroller(const occ_node *node) {
+    return tile_of(node, OCC_INT8, OCC_MCU_DEPTHWISE_DRIVER) != NULL;
+}
+
 static inline double work_for(const occ_value *y, int64_t steps) {
     return (double)occ_estimate(occ_count(y)) * (double)steps;
 }

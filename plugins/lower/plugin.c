@@ -33,6 +33,8 @@ static const occ_fusion fusions[] = {
     {"QuantizeLinear", OCC_QUANTISE, fuse_quantise},
     {"QLinearConv", OCC_QUANTISE, fuse_qlinear_conv},
     {"QLinearMatMul", OCC_QUANTISE, fuse_qlinear_matmul},
+    {"ArgMax", OCC_QUANTISE, fuse_position_of_extreme},
+    {"ArgMin", OCC_QUANTISE, fuse_position_of_extreme},
     {"DequantizeLinear", OCC_TARGET, note_float_tail},
 
     {"Conv", OCC_BANDS, loop_over_bands},

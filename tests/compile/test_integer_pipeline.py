@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from support import check, compile_model, parse_model, random, reference, refusal
-from support.nets import QuantisedNet
+from support.nets import QuantisedNet, functions_of
+from support.quantised_layers import add_convs, add_dense_layers, add_wide_light_layers
 
 
 def uses_floats(compiled):
@@ -36,6 +37,14 @@ def add_light_layers(net):
         net.output(net.op("AveragePool", image(), count_include_pad=counts_pads, **window), 0.017)
     net.output(net.op("GlobalAveragePool", image()), 0.007)
     net.output(net.op("ReduceMean", image(), sizes(net, 1, 3), keepdims=0), 0.007)
+    net.output(net.op("ReduceSum", image(), sizes(net, 2)), 0.1)
+    for op in ("ReduceMax", "ReduceMin"):
+        net.output(net.op(op, image(), sizes(net, 1), keepdims=0))
+    net.output(net.op("GlobalMaxPool", image()))
+    net.outputs.append(net.op("ArgMax", image(), axis=1))
+    net.output(net.op("Mul", net.real_input(250), net.real_input(250)), 0.05)
+    for op in ("Sigmoid", "Tanh"):
+        net.output(net.op(op, net.real_input(250)), 1 / 128)
     net.output(net.op("Softmax", net.real_input(9, 12)), 1 / 256)
     net.output(net.op("Softmax", net.real_input(2, 700, 3), axis=1), 1 / 9000)
     net.output(net.op("MatMul", net.real_input(3, 4, 9), net.real_input(3, 9, 5)), 0.1)
@@ -58,6 +67,22 @@ def test_vector_targets_do_light_layers_straight_from_the_codes():
     net = QuantisedNet()
     add_light_layers(net)
     net.check_steps("--target", "native")
+
+
+@pytest.mark.parametrize(
+    ("target", "bits"), [("generic", [16]), ("generic", [8, 16]), ("native", [8, 16])]
+)
+def test_wide_codes(target, bits):
+    net = QuantisedNet(bits=bits)
+    add_convs(net, 8, widths=(1, 3, 17))
+    add_dense_layers(net, largest=3000)  # whose sums pass 32 bits
+    add_wide_light_layers(net)
+    compiled = net.check_steps("--target", target)
+    assert (
+        "integer_conv" in functions_of(compiled)
+        if target == "native"
+        else not uses_floats(compiled)
+    )
 
 
 def test_halves_go_to_even():

@@ -49,6 +49,7 @@ def cpu_flags(compiled):
         ("g++", "--program-memory"),
         pytest.param("g++", "--target x86-64 --threads 2", marks=on_x86),
         pytest.param("clang++", "--target avx512", marks=on_x86),
+        ("arm-none-eabi-g++ -ffreestanding", "--target cortex-m0plus"),
         ("arm-none-eabi-g++ -ffreestanding", "--target cortex-m4"),
         ("arm-none-eabi-g++ -ffreestanding", "--target cortex-m55"),
         ("aarch64-linux-gnu-g++", "--target neon"),

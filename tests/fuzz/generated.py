@@ -19,7 +19,7 @@ TIMED_OUT = 124  # the status of timeout(1)
 SECONDS = 20  # a valid model may ask for any amount of work
 FLAGS = "-std=c99 -Wall -Wextra -Werror -g -fsanitize=address,undefined -fno-sanitize-recover=all"
 # The options with which code needs another machine, or other inputs.
-NOT_RUNNABLE = re.compile("neon|cortex|avx512|program-memory|channels-last|const")
+NOT_RUNNABLE = re.compile("neon|cortex|rv32|avx512|program-memory|channels-last|const")
 FAULT = re.compile(r"ERROR: \w+Sanitizer|runtime error|the C compiler|was killed")
 
 

@@ -11,6 +11,8 @@ static const char *const sets[] = {
     "--target=x86-64",
     "--target=neon",
     "--target=cortex-m4",
+    "--target=cortex-m0plus",
+    "--target=rv32",
     "--target=cortex-m55 --max-ram=2000",
     "--max-ram=500 --io-in-workspace",
     "-O0",

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from support import check, check_op, op_model, random, reference, refusal
+from support.front_ends import add_amplifier, add_cell
+from support.nets import Net
 
 GATES = {"RNN": 1, "GRU": 3, "LSTM": 4}
 LENGTHS = np.array([4, 0, 2], np.int32)
@@ -83,3 +85,28 @@ def test_one_build_serves_every_length_and_batch(target):
 )
 def test_refusals(node, said):
     assert said in refusal(op_model("GRU", *operands_of("GRU"), **settings("GRU", **node))[0])
+
+
+@pytest.mark.parametrize("target", ["generic", "portable"])
+def test_fused_cells(target):
+    net = Net()
+    for op in ("LSTM", "GRU"):
+        net.outputs += add_cell(net, op, ("n", 2, 3), 13, "bidirectional")
+        net.outputs += add_cell(net, op, (4, 1, 20), 35, "reverse")[1:]
+        add_amplifier(net, op, "n")
+        add_amplifier(net, op, 43)
+    assert {"lstm_steps", "gru_steps"} <= net.check(target, {"n": 1}, {"n": 21})
+
+
+@pytest.mark.parametrize("target", ["generic", "native"])
+@pytest.mark.parametrize("op", ["LSTM", "GRU"])
+def test_fused_cells_with_the_batch_first_and_wild_inputs(op, target):
+    rows, last = 12 * GATES[op], {"linear_before_reset": 1} if op == "GRU" else {}
+    x = random(20, 2, 1) * np.float32(10.0 ** np.arange(-8, 32, 2))[:, None, None]
+    weights = random(1, rows, 1), random(1, rows, 12) / 4
+    node = {"hidden_size": 12, "outputs": 2, "constant": [1, 2], **last}
+    y, h = reference(*op_model(op, x, *weights, **node))
+    expected = [y.transpose(2, 0, 1, 3), h.transpose(1, 0, 2)]
+    x = x.transpose(1, 0, 2).copy()
+    options = ["--target", target]
+    check_op(op, x, *weights, layout=1, expected=expected, options=options, atol=2e-6, **node)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from onnx import helper
 
-from support import onnxcc, parse_model, random
+from support import make_model, onnxcc, parse_model, random
 from support.data import save_data, small_network
 from support.nets import QuantisedNet
 from support.program import STRICT_FLAGS, execute, save_model
@@ -73,8 +74,36 @@ def quantised():
     net.output(net.conv(net.real_input(1, 3, 5, 5), 4, 3, 3, 3), 0.1)
     net.output(net.op("MatMul", net.real_input(2, 40), net.real_weights(40, 6, axis=1)), 0.1)
     net.output(net.op("Add", net.real_input(9), net.real_input(9)), 0.05)
+    net.output(net.op("Mul", net.real_input(9), net.real_input(9)), 0.05)
+    net.output(net.op("Sigmoid", net.real_input(9)), 1 / 256)
     net.output(net.op("Softmax", net.real_input(2, 7)), 1 / 256)
     return net.model({}), net.feed({})
+
+
+def forest():
+    """Its tables are larger than an Uno's RAM, and its leaves repeat."""
+    nodes, dice = np.arange(511), np.random.default_rng(0)
+    inner, leaves = nodes < 255, nodes[255:]
+    node = helper.make_node(
+        "TreeEnsembleClassifier",
+        ["x"],
+        ["label", "scores"],
+        domain="ai.onnx.ml",
+        nodes_treeids=[0] * 511,
+        nodes_nodeids=nodes,
+        nodes_modes=["BRANCH_LEQ" if each else "LEAF" for each in inner],
+        nodes_featureids=dice.integers(0, 6, 511),
+        nodes_values=dice.normal(0, 0.5, 511),
+        nodes_truenodeids=np.where(inner, 2 * nodes + 1, 0),
+        nodes_falsenodeids=np.where(inner, 2 * nodes + 2, 0),
+        class_treeids=[0] * 256,
+        class_nodeids=leaves,
+        class_ids=leaves % 5,
+        class_weights=1.0 + leaves % 3,
+        classlabels_int64s=range(5),
+    )
+    feed = {"x": random(9, 6)}
+    return make_model([node], feed, opset={"": 21, "ai.onnx.ml": 3}), feed
 
 
 def write_self_test(make, *options, main=MAIN):
@@ -88,6 +117,7 @@ def write_self_test(make, *options, main=MAIN):
     ("make", "chip", "options"),
     [
         (larger_than_an_avrs_ram, "atmega328p", ["--program-memory"]),
+        (forest, "atmega328p", ["--program-memory"]),
         (arithmetic, "atmega1284p", ["--program-memory"]),
         (lambda: small_network("n"), "atmega1284p", ["--program-memory"]),
         (small_network, "atmega1284p", []),

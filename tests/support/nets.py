@@ -77,21 +77,28 @@ def functions_of(compiled: Compiled) -> set[str]:
 class QuantisedNet(Net):
     """Layers from codes to codes, so that each can be held to one step."""
 
-    def __init__(self, seed: int = 0, symmetric: bool = False) -> None:
+    def __init__(self, seed: int = 0, symmetric: bool = False, bits: Sequence[int] = (8,)) -> None:
+        """`bits` are the widths that activations may have."""
         super().__init__()
+        self.bits = bits
         self.symmetric = symmetric
         self.dice = np.random.default_rng(seed)
         self.types: dict[str, type] = {}
 
     def codes(self, shape: Sequence[int], dtype: type, most: int = 128) -> Array:
-        middle = 0 if dtype is np.int8 else 128
-        return np.asarray(self.dice.integers(-most, most, shape) + middle, dtype)
+        """`most` is in steps of an 8-bit code."""
+        unit = 256 ** (np.dtype(dtype).itemsize - 1)
+        middle = 0 if np.dtype(dtype).kind == "i" else 128 * unit
+        return np.asarray(self.dice.integers(-most * unit, most * unit, shape) + middle, dtype)
 
-    def any_type(self) -> type:
-        return [np.int8, np.uint8][self.dice.integers(2)]
+    def any_type(self, bits: Sequence[int] = ()) -> type:
+        types: dict[int, list[type]] = {8: [np.int8, np.uint8], 16: [np.int16, np.uint16]}
+        choices: list[type] = [each for width in bits or self.bits for each in types[width]]
+        return choices[self.dice.integers(len(choices))]
 
     def coding(self, scale: float, dtype: type | None = None) -> tuple[str, str]:
         dtype = dtype or self.any_type()
+        scale /= 256 ** (np.dtype(dtype).itemsize - 1)
         return self.constant(scale), self.constant(self.codes((), dtype, 40), dtype)
 
     def coded_input(self, *shape: int | str, dtype: type | None = None) -> tuple[str, str, str]:
@@ -104,7 +111,7 @@ class QuantisedNet(Net):
 
     def coded_weights(self, *shape: int, axis: int = 0, dtype: type | None = None) -> list[str]:
         """With one scale or one for each filter, symmetric or not, and with 7 bits or 8."""
-        dtype, each = dtype or self.any_type(), [(), (shape[axis],)][self.dice.integers(2)]
+        dtype, each = dtype or self.any_type([8]), [(), (shape[axis],)][self.dice.integers(2)]
         step = 0.012 / np.sqrt(np.prod(shape) / shape[axis])
         zero = self.codes(each, dtype, 9)
         if self.dice.integers(3) or self.symmetric:
@@ -144,7 +151,7 @@ class QuantisedNet(Net):
             for name, (ours, theirs) in zip(self.outputs, pairs, strict=True):
                 assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape), name
                 gaps = abs(ours.astype(np.int64) - theirs)
-                assert gaps.max(initial=0) <= (ours.itemsize == 1), name
+                assert gaps.max(initial=0) <= (ours.itemsize <= 2), name
                 assert gaps.sum() <= 2 + gaps.size / 50, name
         return compiled
 

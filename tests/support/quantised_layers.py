@@ -71,6 +71,30 @@ def add_qoperators(net: QuantisedNet) -> None:
         net.outputs.append(net.op("QLinearMatMul", *a, *b, *result))
 
 
+def add_wide_light_layers(net: QuantisedNet) -> None:
+    """Those that have an integer form for codes of 16 bits."""
+
+    def image() -> str:
+        return net.real_input(1, 9, 7, 6)
+
+    for op in ("Add", "Mul"):
+        net.output(net.op(op, image(), image()), 0.05)
+        net.output(net.op(op, net.real_input(200), net.real_input(200)), 0.05)
+    for op in ("Sigmoid", "Tanh", "Relu", "GlobalAveragePool", "GlobalMaxPool", "Softmax"):
+        net.output(net.op(op, image()), 1 / 128)
+    for op in ("MaxPool", "AveragePool"):
+        net.output(net.op(op, image(), kernel_shape=[3, 2], pads=[1, 1, 1, 0]))
+
+
+def add_shared_products(net: QuantisedNet, count: int) -> None:
+    """As in an unrolled recurrence, where each step has scales of its own."""
+    w = net.real_weights(37, 70, axis=1)
+    for i in range(count):
+        x = net.real_input(1 + i % 2, 37)
+        y = net.op("Gemm", x, w, net.weights(70)) if i % 3 == 2 else net.op("MatMul", x, w)
+        net.output(y, 0.02 + i / 1000)
+
+
 def add_stack(net: QuantisedNet) -> None:
     """A chain whose widest tensor is far larger than its ends."""
     same = {"pads": [1, 1, 1, 1]}

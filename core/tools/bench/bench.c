@@ -9,6 +9,7 @@ typedef struct {
     const sizing *sizes;
     cost_list costs;
     timings times;
+    bool is_counted;                    /* in instructions */
     double step_seconds, multiply_adds; /* of one whole run */
 } profile;
 
@@ -48,6 +49,31 @@ static void print_steps(const profile *self, text *out) {
     print_table(&rows, out);
 }
 
+static void print_instructions(const profile *self, text *out) {
+    context *ctx = self->ctx;
+    table rows = {.ctx = ctx, .alignments = "rrrrrlll"};
+    add_row(&rows, "step", "instructions", "share", "MACs", "per MAC", "operators", "result",
+            "nodes");
+    for (size_t i = 0; i < self->costs.count; i++) {
+        const step_cost *cost = &self->costs.at[i];
+        double count = self->times.steps[i].seconds, calls = self->times.steps[i].calls,
+               work = work_of(self, i);
+        if (calls > 0)
+            add_row(&rows, format(ctx, "%zu", i), format(ctx, "%.0f", count),
+                    format(ctx, "%.1f%%", count > 0 ? 100 * count / self->step_seconds : 0),
+                    work > 0 ? show_amount(ctx, work) : "",
+                    work > 0 ? format(ctx, "%.2f", count / work) : "",
+                    calls > 1 ? format(ctx, "%.0f x %s", calls, cost->operators) : cost->operators,
+                    cost->result, show_nodes(ctx, cost));
+    }
+    print_table(&rows, out);
+    const char *sizes = show_sizes(self->sizes);
+    text_printf(out,
+                "%.0f instructions under QEMU, for target %s%s%s; a real core takes more cycles "
+                "than that\n",
+                self->times.median, self->sizes->owner->target->name, *sizes ? " at " : "", sizes);
+}
+
 static void print_text(const profile *self, text *out) {
     context *ctx = self->ctx;
     const char *sizes = show_sizes(self->sizes);
@@ -64,15 +90,20 @@ static void print_text(const profile *self, text *out) {
 
 static void print_json(const profile *self, text *out) {
     context *ctx = self->ctx;
-    json_t *root = json_root(ctx, json_pack("{sf sf sI so}", "median_seconds", self->times.median,
-                                            "fastest_seconds", self->times.fastest, "runs",
-                                            (json_int_t)self->times.runs, "macs",
-                                            json_count(self->multiply_adds)));
+    json_t *root = json_root(
+        ctx, self->is_counted ? json_pack("{so so}", "instructions", json_count(self->times.median),
+                                          "macs", json_count(self->multiply_adds))
+                              : json_pack("{sf sf sI so}", "median_seconds", self->times.median,
+                                          "fastest_seconds", self->times.fastest, "runs",
+                                          (json_int_t)self->times.runs, "macs",
+                                          json_count(self->multiply_adds)));
     json_t *steps = json_put(ctx, root, "steps", json_array());
     for (size_t i = 0; i < self->costs.count; i++) {
         step_timing time = self->times.steps[i];
-        json_t *row = json_pack("{sf so so}", "seconds", time.seconds, "calls",
-                                json_count(time.calls), "macs", json_count(work_of(self, i)));
+        json_t *row =
+            json_pack("{so so so}", self->is_counted ? "instructions" : "seconds",
+                      self->is_counted ? json_count(time.seconds) : json_real(time.seconds),
+                      "calls", json_count(time.calls), "macs", json_count(work_of(self, i)));
         add_json_of_step(ctx, json_push(ctx, steps, row), &self->costs.at[i]);
     }
     text_add(out, json_print(ctx, root));
@@ -99,13 +130,16 @@ const char *bench_program(const scratch *folder, program *owner, const plan *lay
     if (!options.inputs)
         inputs = random_inputs(ctx, &built.model, default_dims(&sizes, &built.model));
 
-    profile self = {.ctx = ctx, .sizes = &sizes, .costs = find_costs(&sizes, layout)};
+    profile self = {.ctx = ctx,
+                    .sizes = &sizes,
+                    .is_counted = built.program.where,
+                    .costs = find_costs(&sizes, layout)};
     self.times = ask_timings(&built, inputs, self.costs.count, options.seconds);
     for (size_t i = 0; i < self.costs.count; i++) {
         self.step_seconds += self.times.steps[i].seconds;
         self.multiply_adds += work_of(&self, i);
     }
     text out = {.ctx = ctx};
-    (options.json ? print_json : print_text)(&self, &out);
+    (options.json ? print_json : self.is_counted ? print_instructions : print_text)(&self, &out);
     return text_string(&out);
 }

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "base/nearest.h"
 #include "front/survey/survey.h"
 #include "optimise/optimise.h"
 #include "resolve/resolve.h"
+#include "tools/driver/target_names.h"
 
 /* Every variant of a longer graph would cost the C compiler minutes. */
 enum { MOST_NODES_FOR_VARIANTS = 30000 };
@@ -15,21 +15,10 @@ static const occ_target plain = {
     .name = "generic", .about = "portable C99", .base = "generic", .lanes = 1};
 
 static const occ_target *find_target(const registry *plugins, const char *name) {
-    nearest match = {.typed = name};
-    text known = {.ctx = plugins->ctx};
-    EACH (each, plugins->targets) {
-        if (!strcmp((*each)->name, name))
-            return *each;
-        consider_name(&match, (*each)->name);
-        text_printf(&known, "%s%s", known.length ? ", " : "", (*each)->name);
-    }
-    if (!strcmp(name, plain.name))
-        return &plain;
-    if (match.best)
-        fail(plugins->ctx, "no plugin provides the target '%s'\nhint: did you mean '%s'?",
-             printable(plugins->ctx, name), match.best);
-    fail(plugins->ctx, "no plugin provides the target '%s'\nhint: the targets are: %s",
-         printable(plugins->ctx, name), known.length ? text_string(&known) : plain.name);
+    const occ_target *found = target_named(plugins, name);
+    if (found || !strcmp(name, plain.name))
+        return found ? found : &plain;
+    refuse_target(plugins, name);
 }
 
 /* Microkernels come first, since the other sources look for them. */
@@ -158,7 +147,7 @@ planned_model plan_model(registry *plugins, const compile_options *options) {
                      .graph = graph,
                      .plugins = plugins,
                      .target = target,
-.states = paired_states(ctx, graph, &options->states)};
+                     .states = paired_states(ctx, graph, &options->states)};
     if (target->fallback && !options->target && graph->nodes.count > MOST_NODES_FOR_VARIANTS)
         blank.target = fallback_of(plugins, target);
     if (options->max_ram)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/mapping.h"
+#include "base/quote.h"
 #include "emit/emit.h"
 #include "front/survey/needs.h"
 #include "tools/bench/bench.h"
@@ -182,13 +183,34 @@ static void compile_library(call *current, compile_options *options) {
     current->report = summary;
 }
 
+/* Those tools build all in src/ as it is, and look for no file of weights. */
+static void compile_for_arduino(call *current, compile_options *options) {
+    context *ctx = current->work;
+    char *folder = format(ctx, "%s", options->output_path);
+    for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/';)
+        folder[--length] = '\0';
+    if (!options->name && (!*basename(folder) || *basename(folder) == '.' || names_c_file(folder)))
+        misuse(current,
+               "with --arduino, -o names the library's folder, as in -o libraries/Keywords");
+    if (options->weights == WEIGHTS_EMBED || options->weights == WEIGHTS_EXTERNAL)
+        misuse(current, "--arduino needs the weights in the C source\nhint: leave out --weights");
+    options->weights = options->weights == WEIGHTS_AUTO ? WEIGHTS_SOURCE : options->weights;
+    options->target = options->target ? options->target : "generic";
+    options->name = options->name ? options->name : clean_identifier(ctx, basename(folder), true);
+    options->arduino_folder = folder;
+    options->output_path = format(ctx, "%s/src/%s.c", folder, options->name);
+    current->report = compile_with(current, options);
+}
+
 static void compile(call *current) {
     compile_options options = current->job->chosen.compile;
     options.model_path = current->arguments[0];
     options.output_path = current->arguments[1];
     current->dump.ctx = current->work;
     options.dump = &current->dump;
-    if (has_extension(options.output_path, ".so"))
+    if (current->job->chosen.arduino)
+        compile_for_arduino(current, &options);
+    else if (has_extension(options.output_path, ".so"))
         compile_library(current, &options);
     else if (names_c_file(options.output_path))
         current->report = compile_with(current, &options);

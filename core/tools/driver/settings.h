@@ -17,6 +17,7 @@ typedef struct {
     bool skip_installed_plugins;
     listing_filter listing;
     compiler_choice compiler; /* of a shared library */
+    bool arduino;
     bool json;
     double seconds; /* of a benchmark */
 } settings;

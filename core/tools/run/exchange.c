@@ -1,6 +1,8 @@
 #include "tools/run/exchange.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/output.h"
@@ -73,18 +75,36 @@ static tensor_info *get_tensor_infos(reply *from, size_t count) {
     return infos;
 }
 
+/* A board's command line has no room for paths, nor for their spaces. */
+static word_list short_names(const scratch *folder, const char *path, const char *request,
+                             const char *weights) {
+    word_list names = {0};
+    PUSH(folder->ctx, names, basename(path));
+    if (request)
+        PUSH(folder->ctx, names, basename(request));
+    if (weights && symlink(weights, scratch_path(folder, "weights")) && errno != EEXIST)
+        fail(folder->ctx, "cannot link to the weights: %s", strerror(errno));
+    if (weights)
+        PUSH(folder->ctx, names, "weights");
+    return names;
+}
+
 /* `request` and `weights` may be NULL. */
-static reply ask(const scratch *folder, const char *program, const char *request,
+static reply ask(const scratch *folder, harnessed program, const char *request,
                  const char *weights) {
     const char *path = scratch_path(folder, request ? "outputs" : "interface");
-    const char *words[] = {program, path, request, weights};
+    const char *words[] = {program.path, path, request, weights};
     word_list command = {words, COUNT_OF(words), COUNT_OF(words)};
     (void)remove(path); /* an earlier reply is still mapped, and must not change */
-    execute(folder, command, "the model");
+    if (program.where)
+        run_on_board(folder, program.where, program.path,
+                     short_names(folder, path, request, weights));
+    else
+        execute(folder, command, "the model");
     return (reply){folder->ctx, load_file(folder->ctx, path)};
 }
 
-interface ask_interface(const scratch *folder, const char *program) {
+interface ask_interface(const scratch *folder, harnessed program) {
     reply from = ask(folder, program, NULL, NULL);
     interface model = {.weights_bytes = (size_t)get_number(&from)};
     model.dim_count = (size_t)get_number(&from);
@@ -148,19 +168,19 @@ const tensor_data *ask_outputs(const built_model *built, bound_inputs inputs) {
     return outputs;
 }
 
-static double get_seconds(reply *from) {
-    return (double)get_number(from) * 1e-12;
+static double get_cost(const built_model *built, reply *from) {
+    return (double)get_number(from) * (built->program.where ? 1 : 1e-12);
 }
 
 timings ask_timings(const built_model *built, bound_inputs inputs, size_t step_count,
                     double seconds) {
     reply from = ask_to_run(built, inputs, step_count, 1 + (int64_t)(seconds * 1000));
     timings measured = {.runs = get_number(&from)};
-    measured.median = get_seconds(&from);
-    measured.fastest = get_seconds(&from);
+    measured.median = get_cost(built, &from);
+    measured.fastest = get_cost(built, &from);
     measured.steps = NEW_ARRAY(from.ctx, step_timing, step_count);
     for (size_t i = 0; i < step_count; i++) {
-        measured.steps[i].seconds = get_seconds(&from);
+        measured.steps[i].seconds = get_cost(built, &from);
         measured.steps[i].calls = (double)get_number(&from);
     }
     return measured;

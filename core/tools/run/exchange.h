@@ -3,11 +3,11 @@
 #define ONNXCC_EXCHANGE_H
 
 #include "front/data/interface.h"
-#include "tools/run/scratch.h"
+#include "tools/run/program.h"
 
 typedef struct {
     const scratch *folder;
-    const char *program;
+    harnessed program;
     const char *weights; /* a path, or NULL */
     interface model;
 } built_model;
@@ -16,13 +16,14 @@ typedef struct {
     double seconds, calls; /* in one run; the time is a median */
 } step_timing;
 
+/* On a board, instructions take the place of seconds. */
 typedef struct {
     int64_t runs;
     double median, fastest; /* in seconds */
     step_timing *steps;
 } timings;
 
-interface ask_interface(const scratch *folder, const char *program);
+interface ask_interface(const scratch *folder, harnessed program);
 const tensor_data *ask_outputs(const built_model *built, bound_inputs inputs);
 /* Of code that was written with `is_timed`. */
 timings ask_timings(const built_model *built, bound_inputs inputs, size_t step_count,

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/output.h"
 #include "base/text.h"
+#include "board.h"
 #include "emit/ctext/tokens.h"
 #include "harness.h"
 
@@ -65,8 +66,7 @@ static build_facts read_facts(context *ctx, const char *path, const char *header
     return facts;
 }
 
-/* Splits at spaces outside quotes. Nothing is expanded. */
-static void add_words(context *ctx, word_list *words, const char *line) {
+void add_words(context *ctx, word_list *words, const char *line) {
     while (*(line += strspn(line, " \t\n"))) {
         text word = {.ctx = ctx};
         for (char quote = 0; *line && (quote || !strchr(" \t\n", *line)); line++) {
@@ -136,18 +136,30 @@ static word_list compiler_command(context *ctx, build_facts facts) {
     return command;
 }
 
-static const char *write_harness(const scratch *folder, const char *header, const char *prefix) {
+/* CC is this machine's compiler, and CFLAGS add to the flags, without which the code cannot run. */
+static word_list cross_command(context *ctx, build_facts facts, const board *where) {
+    const char *compiler = getenv("ONNXCC_CROSS_CC"), *flags = getenv("CFLAGS");
+    word_list command = compiler_words(ctx, compiler && *compiler ? compiler : where->compiler);
+    add_words(ctx, &command,
+              format(ctx, "-O2 %s %s -ffunction-sections -fdata-sections -Wl,--gc-sections",
+                     facts.flags, where->flags));
+    add_words(ctx, &command, flags ? flags : "");
+    return command;
+}
+
+static const char *write_harness(const scratch *folder, const char *header, const char *prefix,
+                                 const board *where) {
     const char *path = scratch_path(folder, "onnxcc-harness.c");
     const char *code = format(folder->ctx,
                               "#undef _POSIX_C_SOURCE\n#define _POSIX_C_SOURCE 200809L\n%s\n"
-                              "#define MODEL(name) %s_##name\n%s",
-                              header, prefix, harness_source.text);
+                              "#define MODEL(name) %s_##name\n%s%s",
+                              header, prefix, where ? board_source.text : "", harness_source.text);
     output_file *file = text_output(folder->ctx, path, code);
     commit_outputs(&file, 1);
     return path;
 }
 
-const char *build_program(const scratch *folder, const char *stem, const char **weights) {
+harnessed build_program(const scratch *folder, const char *stem, const char **weights) {
     context *ctx = folder->ctx;
     const char *header_path = format(ctx, "%s.h", stem);
     byte_span bytes = load_file(ctx, header_path);
@@ -160,15 +172,19 @@ const char *build_program(const scratch *folder, const char *stem, const char **
     note_file_read(ctx, source);
     note_file_read(ctx, *weights);
 
+    const board *where = board_for(facts.flags);
     const char *program = scratch_path(folder, "onnxcc-program");
     const char *const arguments[] = {
-        "-I", home, "-o", program, write_harness(folder, header, facts.prefix), source, "-lm"};
-    word_list command = compiler_command(ctx, facts);
+        "-I",   home, "-o", program, write_harness(folder, header, facts.prefix, where),
+        source, "-lm"};
+    word_list command = where ? cross_command(ctx, facts, where) : compiler_command(ctx, facts);
     for (size_t i = 0; i < COUNT_OF(arguments); i++)
         PUSH(ctx, command, arguments[i]);
     add_libraries(ctx, &command, facts.libraries);
-    execute(folder, command, "the C compiler");
-    return program;
+    execute(folder, command,
+            where ? format(ctx, "the cross compiler (Debian's %s)", where->compiler_packages)
+                  : "the C compiler");
+    return (harnessed){program, where};
 }
 
 const char *build_library(const scratch *folder, const char *stem, compiler_choice chosen,

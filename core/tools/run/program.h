@@ -2,11 +2,19 @@
 #ifndef ONNXCC_RUN_PROGRAM_H
 #define ONNXCC_RUN_PROGRAM_H
 
-#include "tools/run/scratch.h"
+#include "tools/run/boards.h"
 
-/* Gives the program's path. `stem` is the absolute path of NAME.c, less ".c".
+/* Splits at spaces outside quotes. Nothing is expanded. */
+void add_words(context *ctx, word_list *words, const char *line);
+
+typedef struct {
+    const char *path;
+    const board *where; /* NULL if it runs on this machine */
+} harnessed;
+
+/* `stem` is the absolute path of NAME.c, less ".c".
  * `weights` gets the path that the weights file has, if there is one. */
-const char *build_program(const scratch *folder, const char *stem, const char **weights);
+harnessed build_program(const scratch *folder, const char *stem, const char **weights);
 
 /* Each is NULL to go by the environment. */
 typedef struct {

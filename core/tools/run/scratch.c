@@ -122,7 +122,8 @@ static const char *read_log(context *ctx, const char *path) {
     return log.size ? format(ctx, ":\n%.*s", (int)log.size, log.at) : "";
 }
 
-void execute(const scratch *folder, word_list command, const char *what) {
+/* Gives what it printed. */
+static const char *run_to_success(const scratch *folder, word_list command, const char *what) {
     context *ctx = folder->ctx;
     const char *log = scratch_path(folder, "log");
     (void)remove(log); /* an earlier one is still mapped, and must not change */
@@ -138,6 +139,15 @@ void execute(const scratch *folder, word_list command, const char *what) {
         fail(ctx, "%s was killed (%s)%s", what, strsignal(WTERMSIG(status)), said);
     if (WEXITSTATUS(status))
         fail(ctx, "%s failed%s", what, said);
+    return said;
+}
+
+void execute(const scratch *folder, word_list command, const char *what) {
+    const char *said = run_to_success(folder, command, what);
     if (*said)
-        warn(ctx, "%s said%s", what, said);
+        warn(folder->ctx, "%s said%s", what, said);
+}
+
+void execute_quietly(const scratch *folder, word_list command, const char *what) {
+    (void)run_to_success(folder, command, what);
 }

@@ -21,5 +21,7 @@ const char *scratch_path(const scratch *folder, const char *name);
 /* Runs `command` in the folder, with no shell. Fails, with what it printed, unless it succeeds;
  * `what` names it in that error. What a successful one prints becomes a warning. */
 void execute(const scratch *folder, word_list command, const char *what);
+/* The same, with no warning. */
+void execute_quietly(const scratch *folder, word_list command, const char *what);
 
 #endif

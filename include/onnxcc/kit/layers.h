@@ -12,7 +12,7 @@
 #define POOL_LAYER "onnxcc::Pool"
 #define CODE_SUM_LAYER "onnxcc::CodeSum"
 
-/* A layer of floats gives clamp(real, low, high). One of 8-bit codes gives
+/* A layer of floats gives clamp(real, low, high). One of codes, which have 8 or 16 bits, gives
  * clamp(round(real) + zero, low, high), which a kernel may miss by one, or else its int32 sums. */
 typedef struct {
     occ_type type;
@@ -35,7 +35,8 @@ typedef struct {
 
 /* real = (sum((x - x_zero) * (w - w_zero)) + bias) * factors. For floats, only the bias of those
  * four may be set. For codes, `w` is int8, `bias` is int32, and all but `x` and the zeros are
- * constants. */
+ * constants. The result's codes are as wide as those of `x`, and the sums fit 32 bits. Wide codes
+ * come only to targets that are not large. */
 typedef struct {
     occ_value *x, *w;
     occ_value *bias;    /* [filters], or NULL */
@@ -44,6 +45,9 @@ typedef struct {
     occ_value *factors; /* float[filters], each above 0 and below 256; NULL for int32 sums */
     narrow_weights narrow;
     layer_result result;
+    /* NULL, unless other products of codes have the same `w`. Then float[filters], in proportion to
+     * the factors and the same in all of them, so that a target can store its packing once. */
+    occ_value *shared_scales;
 } weighted_sum;
 
 /* `x` is [batch, channels, ...] and `w` is [filters, channels / groups, ...]. If it is transposed,

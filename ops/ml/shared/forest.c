@@ -10,6 +10,7 @@
 #include <onnxcc/kit/scores.h>
 
 #include "forest_kernel.h"
+#include "votes.h"
 
 /* Shared nodes are copied, up to MOST_COPIES on average. A float must hold a set's position. */
 enum { MOST_COPIES = 64, MOST_MEMBERS = 1 << 24, MOST_WEIGHTS = 1 << 28 };
@@ -221,26 +222,31 @@ static occ_value *reached_leaves(const layout *in, occ_value *x) {
     tables made = tables_of(in);
     occ_expr *rows = occ_dim(x, 0), *trees = occ_size(node, in->trees->tree_count);
     occ_value *leaves = occ_tensor(node, OCC_INT32, OCC_AXES(rows, trees));
-    occ_arg *starts = occ_reads(table(node, OCC_INT32, in->trees->tree_count, in->starts)),
-            *links = occ_reads(table(node, OCC_INT32, in->split_count, made.links)),
+    occ_arg *starts = occ_reads_weights(table(node, OCC_INT32, in->trees->tree_count, in->starts)),
+            *links = occ_reads_weights(table(node, OCC_INT32, in->split_count, made.links)),
             *shift = occ_pass(occ_size(node, made.shift)),
-            *columns = occ_reads(table(node, OCC_UINT32, made.column_count, made.columns));
+            *columns = occ_reads_weights(table(node, OCC_UINT32, made.column_count, made.columns));
     if (made.links_hold_columns && !in->is_double && in->set_length == 0) {
-        occ_expr *keys = occ_times(occ_min(rows, occ_size(node, OCC_TREE_ROWS)), made.column_count);
-        occ_call(node, &occ_walk_trees_kernel, occ_writes(leaves), occ_reads(x), occ_pass(rows),
-                 occ_pass(occ_dim(x, 1)), starts, occ_pass(trees), links, shift, columns,
-                 occ_reads(threshold_keys(in, made.thresholds)),
+        bool is_large = occ_target_of(node)->is_large;
+        occ_expr *keys = occ_times(occ_min(rows, occ_size(node, is_large ? OCC_TREE_ROWS : 1)),
+                                   made.column_count);
+        occ_call(node, is_large ? &occ_walk_trees_kernel : &occ_walk_each_tree_kernel,
+                 occ_writes(leaves), occ_reads(x), occ_pass(rows), occ_pass(occ_dim(x, 1)), starts,
+                 occ_pass(trees), links, shift, columns,
+                 occ_reads_weights(threshold_keys(in, made.thresholds)),
                  occ_pass(occ_size(node, made.column_count)), occ_scratch(node, OCC_INT32, keys));
         return leaves;
     }
     occ_value *thresholds = occ_converted(
         node, table(node, OCC_DOUBLE, in->split_count, made.thresholds), occ_type_of(x));
+    thresholds = table(node, occ_type_of(x), in->split_count, occ_constant_data(thresholds));
     occ_call(node, &occ_walk_any_trees_kernel, occ_writes(leaves),
              occ_reads(occ_converted(node, x, OCC_DOUBLE)), occ_pass(rows), occ_pass(occ_dim(x, 1)),
              starts, occ_pass(trees), links, shift, columns,
-             occ_reads(in->is_double ? NULL : thresholds),
-             occ_reads(in->is_double ? thresholds : NULL),
-             occ_reads(in->set_length ? table(node, OCC_DOUBLE, in->set_length, in->sets) : NULL),
+             occ_reads_weights(in->is_double ? NULL : thresholds),
+             occ_reads_weights(in->is_double ? thresholds : NULL),
+             occ_reads_weights(in->set_length ? table(node, OCC_DOUBLE, in->set_length, in->sets)
+                                              : NULL),
              occ_pass(occ_size(node, made.links_hold_columns ? (1 << made.shift) - 1 : 0)));
     return leaves;
 }
@@ -291,11 +297,36 @@ static occ_value *leaf_weights(const layout *in, const int32_t *firsts, int64_t 
                          in->is_double ? OCC_DOUBLE : OCC_FLOAT);
 }
 
+/* For each leaf, from those for each tree. */
+static const int32_t *first_targets(const layout *in, const int32_t *firsts) {
+    int32_t *each = occ_allocate(in->node, (size_t)in->leaf_count, sizeof *each);
+    for (int tree = 0, leaf = 0; tree < in->trees->tree_count; tree++)
+        for (; leaf <= in->starts[tree + 1] + tree; leaf++)
+            each[leaf] = firsts[tree];
+    return each;
+}
+
+static occ_value *added_votes(const layout *in, occ_value *leaves, const vote_lists *votes) {
+    occ_node *node = in->node;
+    occ_expr *rows = occ_dim(leaves, 0), *targets = occ_size(node, in->trees->target_count);
+    occ_value *totals = occ_tensor(node, OCC_FLOAT, OCC_AXES(rows, targets));
+    occ_call(node, &occ_add_votes_kernel, occ_writes(totals), occ_reads(leaves), occ_pass(rows),
+             occ_pass(occ_dim(leaves, 1)), occ_pass(targets),
+             occ_reads_weights(table(node, OCC_UINT16, in->leaf_count, votes->lists)),
+             occ_reads_weights(table(node, OCC_UINT16, votes->count, votes->targets)),
+             occ_reads_weights(table(node, OCC_FLOAT, votes->count, votes->weights)));
+    return totals;
+}
+
 static occ_value *combined_votes(const layout *in, occ_value *leaves, occ_op op) {
     occ_node *node = in->node;
     int32_t *firsts = occ_allocate(node, (size_t)in->trees->tree_count, sizeof *firsts);
     int64_t width = find_spans(in, firsts), targets = in->trees->target_count;
     occ_value *weights = leaf_weights(in, firsts, width, op);
+    vote_lists votes;
+    if (op == OCC_ADD && !in->is_double && !occ_target_of(node)->is_large &&
+        list_votes(node, weights, first_targets(in, firsts), &votes))
+        return added_votes(in, leaves, &votes);
     occ_shape shape = OCC_AXES(occ_dim(leaves, 0), occ_size(node, targets));
     occ_index all = occ_index_over(node, shape);
     if (width == targets) {

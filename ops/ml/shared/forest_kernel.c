@@ -16,6 +16,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include <onnxcc/weights.h>
+
 enum { OCC_NAN_GOES_RIGHT = 1, OCC_TESTS_MEMBERS = 2, OCC_TREE_FLAG_BITS = 2 };
 enum { OCC_TREE_LANES = 8, OCC_TREE_ROWS = 64 };
 
@@ -79,11 +81,65 @@ static void occ_walk_trees(int32_t *leaves, const float *x, ptrdiff_t rows, ptrd
     }
 }
 
+/* As occ_walk_trees, one tree at a time, for cores on which a branch is cheap. `keys` has room for
+ * one row. */
+static void occ_walk_each_tree(int32_t *leaves, const float *x, ptrdiff_t rows, ptrdiff_t width,
+                               const int32_t *starts, ptrdiff_t trees, const int32_t *links,
+                               int shift, const uint32_t *columns, const int32_t *thresholds,
+                               ptrdiff_t column_count, int32_t *keys) {
+    const int32_t mask = (INT32_C(1) << shift) - (1 << OCC_TREE_FLAG_BITS);
+    for (; rows > 0; rows--, x += width) {
+        for (ptrdiff_t i = 0; i < column_count; i++) {
+            const uint32_t column = OCC_WEIGHT(uint32_t, columns[i]);
+            const float value = x[column >> OCC_TREE_FLAG_BITS];
+            int32_t bits; /* which are the key, unless the value is negative or NaN */
+            memcpy(&bits, &value, sizeof bits);
+            keys[i] = (uint32_t)bits <= UINT32_C(0x7f800000) ? bits : occ_tree_key(value, column);
+        }
+        for (ptrdiff_t tree = 0; tree < trees; tree++) {
+            int32_t at = OCC_WEIGHT(int32_t, starts[tree]);
+            for (;;) {
+                const int32_t link = OCC_WEIGHT(int32_t, links[at]);
+                const int32_t threshold = OCC_WEIGHT(int32_t, thresholds[at]);
+                at += link >> shift;
+                /* The flags' two bits make the column an offset in bytes. */
+                if (*(const int32_t *)(const void *)((const char *)keys + (link & mask)) >
+                    threshold) {
+                    at++;
+                    if (!(link & 2))
+                        break;
+                } else if (!(link & 1)) {
+                    break;
+                }
+            }
+            *leaves++ = at + (int32_t)tree;
+        }
+    }
+}
+
+/* Sums the votes that are not 0. A leaf's are from lists[leaf] on. Each has twice its target, plus
+ * 1 if another follows. */
+static void occ_add_votes(float *totals, const int32_t *leaves, ptrdiff_t rows, ptrdiff_t trees,
+                          ptrdiff_t target_count, const uint16_t *lists, const uint16_t *targets,
+                          const float *weights) {
+    for (; rows > 0; rows--, totals += target_count) {
+        for (ptrdiff_t i = 0; i < target_count; i++)
+            totals[i] = 0;
+        for (const int32_t *end = leaves + trees; leaves != end; leaves++) {
+            for (size_t vote = OCC_WEIGHT(uint16_t, lists[*leaves]), target = 1; target & 1;
+                 vote++) {
+                target = OCC_WEIGHT(uint16_t, targets[vote]);
+                totals[target >> 1] += OCC_WEIGHT(float, weights[vote]);
+            }
+        }
+    }
+}
+
 /* A set ends with NaN. */
 static inline bool occ_is_member(double value, const double *set) {
     bool found = false;
-    for (; !isnan(*set); set++)
-        found |= *set == value;
+    for (; !isnan(OCC_WEIGHT(double, *set)); set++)
+        found |= OCC_WEIGHT(double, *set) == value;
     return found;
 }
 
@@ -96,12 +152,14 @@ static void occ_walk_any_trees(int32_t *leaves, const double *x, ptrdiff_t rows,
                                const double *doubles, const double *sets, int32_t mask) {
     for (ptrdiff_t tree = 0; tree < trees; tree++)
         for (ptrdiff_t row = 0; row < rows; row++) {
-            int32_t at = starts[tree], link, side;
+            int32_t at = OCC_WEIGHT(int32_t, starts[tree]), link, side;
             do {
-                link = links[at];
-                const uint32_t column = columns[mask ? (link & mask) >> OCC_TREE_FLAG_BITS : at];
+                link = OCC_WEIGHT(int32_t, links[at]);
+                const uint32_t column =
+                    OCC_WEIGHT(uint32_t, columns[mask ? (link & mask) >> OCC_TREE_FLAG_BITS : at]);
                 const double value = x[row * width + (column >> OCC_TREE_FLAG_BITS)],
-                             threshold = floats ? floats[at] : doubles[at];
+                             threshold = floats ? OCC_WEIGHT(float, floats[at])
+                                                : OCC_WEIGHT(double, doubles[at]);
                 const bool is_missing = isnan(value);
                 side = column & OCC_TESTS_MEMBERS
                            ? !occ_is_member(value, sets + (ptrdiff_t)threshold) & !is_missing

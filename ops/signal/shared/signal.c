@@ -12,12 +12,18 @@ occ_expr *is_complex_signal(occ_node *node, const occ_value *x) {
     return occ_equals(parts, 2);
 }
 
-occ_expr *signal_part(occ_value *x, occ_index at) {
-    occ_expr *part = occ_cast(occ_load(x, at), OCC_DOUBLE);
+occ_type transform_type(const occ_value *x, occ_expr *length) {
+    return occ_type_of(x) != OCC_DOUBLE && suits_float_transform(length) ? OCC_FLOAT : OCC_DOUBLE;
+}
+
+occ_expr *signal_part(occ_value *x, occ_index at, occ_type type) {
+    occ_expr *part = occ_cast(occ_load(x, at), type);
     return occ_select(occ_less(at.at[at.rank - 1], occ_dim(x, -1)), part, occ_like(part, 0));
 }
 
-occ_value *fourier_transform(occ_node *node, occ_value *lines) {
+occ_value *fourier_transform(occ_node *node, occ_value *lines, bool is_real) {
+    if (occ_type_of(lines) == OCC_FLOAT)
+        return float_transform(node, lines, is_real);
     enum { MOST_WORK_EACH = 34 }; /* what occ_fft_work can come to, over the length */
     occ_expr *length = occ_dim(lines, -2);
     occ_expr *count = occ_product(node, occ_part(occ_shape_of(lines), 0, occ_rank(lines) - 2));
@@ -28,6 +34,15 @@ occ_value *fourier_transform(occ_node *node, occ_value *lines) {
     occ_call(node, &occ_fft_kernel, occ_writes(y), occ_reads(lines),
              occ_scratch(node, OCC_DOUBLE, work), occ_pass(count), occ_pass(length));
     return y;
+}
+
+occ_expr *spectrum_part(occ_value *spectra, occ_index at, occ_expr *length) {
+    occ_expr *bin = at.at[at.rank - 2], *kept = occ_dim(spectra, -2);
+    if (kept == length)
+        return occ_load(spectra, at);
+    occ_expr *mirrored = occ_load(spectra, occ_with(at, at.rank - 2, occ_sub(length, bin)));
+    return occ_select(occ_less(bin, kept), occ_load(spectra, at),
+                      occ_select(occ_equals(at.at[at.rank - 1], 1), occ_neg(mirrored), mirrored));
 }
 
 occ_expr *one_sided_bins(occ_expr *length) {

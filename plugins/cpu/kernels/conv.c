@@ -95,6 +95,11 @@ static void conv(float *y, const float *x, const float *w, const float *bias, fl
     conv_from(y, x, w, NULL, bias, scratch, capacity, shape, epilogue, part, parts);
 }
 
+static void move_floats(float *y, const float *x, ptrdiff_t count) {
+    if (y != x && count > 0)
+        memmove(y, x, (size_t)count * sizeof *y);
+}
+
 /* As conv, for filters with gaps. */
 static void conv_with_gaps(float *y, const float *x, const float *w, const float *bias,
                            float *scratch, ptrdiff_t capacity, const conv_shape *shape,

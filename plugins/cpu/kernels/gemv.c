@@ -6,16 +6,23 @@
 
 /* A panel is read at this many places at once, which keeps more loads and sums in flight. */
 #define GEMV_STREAMS 4
+/* Each has sums of its own, but not on a core that does one thing at a time. */
+#ifdef VF_SCALAR_CORE
+#define GEMV_SUMS 1
+#else
+#define GEMV_SUMS GEMV_STREAMS
+#endif
 /* A row is multiplied by one strip at a time, at most. */
 #define GEMV_WIDTH (PANEL_WIDTH / GROUP_STRIPS)
 #define GEMV_VECTORS ((int)(GEMV_WIDTH / VF_LANES))
 /* The most terms that are summed in one go. */
-#define GEMV_DEPTH ((ptrdiff_t)SUM_TERMS * (PACK_WIDTH > PANEL_WIDTH ? 2 : GEMV_STREAMS))
+#define GEMV_DEPTH ((ptrdiff_t)SUM_TERMS * (PACK_WIDTH > PANEL_WIDTH ? 2 : GEMV_SUMS))
 
 static VF_TEMPLATE void gemv_panel(float *c, const float *a, const float *b, const float *bias,
                                    const gemm_shape *shape, ptrdiff_t columns, int vectors) {
     const ptrdiff_t length = shape->depth / GEMV_STREAMS;
     const ptrdiff_t width = tile_step(vectors);
+    const bool clamps = GEMV_SUMS > 1 || shape->low != -INFINITY || shape->high != INFINITY;
     vf sums[GEMV_STREAMS][PANEL_VECTORS];
     VF_UNROLL
     for (int i = 0; i < GEMV_STREAMS * vectors; i++)
@@ -23,17 +30,20 @@ static VF_TEMPLATE void gemv_panel(float *c, const float *a, const float *b, con
     for (ptrdiff_t k = 0; k < length; k++) {
         VF_UNROLL
         for (int s = 0; s < GEMV_STREAMS; s++)
-            add_outer_product(&sums[s], &a, s * length + k, b + (s * length + k) * width, 0, 1,
-                              vectors);
+            add_outer_product(&sums[s % GEMV_SUMS], &a, s * length + k,
+                              b + (s * length + k) * width, 0, 1, vectors);
     }
     for (ptrdiff_t k = length * GEMV_STREAMS; k < shape->depth; k++)
         add_outer_product(sums, &a, k, b + k * width, 0, 1, vectors);
     VF_UNROLL
     for (int v = 0; v < vectors; v++) {
-        vf sum = vf_add(vf_add(sums[0][v], sums[1][v]), vf_add(sums[2][v], sums[3][v]));
+        vf sum = GEMV_SUMS == 1
+                     ? sums[0][v]
+                     : vf_add(vf_add(sums[0][v], sums[1][v]), vf_add(sums[2][v], sums[3][v]));
         if (bias)
             sum = vf_add(sum, load_column_vector(bias, v, vectors, columns));
-        store_column_vector(c, vf_clamp(sum, shape->low, shape->high), v, vectors, columns);
+        store_column_vector(c, clamps ? vf_clamp(sum, shape->low, shape->high) : sum, v, vectors,
+                            columns);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "shapes.h"
 
 typedef struct {
-    ptrdiff_t flip;   /* 128 to change the input between signed and unsigned, or else 0 */
+    ptrdiff_t flip;   /* the top bit, to change the input between signed and unsigned; or 0 */
     ptrdiff_t x_zero; /* after that */
     ptrdiff_t y_zero;
     ptrdiff_t has_small_weights; /* no pair of neighbours has magnitudes above 128 together */

@@ -151,8 +151,13 @@ static VF_TEMPLATE void add_outer_product(vf sums[][PANEL_VECTORS], const float 
                                           ptrdiff_t k, const float *b, ptrdiff_t strip_step,
                                           int rows, int vectors) {
     vf weights[PANEL_VECTORS];
+    ptrdiff_t loaded = 0;
+#ifdef VF_LOADS_RUNS
+    if (vectors > 1)
+        vf_load_run(weights, b, vectors), loaded = vectors;
+#endif
     VF_UNROLL
-    for (ptrdiff_t v = 0; v < vectors; v++)
+    for (ptrdiff_t v = loaded; v < vectors; v++)
         weights[v] = vf_load(b + place_in_group(v * VF_LANES, strip_step));
     VF_UNROLL
     for (int r = 0; r < rows; r++) {

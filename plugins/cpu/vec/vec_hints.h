@@ -26,7 +26,7 @@
 
 /* Fetches into L2, or into L1. A macro, because gcc drops calls of a function that does nothing
  * else. */
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !(defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M')
 #define VF_PREFETCH(address) __builtin_prefetch(address, 0, 2)
 #define VF_PREFETCH_NEAR(address) __builtin_prefetch(address, 0, 3)
 #else

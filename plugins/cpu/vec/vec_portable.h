@@ -14,6 +14,19 @@ typedef struct {
     int32_t lane[VF_LANES];
 } vm;
 
+/* Where it is not vectorised, a loop over lanes would keep a tile's sums in memory. */
+#if !defined(__AVR__) && (defined(__OPTIMIZE_SIZE__) || !(defined(__SSE2__) || defined(__ARM_NEON)))
+#define VF_OVER_SUMS VF_UNROLL
+#else
+#define VF_OVER_SUMS VF_KEEP_LOOP
+#endif
+#define VF_EACH_SUM(value)                                                                         \
+    vf result;                                                                                     \
+    VF_OVER_SUMS                                                                                   \
+    for (int i = 0; i < VF_LANES; i++)                                                             \
+        result.lane[i] = (value);                                                                  \
+    return result
+
 /* A function body that returns a `type` whose lane i is `value`. */
 #define VF_EACH_LANE(type, value)                                                                  \
     type result;                                                                                   \
@@ -55,16 +68,16 @@ static inline vm vm_not(vm a) { VF_EACH_LANE(vm, !a.lane[i]); }
 static inline vm vm_splat(bool value) { VF_EACH_LANE(vm, value); }
 static inline vm vm_first(ptrdiff_t n) { VF_EACH_LANE(vm, i < (int)n); }
 
-static inline vf vf_splat(float x) { VF_EACH_LANE(vf, x); }
-static inline vf vf_load(const float *p) { VF_EACH_LANE(vf, p[i]); }
+static VF_TEMPLATE vf vf_splat(float x) { VF_EACH_SUM(x); }
+static VF_TEMPLATE vf vf_load(const float *p) { VF_EACH_SUM(p[i]); }
 static inline vf vf_gather(const float *p, ptrdiff_t stride, ptrdiff_t n) { VF_EACH_LANE(vf, i < n ? p[i * stride] : 0.0f); }
 static inline vf vf_load_n(const float *p, ptrdiff_t n) { return n == VF_LANES ? vf_load(p) : vf_gather(p, 1, n); }
 
-static inline vf vf_add(vf a, vf b) { VF_EACH_LANE(vf, a.lane[i] + b.lane[i]); }
+static VF_TEMPLATE vf vf_add(vf a, vf b) { VF_EACH_SUM(a.lane[i] + b.lane[i]); }
 static inline vf vf_sub(vf a, vf b) { VF_EACH_LANE(vf, a.lane[i] - b.lane[i]); }
-static inline vf vf_mul(vf a, vf b) { VF_EACH_LANE(vf, a.lane[i] * b.lane[i]); }
+static VF_TEMPLATE vf vf_mul(vf a, vf b) { VF_EACH_SUM(a.lane[i] * b.lane[i]); }
 static inline vf vf_div(vf a, vf b) { VF_EACH_LANE(vf, a.lane[i] / b.lane[i]); }
-static inline vf vf_fma(vf a, vf b, vf c) { VF_EACH_LANE(vf, a.lane[i] * b.lane[i] + c.lane[i]); }
+static VF_TEMPLATE vf vf_fma(vf a, vf b, vf c) { VF_EACH_SUM(a.lane[i] * b.lane[i] + c.lane[i]); }
 static inline vf vf_neg(vf x) { VF_EACH_LANE(vf, -x.lane[i]); }
 static inline vf vf_abs(vf x) { VF_EACH_LANE(vf, fabsf(x.lane[i])); }
 static inline vf vf_sqrt(vf x) { VF_EACH_LANE(vf, sqrtf(x.lane[i])); }
@@ -88,7 +101,7 @@ static inline vf vf_scale(vf x, vf power) { VF_EACH_LANE(vf, times_power_of_two(
 static inline vf vf_exponent(vf x) { VF_EACH_LANE(vf, (float)((int32_t)(bits_of_float(x.lane[i]) >> 23) - 127)); }
 /* clang-format on */
 
-static inline void vf_store(float *p, vf x) {
+static VF_TEMPLATE void vf_store(float *p, vf x) {
     VF_KEEP_LOOP
     for (int i = 0; i < VF_LANES; i++)
         p[i] = x.lane[i];

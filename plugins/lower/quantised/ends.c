@@ -45,8 +45,7 @@ void describe_results(occ_node *node) {
     for (int i = 0; i < occ_output_count(node); i++) {
         occ_value *y = occ_output(node, i);
         occ_coding coding;
-        if (y && (occ_type_of(y) == OCC_INT8 || occ_type_of(y) == OCC_UINT8) &&
-            coding_behind(y, &coding, &(int){0}))
+        if (y && is_code_type(occ_type_of(y)) && coding_behind(y, &coding, &(int){0}))
             occ_declare_coding(y, coding);
     }
 }

@@ -1,4 +1,4 @@
-/* Rewrites quantised models to work on their 8-bit codes. Each QuantizeLinear asks for the codes of
+/* Rewrites quantised models to work on their codes. Each QuantizeLinear asks for the codes of
  * its input, and that request goes back through the float nodes until it meets other codes. */
 #ifndef ONNXCC_INTEGER_H
 #define ONNXCC_INTEGER_H
@@ -23,12 +23,17 @@ typedef struct {
 enum { DEEPEST_REQUEST = 16 };
 
 /* coding.c */
-/* False unless the operands are constants with one element, and the codes have 8 bits. */
+/* False unless the operands are constants with one element, and the codes have 8 or 16 bits. */
 bool read_coding(occ_value *scale, occ_value *zero_point, occ_type type, occ_coding *coding);
 /* The same for a QuantizeLinear or a DequantizeLinear. */
 bool coding_of(occ_node *node, occ_coding *coding);
 bool same_coding(occ_coding a, occ_coding b);
+bool is_code_type(occ_type type);
+static inline bool is_wide(occ_type type) {
+    return occ_type_bits(type) == 16;
+}
 int lowest_code(occ_type type);
+int highest_code(occ_type type);
 request request_for(occ_node *root, occ_coding coding);
 layer_result result_for(request asked);
 /* Through QuantizeLinear and DequantizeLinear, so in float: meant for constants. */
@@ -42,7 +47,9 @@ OCC_NORETURN void stay_in_float(request asked, occ_node *node, const char *reaso
 occ_expr *nearest_code(layer_result result, occ_expr *scaled, occ_expr *shift);
 /* The code for sum * factor steps. */
 occ_expr *rescaled(layer_result result, occ_expr *sum, double factor);
-/* The code for one filter's `total`, in a layer that has factors. */
+/* The same for a float. */
+occ_expr *code_for_steps(layer_result result, occ_expr *steps);
+/* The code for one filter's `total`, in a layer that has factors. An int64 has 40 bits at most. */
 occ_expr *filter_code(occ_node *node, const weighted_sum *sum, occ_expr *total, occ_expr *filter);
 occ_value *clamped_codes(occ_node *node, occ_value *codes, request asked);
 
@@ -67,6 +74,8 @@ occ_value *encode_sum(occ_node *node, request asked);         /* pairs.c */
 occ_value *encode_product(occ_node *node, request asked);     /* pairs.c */
 occ_value *encode_window_mean(occ_node *node, request asked); /* reductions.c */
 occ_value *encode_mean(occ_node *node, request asked);        /* reductions.c */
+occ_value *encode_total(occ_node *node, request asked);       /* reductions.c */
+occ_value *encode_extreme(occ_node *node, request asked);     /* reductions.c */
 occ_value *encode_softmax(occ_node *node, request asked);     /* reductions.c */
 /* layers.c */
 occ_value *encode_conv(occ_node *node, request asked);
@@ -75,11 +84,16 @@ occ_value *encode_matmul(occ_node *node, request asked);
 /* NULL unless the node is an Add of a constant row to a MatMul. */
 occ_value *encode_biased_matmul(occ_node *node, request asked);
 
+/* short.c; these give NULL where they do not suit. */
+occ_value *encode_by_curve(occ_node *node, request asked);
+occ_value *encode_short_product(occ_node *node, coded a, coded b, double factor, request asked);
+
 /* tables.c */
 occ_value *recoded(occ_node *node, coded x, request asked);
 
 /* The fusions that plugin.c lists, and the formulas of layers of codes. */
 void fuse_quantise(occ_node *node);
+void fuse_position_of_extreme(occ_node *node);
 void note_float_tail(occ_node *node);
 void fuse_qlinear_conv(occ_node *node);
 void fuse_qlinear_matmul(occ_node *node);

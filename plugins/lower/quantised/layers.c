@@ -11,14 +11,21 @@ static occ_value *flipped(occ_node *node, occ_value *matrix) {
 /* `filter_axis` is 0, or 1 for a matrix. */
 static layer_weights weights_behind(request asked, occ_node *node, occ_value *w, int filter_axis) {
     occ_node *source = occ_producer(w);
+    bool is_shared = occ_reader(w, 1);
     if (flips_matrix(source)) {
+        is_shared |= occ_reader(occ_input(source, 0), 1) != NULL;
         source = occ_producer(occ_input(source, 0));
         filter_axis = 1 - filter_axis;
     }
     if (!occ_is_op(source, "DequantizeLinear"))
         stay_in_float(asked, node, "its weights are not quantised");
-    layer_weights found = {
-        occ_input(source, 0), occ_input(source, 1), occ_input(source, 2), 1, NULL, 1};
+    layer_weights found = {occ_input(source, 0),
+                           occ_input(source, 1),
+                           occ_input(source, 2),
+                           1,
+                           NULL,
+                           1,
+                           is_shared || occ_reader(occ_input(source, 0), 1)};
     int64_t rank = occ_rank(w), axis = occ_attr_int_or(source, "axis", 0);
     if (!occ_is(occ_count(found.scale), 1) &&
         (occ_attr_int_or(source, "block_size", 0) || (axis + rank) % rank != filter_axis))
@@ -65,7 +72,8 @@ static occ_value *product_of_codes(occ_node *node, coded a, coded b, request ask
     double factor = (double)a.coding.scale * b.coding.scale / asked.coding.scale;
     if (occ_target_of(node)->is_large)
         occ_decline(asked.root, "the float kernels are faster than a formula");
-    if (!(factor < 256) || occ_estimate(occ_dim(a.codes, -1)) > DEEPEST)
+    if (!(factor < 256) || occ_estimate(occ_dim(a.codes, -1)) > DEEPEST || is_wide(a.coding.type) ||
+        is_wide(b.coding.type))
         stay_in_float(asked, node, "its scales or its sums do not fit 32 bits");
     product_terms terms = matmul_terms(node, a.codes, b.codes);
     occ_expr *left = occ_plus(centred(occ_load(a.codes, terms.left), NULL), -a.coding.zero_point);
@@ -114,7 +122,8 @@ typedef struct {
 static qlinear_operands operands_of(occ_node *node) {
     qlinear_operands found = {.x.codes = occ_input(node, X),
                               .w = {occ_input(node, W), occ_input(node, W + 1),
-                                    occ_input(node, W + 2), 1, occ_input(node, BIAS), 1}};
+                                    occ_input(node, W + 2), 1, occ_input(node, BIAS), 1,
+                                    occ_reader(occ_input(node, W), 1)}};
     occ_coding result;
     if (!read_coding(occ_input(node, X + 1), occ_input(node, X + 2), occ_type_of(found.x.codes),
                      &found.x.coding) ||

@@ -24,6 +24,10 @@ bool is_move(occ_node *node) {
 
 occ_value *moved(occ_node *move, occ_value *y, coded x) {
     enum { PAD_VALUE = 2 };
+    if (occ_is_op(move, "MaxPool") && is_wide(x.coding.type)) /* which the operator lacks */
+        return build_pool(move, &(pool_layer){.x = x.codes,
+                                              .shape = pool_window(move, x.codes),
+                                              .result = unclamped(x.coding.type)});
     int count = occ_input_count(move), position = 0;
     bool pads = occ_is_op(move, "Pad");
     count = pads && count <= PAD_VALUE ? PAD_VALUE + 1 : count;
@@ -56,6 +60,6 @@ coded source_of(occ_value *x) {
 coded coded_operand(request asked, occ_node *node, int position) {
     coded found = source_of(occ_input(node, position));
     if (!found.codes)
-        stay_in_float(asked, node, "an operand does not come from 8-bit codes with one scale");
+        stay_in_float(asked, node, "an operand does not come from codes with one scale");
     return found;
 }

@@ -7,15 +7,20 @@
 
 #define LARGEST_FACTOR 2048
 
-static occ_expr *weighted_steps(occ_expr *code, int64_t zero, double factor, int shift) {
-    return occ_times(occ_plus(occ_cast(code, OCC_INT32), -zero), lround(ldexp(factor, shift)));
+static occ_expr *weighted_steps(occ_expr *code, occ_type type, int64_t zero, double factor,
+                                int shift) {
+    return occ_times(occ_cast(occ_plus(occ_cast(code, OCC_INT32), -zero), type),
+                     llround(ldexp(factor, shift)));
 }
 
 occ_expr *code_sum_element(occ_node *node, occ_expr *const in[]) {
     code_sum_layer layer = code_sum_layer_of(node);
-    int shift = shift_for_sum(layer.a_factor, layer.b_factor);
-    occ_expr *sum = occ_add(weighted_steps(in[0], layer.a_zero, layer.a_factor, shift),
-                            weighted_steps(in[1], layer.b_zero, layer.b_factor, shift));
+    bool needs_64_bits = is_wide(occ_expr_type(in[0])) || is_wide(occ_expr_type(in[1])) ||
+                         is_wide(layer.result.type);
+    occ_type type = needs_64_bits ? OCC_INT64 : OCC_INT32;
+    int shift = shift_for_sum(layer.a_factor, layer.b_factor) + (needs_64_bits ? 8 : 0);
+    occ_expr *sum = occ_add(weighted_steps(in[0], type, layer.a_zero, layer.a_factor, shift),
+                            weighted_steps(in[1], type, layer.b_zero, layer.b_factor, shift));
     return nearest_code(layer.result, sum, occ_like(sum, shift));
 }
 
@@ -47,7 +52,11 @@ occ_value *encode_product(occ_node *node, request asked) {
     coded a = coded_operand(asked, node, 0), b = coded_operand(asked, node, 1);
     double factor = (double)a.coding.scale * b.coding.scale / asked.coding.scale;
     require_factor(asked, node, factor);
+    occ_value *y = encode_short_product(node, a, b, factor, asked);
+    if (y)
+        return y;
     occ_index at = occ_index_over(node, occ_shape_of(occ_output(node, 0)));
-    return occ_formula(
-        node, at, rescaled(result_for(asked), occ_mul(steps_at(a, at), steps_at(b, at)), factor));
+    occ_type type = is_wide(a.coding.type) && is_wide(b.coding.type) ? OCC_INT64 : OCC_INT32;
+    occ_expr *product = occ_mul(occ_cast(steps_at(a, at), type), occ_cast(steps_at(b, at), type));
+    return occ_formula(node, at, rescaled(result_for(asked), product, factor));
 }

@@ -1,4 +1,4 @@
-/* Means and Softmax of codes. */
+/* Means, extremes and Softmax of codes. */
 #include <math.h>
 
 #include <onnxcc/kit/pool.h>
@@ -15,11 +15,11 @@ static double factor_for_mean(occ_node *node, request asked, coded x) {
 
 static occ_value *mean_of(occ_node *node, layer_result result, coded x, double factor,
                           reduction each) {
-    enum { FRACTION = 1 << 15, MOST_IN_32_BITS = INT32_MAX / 255 };
-    int64_t count;
-    bool is_fixed = occ_known_int(each.count, &count) && count > 0 && count <= MOST_IN_32_BITS;
+    enum { FRACTION = 1 << 15 };
+    int64_t count, most_in_32_bits = INT32_MAX / (is_wide(occ_type_of(x.codes)) ? 65535 : 255);
+    bool is_fixed = occ_known_int(each.count, &count) && count > 0 && count <= most_in_32_bits;
     bool is_small =
-        occ_is(occ_less_equal(each.count, occ_size(node, MOST_IN_32_BITS / FRACTION)), 1);
+        occ_is(occ_less_equal(each.count, occ_size(node, most_in_32_bits / FRACTION)), 1);
     occ_type wide = is_fixed || is_small ? OCC_INT32 : OCC_INT64;
     occ_expr *sum = occ_sum(
         each.over, occ_plus(occ_cast(occ_load(x.codes, each.source), wide), -x.coding.zero_point));
@@ -58,9 +58,9 @@ occ_value *encode_window_mean(occ_node *node, request asked) {
 /* The mean of a whole image is a pool, for which targets have kernels. */
 occ_value *encode_mean(occ_node *node, request asked) {
     coded x = coded_operand(asked, node, 0);
-    reduction each = occ_is_op(node, "ReduceMean")
-                         ? reduction_of(node, x.codes, axes_to_reduce(node))
-                         : whole_image(node);
+    reduction each = occ_is_op(node, "GlobalAveragePool")
+                         ? whole_image(node)
+                         : reduction_of(node, x.codes, axes_to_reduce(node));
     int64_t height, width;
     bool is_pool = occ_rank(x.codes) == 4 && occ_known_int(occ_dim(x.codes, 2), &height) &&
                    occ_known_int(occ_dim(x.codes, 3), &width) && height * width > 0 &&
@@ -70,6 +70,36 @@ occ_value *encode_mean(occ_node *node, request asked) {
         is_pool ? pooled(node, asked, x, window_over(node, x.codes, spatial_shape(node, x.codes)))
                 : mean_of(node, result_for(asked), x, factor_for_mean(node, asked, x), each);
     return occ_reshaped(node, y, occ_shape_of(occ_output(node, 0)));
+}
+
+occ_value *encode_total(occ_node *node, request asked) {
+    coded x = coded_operand(asked, node, 0);
+    reduction each = reduction_of(node, x.codes, axes_to_reduce(node));
+    int64_t most_in_32_bits = INT32_MAX / (is_wide(x.coding.type) ? 65535 : 255);
+    if (!occ_is(occ_less_equal(each.count, occ_size(node, most_in_32_bits)), 1))
+        stay_in_float(asked, node, "its scales or its sums do not fit 32 bits");
+    occ_expr *steps =
+        occ_plus(occ_cast(occ_load(x.codes, each.source), OCC_INT32), -x.coding.zero_point);
+    occ_expr *code =
+        rescaled(result_for(asked), occ_sum(each.over, steps), factor_for_mean(node, asked, x));
+    return occ_reshaped(node, occ_formula(node, each.at, code), occ_shape_of(occ_output(node, 0)));
+}
+
+/* A larger code stands for a larger number, so the extreme code is that of the extreme. */
+occ_value *encode_extreme(occ_node *node, request asked) {
+    coded x = coded_operand(asked, node, 0);
+    if (!occ_is(occ_less(occ_size(node, 0), occ_count(x.codes)), 1))
+        x = (coded){recoded(node, x, asked), asked.coding}; /* no code of its own is infinite */
+    axis_set axes =
+        occ_is_op(node, "GlobalMaxPool") ? whole_image(node).axes : axes_to_reduce(node);
+    x.codes = reduced(node, occ_is_op(node, "ReduceMin") ? OCC_MIN : OCC_MAX, x.codes, axes);
+    return occ_reshaped(node, recoded(node, x, asked), occ_shape_of(occ_output(node, 0)));
+}
+
+void fuse_position_of_extreme(occ_node *node) {
+    coded x = source_of(occ_input(node, 0));
+    if (x.codes && x.coding.scale < 0x1p100) /* or different codes might all mean infinity */
+        occ_replace(node, occ_output(node, 0), occ_rebuild(node, "", x.codes));
 }
 
 enum { WEIGHT_BITS = 22, SHARE_BITS = 44 };
@@ -82,11 +112,23 @@ static occ_value *weights_for(occ_node *node, float scale) {
     return occ_constant(node, OCC_INT32, OCC_AXES(occ_size(node, 256)), weights);
 }
 
-static occ_expr *weight_at(occ_value *weights, coded x, occ_value *largest, occ_index at) {
-    occ_expr *gap = occ_sub(occ_cast(occ_load_broadcast(largest, at), OCC_INT32),
-                            occ_cast(occ_load(x.codes, at), OCC_INT32));
+static occ_expr *weight_for_byte(occ_value *weights, occ_expr *gap) {
     occ_expr *row = occ_cast(occ_cast(gap, OCC_UINT8), OCC_SIZE);
     return occ_cast(occ_load(weights, OCC_AXES(row)), OCC_INT64);
+}
+
+/* A wide gap has a weight for each of its bytes. */
+static occ_expr *weight_at(occ_value *const weights[], coded x, occ_value *largest, occ_index at) {
+    occ_expr *gap = occ_sub(occ_cast(occ_load_broadcast(largest, at), OCC_INT32),
+                            occ_cast(occ_load(x.codes, at), OCC_INT32));
+    occ_expr *weight = weight_for_byte(weights[0], gap);
+    if (!is_wide(x.coding.type))
+        return weight;
+    occ_expr *high = occ_binary(OCC_SHIFT_RIGHT, gap, occ_like(gap, 8));
+    return occ_binary(
+        OCC_SHIFT_RIGHT,
+        occ_plus(occ_mul(weight, weight_for_byte(weights[1], high)), 1 << (WEIGHT_BITS - 1)),
+        occ_like(weight, WEIGHT_BITS));
 }
 
 occ_value *encode_softmax(occ_node *node, request asked) {
@@ -95,7 +137,8 @@ occ_value *encode_softmax(occ_node *node, request asked) {
         stay_in_float(asked, node, "its result's scale is too fine");
     axis_set axes = axes_of_row(node);
     occ_value *largest = reduced(node, OCC_MAX, x.codes, axes);
-    occ_value *weights = weights_for(node, x.coding.scale);
+    occ_value *weights[] = {weights_for(node, x.coding.scale),
+                            weights_for(node, 256 * x.coding.scale)};
 
     reduction row = reduction_of(node, x.codes, axes);
     occ_expr *total = occ_sum(row.over, weight_at(weights, x, largest, row.source));

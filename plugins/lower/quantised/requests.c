@@ -68,6 +68,10 @@ static const struct {
                 {"AveragePool", encode_window_mean, true},
                 {"GlobalAveragePool", encode_mean, true},
                 {"ReduceMean", encode_mean, true},
+                {"ReduceSum", encode_total, true},
+                {"ReduceMax", encode_extreme, false},
+                {"ReduceMin", encode_extreme, false},
+                {"GlobalMaxPool", encode_extreme, false},
                 {"Softmax", encode_softmax, true}};
 
 static occ_value *encode(occ_value *x, request asked) {
@@ -78,7 +82,8 @@ static occ_value *encode(occ_value *x, request asked) {
         return encode_move(node, asked);
     bool has_vectors = occ_target_of(node)->is_large;
     occ_value *codes = encode_biased_matmul(node, asked);
-    if (codes || (!has_vectors && (codes = encode_by_table(node, asked))))
+    if (codes || (!has_vectors && ((codes = encode_by_curve(node, asked)) ||
+                                   (codes = encode_by_table(node, asked)))))
         return codes;
     for (size_t i = 0; i < sizeof encoders / sizeof *encoders; i++) {
         if (!occ_is_op(node, encoders[i].op))
@@ -89,7 +94,7 @@ static occ_value *encode(occ_value *x, request asked) {
     }
     stay_in_float(asked, node,
                   has_vectors ? "this target has no integer kernel for it"
-                              : "it has no integer form, and is not a function of one code");
+                              : "it has no integer form, and is not a function of one 8-bit code");
 }
 
 /* Some exporters give each reader of a tensor a QuantizeLinear of its own. */
@@ -115,7 +120,8 @@ void fuse_quantise(occ_node *node) {
     occ_coding coding;
     if (!coding_of(node, &coding)) {
         if (occ_is_constant(occ_input(node, 1)) && occ_producer(x))
-            occ_note(occ_producer(x), "stays in float, for its codes are not 8-bit with one scale");
+            occ_note(occ_producer(x),
+                     "stays in float, for its codes are not of 8 or 16 bits with one scale");
         return;
     }
     request asked = request_for(node, coding);

@@ -1,4 +1,6 @@
-/* Any function of one code is a table of 256, which the float nodes themselves fill in. */
+/* Any function of one 8-bit code is a table of 256, which the float nodes themselves fill in. */
+#include <math.h>
+
 #include "integer.h"
 
 enum { CODES = 256, MOST_OPERANDS = 3, MOST_NODES = 32 };
@@ -48,7 +50,9 @@ static occ_value *tabulated(occ_node *reader, occ_value *x, argument *found) {
     occ_coding coding;
     if (occ_is_op(node, "DequantizeLinear") && coding_of(node, &coding)) {
         found->codes = found->codes ? found->codes : occ_input(node, 0);
-        return found->codes == occ_input(node, 0) ? every_real(reader, coding) : NULL;
+        return found->codes == occ_input(node, 0) && !is_wide(coding.type)
+                   ? every_real(reader, coding)
+                   : NULL;
     }
     if (found->nodes_left-- <= 0 || !is_elementwise(node))
         return NULL;
@@ -80,5 +84,10 @@ occ_value *recoded(occ_node *node, coded x, request asked) {
         return clamped_codes(node, x.codes, asked);
     if (occ_target_of(node)->is_large) /* which outrun a table */
         return clamped_codes(node, quantised_as(node, dequantised(node, x), asked.coding), asked);
-    return looked_up(node, x.codes, every_real(node, x.coding), asked);
+    if (!is_wide(x.coding.type))
+        return looked_up(node, x.codes, every_real(node, x.coding), asked);
+    occ_index at = occ_index_over(node, occ_shape_of(x.codes));
+    occ_expr *steps = occ_plus(occ_cast(occ_load(x.codes, at), OCC_INT32), -x.coding.zero_point);
+    double factor = fmin((double)x.coding.scale / asked.coding.scale, 0x1p17);
+    return occ_formula(node, at, rescaled(result_for(asked), steps, factor));
 }

@@ -10,6 +10,7 @@ typedef struct {
     double gain;                   /* that multiplies the scale */
     occ_value *bias;               /* NULL, or one for each filter: floats, or int32 sums */
     double bias_gain;              /* for floats */
+    bool is_shared;                /* other layers have the same codes */
 } layer_weights;
 
 /* `node` has Conv's attributes. */

@@ -156,7 +156,8 @@ static int grow_capacities(size_t *dims) {
     return has_grown;
 }
 
-/* Timing. Times are in picoseconds, since a small model's run is shorter than the clock's tick. */
+/* Timing. A board gives instructions, and others picoseconds, since a small model's run is shorter
+ * than the clock's tick. */
 enum { LEAST_SAMPLES = 3, MOST_SAMPLES = 1 << 16, MOST_PROFILES = 255 };
 #define MILLISECOND INT64_C(1000000000)
 
@@ -166,6 +167,43 @@ static struct {
     size_t step_count, profiles;
 } timing;
 
+static int64_t *zeros(size_t count) {
+    return memset(junk((count + 1) * sizeof(int64_t)), 0, count * sizeof(int64_t));
+}
+
+#ifdef ON_BOARD
+static void note_lap(size_t step) {
+    const uint32_t ticks = board_ticks() - (uint32_t)timing.last_lap;
+    timing.laps[step] += ticks;
+    timing.calls[step]++;
+    timing.last_lap = board_ticks();
+}
+
+/* Every run is the same, so one is enough. Noting a lap takes instructions too, which two laps in a
+ * row show. */
+static void put_timings(void *workspace, const void *weights, size_t *dims, void **tensors) {
+    const size_t spare = timing.step_count;
+    int64_t total = 0;
+    timing.laps = zeros(spare + 1);
+    timing.calls = zeros(spare + 1);
+    onnxcc_lap = note_lap;
+    onnxcc_lap(spare);
+    timing.laps[spare] = 0;
+    onnxcc_lap(spare);
+    MODEL(run_v)(workspace, weights, dims, tensors);
+    for (size_t step = 0; step < spare; step++) {
+        const int64_t ticks = timing.laps[step] - timing.calls[step] * timing.laps[spare];
+        total += timing.laps[step] = ticks > 0 ? ticks * 100 / BOARD_TICKS : 0;
+    }
+    put_number(1);
+    put_number(total);
+    put_number(total);
+    for (size_t step = 0; step < spare; step++) {
+        put_number(timing.laps[step]);
+        put_number(timing.calls[step]);
+    }
+}
+#else
 static int64_t now(void) {
     static time_t start;
     struct timespec time;
@@ -189,10 +227,6 @@ static int by_time(const void *a, const void *b) {
 static int64_t sort_for_median(int64_t *times, size_t count) {
     qsort(times, count, sizeof *times, by_time);
     return times[count / 2];
-}
-
-static int64_t *zeros(size_t count) {
-    return memset(junk((count + 1) * sizeof(int64_t)), 0, count * sizeof(int64_t));
 }
 
 /* Each sample is a batch of runs that takes long enough to measure. */
@@ -230,6 +264,12 @@ static void put_profile(void *workspace, const void *weights, size_t *dims, void
     }
 }
 
+static void put_timings(void *workspace, const void *weights, size_t *dims, void **tensors) {
+    put_latency(workspace, weights, dims, tensors);
+    put_profile(workspace, weights, dims, tensors);
+}
+#endif
+
 /* Outputs may point into the workspace, so they are written before it goes. */
 static int try_once(const void *weights, size_t *dims, void **tensors, const size_t *bits) {
     const int first = model->input_count, end = first + model->output_count;
@@ -241,10 +281,8 @@ static int try_once(const void *weights, size_t *dims, void **tensors, const siz
         tensors[i] =
             junk(bytes_of(i, MODEL(count_v)(dims, i), bits[i - first] < 8 ? 8 : bits[i - first]));
     int status = MODEL(run_v)(workspace, weights, dims, tensors);
-    if (!status && timing.duration) {
-        put_latency(workspace, weights, dims, tensors);
-        put_profile(workspace, weights, dims, tensors);
-    }
+    if (!status && timing.duration)
+        put_timings(workspace, weights, dims, tensors);
     for (int i = first; i < end && !status && !timing.duration; i++)
         put_output(dims, i, tensors[i], bits[i - first]);
     for (int i = first; i < end; i++)

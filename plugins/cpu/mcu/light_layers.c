@@ -1,12 +1,12 @@
-/* Pools and sums of codes by the Cortex-M kernels. */
+/* Pools and sums of codes by the microcontrollers' kernels. */
 #include <math.h>
 
 #include <onnxcc/kit/integer_ops.h>
 #include <onnxcc/kit/window.h>
 
-#include "cortex.h"
-#include "cortex_light.h"
-#include "cortex_shapes.h"
+#include "mcu.h"
+#include "mcu_light.h"
+#include "mcu_shapes.h"
 
 static bool is_code(const occ_value *x) {
     return occ_type_of(x) == OCC_INT8 || occ_type_of(x) == OCC_UINT8;
@@ -23,7 +23,7 @@ static bool always_meets_image(const conv_axis *axis, occ_expr *size) {
 
 static void call_max_pool(occ_node *node, const convolution *c, occ_value *y) {
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
-    occ_call_over(node, image, &cortex_max_pool_kernel, occ_writes_at(y, image),
+    occ_call_over(node, image, &mcu_max_pool_kernel, occ_writes_at(y, image),
                   overwritable(occ_reads_at(c->x, image), c, 1),
                   pass_size(node, occ_type_of(y) == OCC_UINT8 ? 128 : 0), pass_conv_shape(node, c));
 }
@@ -51,19 +51,19 @@ static void call_average_pool(occ_node *node, const pool_layer *pool, const conv
         (pool->counts_pads && passes_padding(&pool->shape)))
         occ_decline(node, "the kernel would not divide exactly enough");
     occ_index image = occ_index_over(node, OCC_AXES(occ_dim(y, 0)));
-    occ_call_over(node, image, &cortex_average_pool_kernel, occ_writes_at(y, image),
+    occ_call_over(node, image, &mcu_average_pool_kernel, occ_writes_at(y, image),
                   overwritable(occ_reads_at(c->x, image), c, 1), pass_size(node, multiplier),
                   pass_size(node, pool->counts_pads ? taps : 0),
                   pass_code_terms(node, &layer, true, false),
                   pass_code_scaling(node, &layer, shift), pass_conv_shape(node, c));
 }
 
-void fuse_cortex_pool(occ_node *node) {
+void fuse_mcu_pool(occ_node *node) {
     pool_layer pool = pool_layer_of(node);
     convolution c;
-    if (!has_cortex_tiles(node) || !is_code(pool.x) ||
+    if (!is_microcontroller(node) || !is_code(pool.x) || !is_code(occ_output(node, 0)) ||
         !read_axes(node, pool.x, pool.shape, occ_output(node, 0), &c) ||
-        c.channels < cortex_channels(node) || !always_meets_image(&c.down, occ_dim(c.x, 1)) ||
+        c.channels < mcu_channels(node) || !always_meets_image(&c.down, occ_dim(c.x, 1)) ||
         !always_meets_image(&c.across, occ_dim(c.x, 2)))
         return;
     c.result = pool.is_mean ? pool.result : (layer_result){.type = pool.result.type};
@@ -94,15 +94,17 @@ static occ_arg *pass_sum_terms(occ_node *node) {
 }
 
 /* Images go channels-last, as their neighbours have them. */
-void fuse_cortex_add(occ_node *node) {
+void fuse_mcu_add(occ_node *node) {
     occ_value *a = occ_input(node, 0), *b = occ_input(node, 1);
-    if (!has_cortex_tiles(node) || !same_shape(a, b))
+    occ_expr *count = occ_count(occ_output(node, 0));
+    if (!is_microcontroller(node) || occ_count(a) != count || occ_count(b) != count ||
+        !is_code(a) || !is_code(b) || !is_code(occ_output(node, 0)))
         return;
-    bool is_image = occ_rank(a) == 4;
+    bool is_image = occ_rank(a) == 4 && occ_rank(b) == 4;
     a = is_image ? occ_transposed(node, a, (const int[]){0, 2, 3, 1}) : a;
     b = is_image ? occ_transposed(node, b, (const int[]){0, 2, 3, 1}) : b;
     occ_value *y = occ_tensor(node, occ_type_of(occ_output(node, 0)), occ_shape_of(a));
-    occ_call(node, &cortex_add_kernel, occ_writes(y), occ_overwritable(occ_reads(a), 0),
+    occ_call(node, &mcu_add_kernel, occ_writes(y), occ_overwritable(occ_reads(a), 0),
              occ_overwritable(occ_reads(b), 0), occ_pass(occ_count(y)), pass_sum_terms(node));
     (is_image ? replace_with_image : replace_with_result)(node, occ_output(node, 0), y);
 }

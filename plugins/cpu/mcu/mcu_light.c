@@ -1,9 +1,9 @@
-/* Pools and sums of 8-bit codes on Cortex-M. Images are as for cortex_conv, with a block of
+/* Pools and sums of 8-bit codes on microcontrollers. Images are as for mcu_conv, with a block of
  * channels at least, and each window has a tap inside. */
-#ifndef ONNXCC_CPU_CORTEX_LIGHT_C
-#define ONNXCC_CPU_CORTEX_LIGHT_C
+#ifndef ONNXCC_CPU_MCU_LIGHT_C
+#define ONNXCC_CPU_MCU_LIGHT_C
 
-#include "cortex_conv.c"
+#include "mcu_windows.c"
 
 /* The part of a window that lies inside the image. */
 typedef struct {
@@ -24,8 +24,8 @@ static inline pool_taps taps_for(const void *x, ptrdiff_t pixel, const conv_shap
                        shape->dilation_y * shape->y_step, shape->dilation_x * shape->channels};
 }
 
-static VF_SHARED void cortex_max_pool(void *y, const void *x, ptrdiff_t flip,
-                                      const conv_shape *shape) {
+static VF_SHARED void mcu_max_pool(void *y, const void *x, ptrdiff_t flip,
+                                   const conv_shape *shape) {
     const ptrdiff_t channels = shape->channels;
     for (ptrdiff_t pixel = 0; pixel < shape->out_height * shape->out_width; pixel++) {
         const pool_taps taps = taps_for(x, pixel, shape);
@@ -43,9 +43,9 @@ static VF_SHARED void cortex_max_pool(void *y, const void *x, ptrdiff_t flip,
 
 /* `multiplier` is for a single tap. It is divided by `divisor`, or if that is 0 by the taps inside.
  */
-static VF_SHARED void cortex_average_pool(void *y, const void *x, int32_t multiplier,
-                                          int32_t divisor, const code_terms *terms,
-                                          const code_scaling *scaling, const conv_shape *shape) {
+static VF_SHARED void mcu_average_pool(void *y, const void *x, int32_t multiplier, int32_t divisor,
+                                       const code_terms *terms, const code_scaling *scaling,
+                                       const conv_shape *shape) {
     const ptrdiff_t channels = shape->channels, flip = terms->flip;
     for (ptrdiff_t pixel = 0; pixel < shape->out_height * shape->out_width; pixel++) {
         const pool_taps taps = taps_for(x, pixel, shape);
@@ -65,8 +65,8 @@ static VF_SHARED void cortex_average_pool(void *y, const void *x, int32_t multip
     }
 }
 
-static VF_SHARED void cortex_add(void *y, const void *a, const void *b, ptrdiff_t count,
-                                 const sum_terms *terms) {
+static VF_SHARED void mcu_add(void *y, const void *a, const void *b, ptrdiff_t count,
+                              const sum_terms *terms) {
     if (count > 0)
         sum_code_rows((int8_t *)y, (const int8_t *)a, (const int8_t *)b, count, terms);
 }

@@ -1,9 +1,9 @@
-/* What the Cortex-M kernels ask of the C compiler. */
+/* What the microcontrollers' kernels ask of the C compiler. */
 #ifndef ONNXCC_CPU_ASSEMBLY_H
 #define ONNXCC_CPU_ASSEMBLY_H
 
-#ifdef __ARM_BIG_ENDIAN
-#error "the Cortex-M kernels need little-endian order: run onnxcc with --target generic"
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "these kernels need little-endian order: run onnxcc with --target generic"
 #endif
 
 /* A function that is all assembly. Code added for a stack guard, a profiler or a coverage count
