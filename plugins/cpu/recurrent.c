@@ -3,10 +3,11 @@
 
 #include <onnxcc/kit/frames.h>
 
-#include "cell.h"
 #include "fusions.h"
 #include "kernels/cell_shape.h"
+#include "scalar_cell.h"
 #include "tuning.h"
+#include "vector_cell.h"
 
 enum { INPUT_X, INPUT_W, INPUT_R, INPUT_B, INPUT_LENGTHS, INPUT_H, INPUT_C, INPUT_PEEPHOLES };
 enum { MOST_STATES = 2 };
@@ -119,6 +120,12 @@ static occ_value *new_states(occ_node *node, const cell_layer *layer) {
         OCC_AXES(occ_size(node, layer->directions), layer->batch, occ_size(node, layer->hidden)));
 }
 
+static const occ_kernel *kernel_for(const occ_node *node, const cell_layer *layer) {
+    if (is_microcontroller(node) && !occ_target_of(node)->vector_formulas)
+        return layer->states == 2 ? &scalar_lstm_steps_kernel : &scalar_gru_steps_kernel;
+    return layer->states == 2 ? &lstm_steps_kernel : &gru_steps_kernel;
+}
+
 #define MEMBER(name, value) OCC_MEMBER(cell_shape, name, value)
 
 /* Runs `count` steps from `first`. `results` gets the states, and an output of `rows` steps. States
@@ -139,7 +146,7 @@ static void call_cells(occ_node *node, const cell_layer *layer, occ_expr *first,
             MEMBER(x_step, occ_stride(layer->x[i], 0)), MEMBER(y_step, occ_count(h)),
             MEMBER(y_rows, rows),
             MEMBER(is_reversed, occ_size(node, layer->is_reversed || i == 1)));
-        occ_call_over(node, row, c ? &lstm_steps_kernel : &gru_steps_kernel,
+        occ_call_over(node, row, kernel_for(node, layer),
                       occ_writes_at(y, occ_join(OCC_AXES(occ_size(node, 0)), state)),
                       occ_writes_at(h, state), occ_writes_at(c, state),
                       occ_reads_rows(layer->x[i], OCC_AXES(first, row.at[0])),

@@ -79,6 +79,13 @@ def test_work_across_frames_stays_outside_the_loop(target):
     checked(net, target)
 
 
+def test_an_open_batch_may_be_empty():
+    net = Net()
+    spectra = net.op("DFT", net.input("b", 48, 1), onesided=1)
+    net.outputs.append(net.op("ReduceL2", spectra, integers(net, 2)))
+    assert checked(net, "native", {"b": 19}).run(net.feed({"b": 0}))[0].shape == (0, 25, 1)
+
+
 def test_no_spectrogram_is_stored():
     net = Net()
     x = net.op("Mul", net.input(1, 3750, 1), net.constant(0.25))

@@ -221,7 +221,26 @@ def test_front_ends_cells_and_pools_of_floats(target):
         x = net.op("Relu", net.conv(x, filters, channels, 1, 3, pads=[0, 1, 0, 1]))
         x = net.op("MaxPool", x, kernel_shape=[1, 2], strides=[1, 2])
     net.outputs.append(x)
-    assert {"occ_float_fft", "lstm_steps", "gru_steps", "move_floats"} <= net.check(target)
+    functions = {name.removeprefix("scalar_") for name in net.check(target)}
+    assert {"occ_float_fft", "lstm_steps", "gru_steps", "move_floats"} <= functions
+
+
+@on_all_cores
+def test_clang_builds_wide_codes_and_cells_without_a_warning(target):
+    net = QuantisedNet(symmetric=True, bits=[16])
+    add_convs(net, 4, widths=(8,), groups=(1,))
+    add_shared_products(net, 2)
+    add_amplifier(net, "GRU", 20)
+    compiled = compile_model(net.model({}), "--target", target)
+    riscv = [
+        "clang",
+        "--target=riscv32",
+        "-isystem",
+        "/usr/lib/picolibc/riscv64-unknown-elf/include",
+    ]
+    execute(
+        *(riscv if target == "rv32" else CLANG), *compiled.flags("-O0").split(), "-c", compiled.path
+    )
 
 
 def test_the_cores_own_exp_and_tanh():

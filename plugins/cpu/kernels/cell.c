@@ -1,4 +1,5 @@
-/* Whole time steps of an LSTM or a GRU. A vector of units is summed and activated in registers. */
+/* Whole time steps of an LSTM or a GRU. A vector of units is summed and activated in registers.
+ * The file that includes this defines gate_of and squashed: the sigmoid, and tanh. */
 #ifndef ONNXCC_CPU_CELL_C
 #define ONNXCC_CPU_CELL_C
 
@@ -6,45 +7,6 @@
 
 #include "cell_shape.h"
 #include "vec.h"
-
-/* The sigmoid and tanh, each with one division, and right to 2e-7. */
-#ifdef VF_SCALAR_CORE
-static VF_TEMPLATE vf gate_of(vf x) {
-    const vf y = {{inline_gate(x.lane[0]), inline_gate(x.lane[1])}};
-    return y;
-}
-
-static VF_TEMPLATE vf squashed(vf x) {
-    const vf y = {{inline_tanh(x.lane[0]), inline_tanh(x.lane[1])}};
-    return y;
-}
-#else
-/* 2^octaves = 2^whole (even + odd) / (even - odd), by Pade's form of order 3. */
-typedef struct {
-    vf whole, even, odd;
-} power_parts;
-
-static inline power_parts parts_of_power(vf octaves) {
-    const vf within = vf_clamp(octaves, -100.0f, 100.0f), whole = vf_nearest(within);
-    const vf r = vf_sub(within, whole), square = vf_mul(r, r);
-    const power_parts parts = {whole, vf_add(square, vf_splat(20.8136898f)),
-                               vf_mul(vf_horner(square, vf_splat(0.0577622650f), 7.21347520f), r)};
-    return parts;
-}
-
-static inline vf gate_of(vf x) {
-    const power_parts p = parts_of_power(vf_mul(x, vf_splat(-1.44269504f)));
-    const vf below = vf_sub(p.even, p.odd);
-    return vf_div(below, vf_add(below, vf_scale(vf_add(p.even, p.odd), p.whole)));
-}
-
-static inline vf squashed(vf x) {
-    const power_parts p = parts_of_power(vf_mul(x, vf_splat(2.88539008f)));
-    const vf half = vf_splat(0.5f);
-    const vf excess = vf_mul(vf_sub(vf_scale(half, p.whole), half), vf_add(p.even, p.odd));
-    return vf_div(vf_add(excess, p.odd), vf_add(excess, p.even));
-}
-#endif
 
 /* Real vectors wait for their sums, so they keep two of each. */
 #if defined(VF_EACH_LANE) || VF_REGISTERS < 16
@@ -114,6 +76,9 @@ static inline void keep_state(float *to, const float *from, ptrdiff_t count) {
         vf_store_n(to + i, vf_load(from + i), smaller_size(count - i, VF_LANES));
 }
 
+/* For one sequence. Any result may be NULL, and a first state of NULL is 0. `scratch` has three
+ * states, each padded to whole strips. With 3 `gates` it is a GRU that resets after its product,
+ * and has no `c`. */
 static VF_TEMPLATE void run_cell(float *y, float *last_h, float *last_c, const float *x,
                                  const float *first_h, const float *first_c, const float *w,
                                  float *scratch, const cell_shape *given_shape, int gates) {
@@ -155,21 +120,6 @@ static VF_TEMPLATE void run_cell(float *y, float *last_h, float *last_c, const f
     keep_state(last_h, h, shape.hidden);
     if (gates == 4)
         keep_state(last_c, c, shape.hidden);
-}
-
-/* For one sequence. Any result may be NULL, and a first state of NULL is 0. `scratch` has three
- * states, each padded to whole strips. */
-static VF_SHARED void lstm_steps(float *y, float *last_h, float *last_c, const float *x,
-                                 const float *first_h, const float *first_c, const float *w,
-                                 float *scratch, const cell_shape *shape) {
-    run_cell(y, last_h, last_c, x, first_h, first_c, w, scratch, shape, 4);
-}
-
-/* The same with no `c`, for a GRU that resets after its product. */
-static VF_SHARED void gru_steps(float *y, float *last_h, float *last_c, const float *x,
-                                const float *first_h, const float *first_c, const float *w,
-                                float *scratch, const cell_shape *shape) {
-    run_cell(y, last_h, last_c, x, first_h, first_c, w, scratch, shape, 3);
 }
 
 #endif
