@@ -99,6 +99,7 @@ def repeat_empty_session() -> Repeat:
 
 def model_options(inputs: dict[str, Array], args: argparse.Namespace) -> list[str]:
     options = ["--target", args.target, "--threads", str(args.threads)]
+    options += ["--precision", args.precision]
     for name, x in inputs.items():
         if x.ndim:
             options += ["--input-shape", f"{name}={'x'.join(map(str, x.shape))}"]
@@ -206,6 +207,7 @@ def main() -> None:
     parser.add_argument("cases", nargs="+", type=Path)
     parser.add_argument("--onnxcc", default=ROOT / "build/bin/onnxcc")
     parser.add_argument("--target", default="native")
+    parser.add_argument("--precision", default="model", help="on onnxcc's side")
     parser.add_argument("--threads", type=int, default=1, help="on both sides")
     parser.add_argument("--seconds", type=float, default=3, help="of timing for each case")
     args = parser.parse_args()

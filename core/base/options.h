@@ -73,7 +73,8 @@ typedef struct {
     tolerance allowed;
     const entry_options *entry; /* NULL for the usual interface */
     weights_mode weights;
-    double most_folding; /* operations for one constant; 0 for the usual limit */
+    double most_folding;  /* operations for one constant; 0 for the usual limit */
+    bool allows_bfloat16; /* --precision bfloat16 */
     bool program_memory;
     const char *arduino_folder; /* NULL, or the library that the output is within */
     int threads;                /* 1 or more */

@@ -223,6 +223,13 @@ static const char *show_bytes(context *ctx, double bytes) {
                   bytes < 0x1p20 ? "KiB" : "MiB");
 }
 
+static const char *precision_summary(context *ctx, const occ_target *target) {
+    for (const occ_tile *tile = target->tiles; tile && tile->rows; tile++)
+        if (tile->weights == OCC_BFLOAT16)
+            return "bfloat16 in the layers that gain by it";
+    return format(ctx, "stays in float, since %s has no bfloat16 dot products", target->name);
+}
+
 static const char *summarise(const emitter *self) {
     enum { MOST_PORTS = 6 };
     static const char *const places[] = {"", "in the C source", "embedded by the assembler",
@@ -247,6 +254,8 @@ static const char *summarise(const emitter *self) {
         else if (rank == MOST_PORTS)
             text_printf(&out, "  %-10s and %zu more\n", label, count - rank);
     }
+    if (self->owner->options->allows_bfloat16)
+        text_printf(&out, "  precision  %s\n", precision_summary(ctx, self->owner->target));
     text_printf(&out, "  weights    %s, %s\n", show_bytes(ctx, (double)self->weight_bytes),
                 places[self->weights]);
     if (self->layout->most_bytes < 0)

@@ -21,6 +21,7 @@ static void print_options(const emitter *file, text *out) {
         text_add(out, " --threads auto");
     else if (options->threads > 1)
         text_printf(out, " --threads %d", options->threads);
+    text_add(out, options->allows_bfloat16 ? " --precision bfloat16" : "");
     text_add(out, options->unoptimised ? " -O0" : "");
     text_add(out, options->quantised_io ? " --io quantized" : "");
     text_add(out, options->io_in_workspace ? " --io-in-workspace" : "");

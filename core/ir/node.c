@@ -135,6 +135,10 @@ int64_t occ_tensor_limit(const occ_node *node) {
     return node->program->tensor_limit;
 }
 
+occ_type occ_precision(const occ_node *node) {
+    return node->program->options->allows_bfloat16 ? OCC_BFLOAT16 : OCC_FLOAT;
+}
+
 int occ_threads(const occ_node *node) {
     return node->program->options->threads;
 }

@@ -94,5 +94,7 @@ OCC_API int occ_threads(const occ_node *node);
 OCC_API occ_expr *occ_worker(occ_node *node);
 /* The threads that a run has. A call that is passed this runs only for that many workers. */
 OCC_API occ_expr *occ_worker_count(occ_node *node);
+/* What --precision lets a layer of floats round its operands to: OCC_FLOAT or OCC_BFLOAT16. */
+OCC_API occ_type occ_precision(const occ_node *node);
 
 #endif

@@ -8,6 +8,7 @@ occ_value *convolve(occ_node *node, const convolution *c) {
     if (is_depthwise(c))
         return convolve_depthwise(node, c, NULL, false);
     occ_value *y = convolve_thin_groups(node, c);
+    y = y ? y : convolve_in_bfloat(node, c);
     y = y ? y : convolve_by_winograd(node, c);
     return y ? y : convolve_directly(node, c);
 }

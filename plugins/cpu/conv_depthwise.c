@@ -1,4 +1,5 @@
 /* Convolution by the depthwise kernels. */
+#include "bfloat.h"
 #include "convolution.h"
 #include "depthwise.h"
 
@@ -54,12 +55,15 @@ occ_value *convolve_depthwise(occ_node *node, const convolution *c, const convol
                       epilogue);
         return y;
     }
+    bool is_rounded = prefers_bfloat(node, expansion);
     convolution both = *c;
-    both.x = expansion->x;
-    call_in_parts(node, conv_work(c, y), image, &expand_depthwise_kernel, occ_writes_at(y, image),
-                  occ_reads_rows(both.x, image), occ_reads(packed_filters(node, expansion)),
-                  occ_reads(expansion->bias), pass_expansion(node, expansion, silu), with.w,
-                  occ_reads(c->bias), with.scratch, with.band, pass_conv_shape(node, &both),
-                  epilogue);
+    both.x = is_rounded ? rounded_image(node, expansion) : expansion->x;
+    call_in_parts(
+        node, conv_work(c, y), image,
+        is_rounded ? &bfloat_expand_depthwise_kernel : &expand_depthwise_kernel,
+        occ_writes_at(y, image), (is_rounded ? occ_reads_at : occ_reads_rows)(both.x, image),
+        occ_reads((is_rounded ? packed_bfloat_filters : packed_filters)(node, expansion)),
+        occ_reads(expansion->bias), pass_expansion(node, expansion, silu), with.w,
+        occ_reads(c->bias), with.scratch, with.band, pass_conv_shape(node, &both), epilogue);
     return y;
 }

@@ -1,4 +1,6 @@
 /* Convolution by the direct kernel. */
+#include <math.h>
+
 #include "conv.h"
 #include "convolution.h"
 #include "narrow.h"
@@ -51,10 +53,9 @@ static occ_value *call_conv(occ_node *node, const convolution *given) {
 
 /* For each pixel, when `pixels` of them make one row of a tile. */
 static double joined_cycles(const occ_node *node, const convolution *c, int64_t pixels) {
-    const double cycles_to_start_row = 8;
     int64_t taps = c->down.kernel * (c->across.kernel + (pixels - 1) * c->across.stride);
     double multiplying = tile_cycles(node, pixels * c->filters) * (double)(taps * c->channels);
-    return (multiplying + cycles_to_start_row) / (double)pixels;
+    return (multiplying + CYCLES_TO_START_ROW) / (double)pixels;
 }
 
 /* With few filters, tiles fill their vectors better by taking several pixels as one. */
@@ -71,6 +72,15 @@ static int64_t pixels_to_join(occ_node *node, const convolution *c) {
         }
     }
     return best;
+}
+
+double direct_cycles(occ_node *node, const convolution *c) {
+    convolution group = *c;
+    group.channels /= c->groups;
+    group.filters /= c->groups;
+    double pixels = (double)occ_estimate(c->down.outputs) * (double)occ_estimate(c->across.outputs);
+    double each = joined_cycles(node, &group, pixels_to_join(node, c)) * (double)c->groups;
+    return fmax(pixels * each, (double)occ_estimate(occ_count(c->w)) * CYCLES_PER_WEIGHT);
 }
 
 /* Each filter is repeated for every pixel, shifted to where that pixel's window lies. */

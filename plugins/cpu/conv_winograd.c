@@ -5,9 +5,7 @@
 #include "winograd.h"
 #include "winograd_filters.h"
 
-/* Rough costs: weights arrive from memory at a float a cycle, and sampling or interpolating takes
- * a few cycles a vector. */
-#define CYCLES_PER_WEIGHT 0.95
+/* Sampling or interpolating takes a few cycles a vector. */
 #define CYCLES_PER_SAMPLE 4.5
 /* Smaller layers keep the direct method's rounding, and need none of this code. */
 #define LEAST_CYCLES 5e4
@@ -66,15 +64,22 @@ static occ_value *sampled_filters(occ_node *node, const convolution *c, int64_t 
     return packed;
 }
 
-occ_value *convolve_by_winograd(occ_node *node, const convolution *c) {
+static int64_t best_tile(const occ_node *node, const convolution *c) {
+    return cycles_with(node, c, 4) < cycles_with(node, c, 2) ? 4 : 2;
+}
+
+double winograd_cycles(const occ_node *node, const convolution *c) {
     if (is_frugal(node) || c->narrow.stored || c->groups > 1 || c->channels < lanes_of(node) / 2 ||
         !is_plain_3(&c->down) || !is_plain_3(&c->across) || !occ_is_constant(c->w))
-        return NULL;
-    int64_t tile = cycles_with(node, c, 4) < cycles_with(node, c, 2) ? 4 : 2;
-    double direct = cycles_with(node, c, 1);
-    if (direct < LEAST_CYCLES || cycles_with(node, c, tile) > 0.85 * direct)
-        return NULL;
+        return INFINITY;
+    double direct = cycles_with(node, c, 1), cycles = cycles_with(node, c, best_tile(node, c));
+    return direct < LEAST_CYCLES || cycles > 0.85 * direct ? INFINITY : cycles;
+}
 
+occ_value *convolve_by_winograd(occ_node *node, const convolution *c) {
+    if (isinf(winograd_cycles(node, c)))
+        return NULL;
+    int64_t tile = best_tile(node, c);
     int64_t block = tiles_per_block(node, c, tile);
     int64_t scratch =
         sample_count(tile) * (block * floats_per_sample(node, c) + 3 * lanes_of(node));

@@ -84,5 +84,20 @@ occ_value *convolve_depthwise(occ_node *node, const convolution *c, const convol
 /* These give NULL where they would be no faster. */
 occ_value *convolve_thin_groups(occ_node *node, const convolution *c);
 occ_value *convolve_by_winograd(occ_node *node, const convolution *c);
+occ_value *convolve_in_bfloat(occ_node *node, const convolution *c);
+
+/* Rough costs: weights arrive from memory at a float a cycle, and a tile's row has to be started
+ * and stored. */
+#define CYCLES_PER_WEIGHT 0.95
+#define CYCLES_TO_START_ROW 8.0
+/* For one image. Winograd's are infinite where that method is not used. */
+double direct_cycles(occ_node *node, const convolution *c);
+double winograd_cycles(const occ_node *node, const convolution *c);
+
+/* Whether --precision allows bfloat16, and that beats the methods in float. */
+bool prefers_bfloat(occ_node *node, const convolution *c);
+/* The operands as pairs; see kernels/bfloat_pack.c. The image needs one group. */
+occ_value *packed_bfloat_filters(occ_node *node, const convolution *c);
+occ_value *rounded_image(occ_node *node, const convolution *c);
 
 #endif

@@ -41,6 +41,9 @@ static void offer_as_table(occ_node *node, occ_value *b, occ_value *packed) {
 }
 
 occ_value *matrix_product(occ_node *node, occ_shape batches, const weighted_sum *sum) {
+    occ_value *rounded = multiply_in_bfloat(node, sum);
+    if (rounded)
+        return rounded;
     occ_value *a = as_float(node, sum->x), *b = sum->w, *bias = sum->bias;
     occ_expr *rows = occ_dim(a, -2), *columns = occ_dim(b, -1);
     occ_value *y = occ_tensor(node, OCC_FLOAT, occ_join(batches, OCC_AXES(rows, columns)));

@@ -12,6 +12,8 @@
 #include "thumb_source.h"
 #include "vec_avx2_source.h"
 #include "vec_avx512_source.h"
+#include "vec_bfloat_avx512_source.h"
+#include "vec_bfloat_neon_source.h"
 #include "vec_f16c_source.h"
 #include "vec_four_lanes_source.h"
 #include "vec_generic_source.h"
@@ -67,7 +69,8 @@ static const char *best_for_this_cpu(void) {
         __VA_ARGS__, NULL                                                                          \
     }
 #define SSE2 &vec_sse2_source, &vec_integer_sse2_source, &vec_halves_source
-#define NEON &vec_neon_source, &vec_integer_neon_source, &vec_i8mm_source
+#define AVX512_VECTORS &vec_avx512_source, &vec_integer_avx512_source, &vec_bfloat_avx512_source
+#define NEON &vec_neon_source, &vec_integer_neon_source, &vec_i8mm_source, &vec_bfloat_neon_source
 #define SIMD128 &vec_wasm_source, &vec_integer_wasm_source, &vec_halves_source
 /* Older compilers lack VNNI, and clang for MSVC has nothing to ask the CPU with. */
 #define GNU_X86_64                                                                                 \
@@ -91,13 +94,11 @@ static const occ_choice vectors_of_128_bits[] = {
      .condition = (when)},                                                                         \
         {.name = "avx512",                                                                         \
          .features = AVX512,                                                                       \
-         .sources = SHARING_WEIGHTS(&vec_avx512_source, &vec_integer_avx512_source),               \
+         .sources = SHARING_WEIGHTS(AVX512_VECTORS),                                               \
          .lanes = 16},                                                                             \
     {                                                                                              \
         .name = "vnni", .features = AVX512 ",avx512vnni",                                          \
-        .sources =                                                                                 \
-            SHARING_WEIGHTS(&vec_vnni_source, &vec_avx512_source, &vec_integer_avx512_source),     \
-        .lanes = 16                                                                                \
+        .sources = SHARING_WEIGHTS(&vec_vnni_source, AVX512_VECTORS), .lanes = 16                  \
     }
 
 static const occ_variant portable_variants[] = {
@@ -123,9 +124,13 @@ static const occ_variant x86_variants[] = {
 /* Scheduling before registers are chosen makes the tiles spill. */
 #define FOR_SPEED "O2,no-schedule-insns"
 
-/* A file for several CPUs is costed as AVX2. */
-static const occ_tile avx2_tiles[] = {
-    FLOAT_TILE(16, 2), DOT_TILE(OCC_INT16, 4, 16, 8), BLOCK_TILES(4, 16, 8), {0}};
+#define AVX2_TILES FLOAT_TILE(16, 2), DOT_TILE(OCC_INT16, 4, 16, 8), BLOCK_TILES(4, 16, 8)
+/* A pair of terms takes as long as one float does. */
+#define BFLOAT_TILE(columns, vectors)                                                              \
+    { OCC_BFLOAT16, OCC_BFLOAT16, 6, columns, 2, .cycles = 3 * (vectors) }
+
+/* A file for several CPUs is costed as AVX2, with the dot products that some of them have. */
+static const occ_tile shared_tiles[] = {AVX2_TILES, BFLOAT_TILE(16, 2), {0}};
 
 static const occ_target targets[] = {
     {.name = "portable",
@@ -138,7 +143,7 @@ static const occ_target targets[] = {
      .architectures = "defined(__x86_64__) || defined(_M_X64) || defined(__aarch64__) || "
                       "defined(_M_ARM64) || defined(__wasm32__)",
      .fallback = "generic",
-     .tiles = avx2_tiles},
+     .tiles = shared_tiles},
     {.name = "generic",
      .about = "plain C99, and nothing else",
      .sources = SOURCES(&vec_generic_source, &vec_portable_source, &vec_integer_portable_source,
@@ -156,16 +161,17 @@ static const occ_target targets[] = {
      .is_large = true,
      .lanes = 8,
      .registers = 16,
-     .tiles = avx2_tiles},
+     .tiles = TABLE(AVX2_TILES)},
     {.name = "avx512",
      .about = "x86-64 with AVX-512",
      .compiler_flags = "-march=skylake-avx512",
-     .sources = SOURCES(&vec_avx512_source, &vec_integer_avx512_source),
+     .sources = SOURCES(AVX512_VECTORS),
      .vector_formulas = true,
      .is_large = true,
      .lanes = 16,
      .registers = 32,
-     .tiles = TABLE(FLOAT_TILE(64, 4), DOT_TILE(OCC_UINT8, 6, 64, 12), BLOCK_TILES(6, 32, 6))},
+     .tiles = TABLE(FLOAT_TILE(64, 4), DOT_TILE(OCC_UINT8, 6, 64, 12), BLOCK_TILES(6, 32, 6),
+                    BFLOAT_TILE(64, 4))},
     {.name = "x86-64",
      .about = "any x86-64 CPU: chooses SSE2, AVX2 or AVX-512 at run time",
      .vector_formulas = true,
@@ -173,7 +179,7 @@ static const occ_target targets[] = {
      .lanes = 16,
      .registers = 32,
      .variants = x86_variants,
-     .tiles = avx2_tiles},
+     .tiles = shared_tiles},
     {.name = "neon",
      .about = "64-bit Arm",
      .sources = SOURCES(NEON),
@@ -181,7 +187,8 @@ static const occ_target targets[] = {
      .is_large = true,
      .lanes = 4,
      .registers = 32,
-     .tiles = TABLE(FLOAT_TILE(16, 4), DOT_TILE(OCC_INT8, 6, 16, 12), BLOCK_TILES(6, 8, 6))},
+     .tiles = TABLE(FLOAT_TILE(16, 4), DOT_TILE(OCC_INT8, 6, 16, 12), BLOCK_TILES(6, 8, 6),
+                    BFLOAT_TILE(16, 4))},
     {.name = "wasm",
      .about = "WebAssembly with SIMD128",
      .compiler_flags = "-msimd128",

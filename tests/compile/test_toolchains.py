@@ -217,8 +217,10 @@ printf '#!/bin/sh\\nexec qemu-aarch64 "$0.arm" "$@"' > "$2"; chmod +x "$2"\n"""
 @on_x86
 @pytest.mark.parametrize("target", ["portable", "avx2", "avx512"])
 def test_a_slice_of_a_constant_shorter_than_a_vector_draws_no_warning(target):
-    graph = """g (float[n] x, int64[1] first, int64[1] end) => (y, z) {
-        few = Slice(three, first, end) y = Add(x, few)
-        more = Slice(five, first, end) z = Mul(x, more) }"""
-    compiled = compile_model(parse_model(graph, three=random(3), five=random(5)), "--target", target)
+    graph = """g (int64 turns, bool go, float[1] x) => (y, all) {
+        y, all = Loop(turns, go, x) <body = b (int64 i, bool on, float[1] s) => (more, next, kept) {
+            more = Identity(on) first = Unsqueeze(i, zero) end = Add(first, one)
+            piece = Slice(five, first, end) next = Add(s, piece) kept = Identity(next) }> }"""
+    constants = {"zero": np.int64([0]), "one": np.int64([1]), "five": random(5)}
+    compiled = compile_model(parse_model(graph, **constants), "--target", target)
     execute("gcc", *compiled.flags("-O2").split(), "-c", compiled.path, "-o", "model.o")

@@ -208,6 +208,11 @@ static const char *set_threads(settings *chosen, char *value) {
     return NULL;
 }
 
+static const char *set_precision(settings *chosen, char *value) {
+    chosen->compile.allows_bfloat16 = !strcmp(value, "bfloat16");
+    return chosen->compile.allows_bfloat16 || !strcmp(value, "model") ? NULL : "model or bfloat16";
+}
+
 static const char *set_opset(settings *chosen, char *value) {
     int64_t opset;
     if (!take_count(&value, &opset) || *value || opset < 1)
@@ -298,6 +303,9 @@ static const option_rule rules[] = {
       "split heavy loops with OpenMP; auto lets it choose (default: 1, without it)",
       ONNXCC_FOR_MODELS},
      .set = set_threads},
+    {{"--precision", "TYPE", "model (default), or bfloat16: faster, less exact dot products",
+      ONNXCC_FOR_MODELS},
+     .set = set_precision},
     {{"--weights", "MODE", "auto (default: by size), source, numbers, embed or external",
       ONNXCC_FOR_MODELS},
      .set = set_weights},

@@ -6,6 +6,12 @@
 #include "gemm.c"
 #include "mend.c"
 
+/* For inputs that are not multiplied as floats: fills a band with a group's channels. */
+typedef struct band_source {
+    void (*fill)(const struct band_source *self, const image_band *band, ptrdiff_t group);
+    void (*microkernel)(panel_pass *pass, ptrdiff_t count);
+} band_source;
+
 /* Taps that follow each other in memory become one run. */
 static row_window window_over(const conv_shape *shape, ptrdiff_t y_step, ptrdiff_t x_step) {
     row_window window = {.depth = shape->channels / shape->groups,
@@ -32,14 +38,17 @@ static void convolve_pixels(matrix_product *job, float *y, const float *x, ptrdi
     multiply(job);
 }
 
-static void convolve_bands(matrix_product *job, float *y, const float *x, ptrdiff_t first_channel,
-                           float *scratch, ptrdiff_t capacity, const conv_shape *shape,
-                           const image_share *share) {
+static void convolve_bands(matrix_product *job, float *y, const float *x, const band_source *bands,
+                           ptrdiff_t group, float *scratch, ptrdiff_t capacity,
+                           const conv_shape *shape, const image_share *share) {
     const ptrdiff_t channels = shape->channels / shape->groups;
     band_walk walk = first_band(shape, share, capacity / channels);
     for (const band_part *part = &walk.outputs; part->rows > 0; next_band(&walk)) {
         const image_band band = band_for(shape, part, scratch, channels);
-        copy_band(&band, x, first_channel, shape);
+        if (bands)
+            bands->fill(bands, &band, group);
+        else
+            copy_band(&band, x, group * channels, shape);
         convolve_pixels(job, y + (part->top * shape->out_width + part->left) * shape->out_channels,
                         scratch, band.columns * channels, channels, part->rows, part->columns,
                         shape);
@@ -52,7 +61,7 @@ static inline bool needs_bands(const conv_shape *shape) {
            columns_read(shape, shape->out_width) > shape->width;
 }
 
-static VF_SHARED void conv_from(float *y, const float *x, const float *w,
+static VF_SHARED void conv_from(float *y, const float *x, const band_source *bands, const float *w,
                                 const weight_source *source, const float *bias, float *scratch,
                                 ptrdiff_t capacity, const conv_shape *shape,
                                 const occ_epilogue *epilogue, ptrdiff_t part, ptrdiff_t parts) {
@@ -72,10 +81,11 @@ static VF_SHARED void conv_from(float *y, const float *x, const float *w,
                               .b_start = group * depth * rounded_up(filters, PACK_LANES),
                               .low = shape->low,
                               .high = shape->high,
-                              .epilogue = epilogue};
+                              .epilogue = epilogue,
+                              .microkernel = bands ? bands->microkernel : NULL};
         keep_columns(&job, share.filters);
-        if (needs_bands(shape)) {
-            convolve_bands(&job, job.walk.c, x, group * channels, scratch, capacity, shape, &share);
+        if (bands || needs_bands(shape)) {
+            convolve_bands(&job, job.walk.c, x, bands, group, scratch, capacity, shape, &share);
             continue;
         }
         const float *corner = x + group * channels + lines.first * shape->stride_y * shape->y_step +
@@ -92,7 +102,7 @@ static VF_SHARED void conv_from(float *y, const float *x, const float *w,
 static void conv(float *y, const float *x, const float *w, const float *bias, float *scratch,
                  ptrdiff_t capacity, const conv_shape *shape, const occ_epilogue *epilogue,
                  ptrdiff_t part, ptrdiff_t parts) {
-    conv_from(y, x, w, NULL, bias, scratch, capacity, shape, epilogue, part, parts);
+    conv_from(y, x, NULL, w, NULL, bias, scratch, capacity, shape, epilogue, part, parts);
 }
 
 static void move_floats(float *y, const float *x, ptrdiff_t count) {

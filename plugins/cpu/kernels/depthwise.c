@@ -18,6 +18,7 @@ typedef struct depthwise_job {
     /* If set, `y` is one tile, from which this takes `count` pixels for the place `at`. */
     void (*store)(const struct depthwise_job *job, const float *tile, ptrdiff_t at, ptrdiff_t count,
                   ptrdiff_t channels);
+    void (*microkernel)(panel_pass *pass, ptrdiff_t count); /* of the expansion, or NULL */
 } depthwise_job;
 
 /* Adds a row of `taps` neighbouring taps to one vector of channels of each output. Every input is
@@ -226,7 +227,8 @@ static void fill_by_expanding(const depthwise_job *job, const image_band *band,
                               .b_start = first_channel * expansion->channels,
                               .b_end = shape->channels * expansion->channels,
                               .low = expansion->low,
-                              .high = expansion->high};
+                              .high = expansion->high,
+                              .microkernel = job->microkernel};
     product.walk.line = product.walk.left = line;
     product.walk.a_skip = shape->y_step - line * shape->x_step;
     product.walk.c_skip = (band->columns - line) * band->pixel_step;
@@ -243,7 +245,8 @@ static void expand_depthwise(float *y, const float *x, const float *expand_w,
                              const band_shape *most, const conv_shape *shape,
                              const occ_epilogue *epilogue, ptrdiff_t part, ptrdiff_t parts) {
     const depthwise_job job = {
-        y, x, w, bias, shape, epilogue, fill_by_expanding, expand_w, expand_bias, expansion, NULL};
+        y,        x,           w,         bias, shape, epilogue, fill_by_expanding,
+        expand_w, expand_bias, expansion, NULL, NULL};
     filter_image(&job, scratch, most, part, parts);
 }
 

@@ -29,6 +29,8 @@ typedef struct {
     ptrdiff_t b_depth;           /* the packed matrix's rows, if the window reads only some */
     float low, high;
     const occ_epilogue *epilogue; /* only if the rows of C are evenly spaced */
+    /* In place of multiply_rows, for operands of a float's size that are no floats; or NULL. */
+    void (*microkernel)(panel_pass *pass, ptrdiff_t count);
 } matrix_product;
 
 static inline row_walk even_rows(const float *a, ptrdiff_t a_step, float *c, ptrdiff_t c_step) {
@@ -71,13 +73,15 @@ static void run_pass(const matrix_product *job, panel_pass *pass, ptrdiff_t at, 
         pass->strip_step = window_depth(&pass->window) * PACK_WIDTH;
     look_ahead(pass, at, job->source ? 0 : job->b_end, rows);
     pass->clamp = last && !(job->low == -INFINITY && job->high == INFINITY);
+    void (*const microkernel)(panel_pass *, ptrdiff_t) =
+        job->microkernel ? job->microkernel : multiply_rows;
     if (!last || !job->epilogue) {
-        multiply_rows(pass, rows);
+        microkernel(pass, rows);
         return;
     }
     for (; rows > 0; rows -= STRIP_ROWS) {
         float *strip = pass->walk.c + pass->walk.c_at;
-        multiply_rows(pass, smaller_size(rows, STRIP_ROWS));
+        microkernel(pass, smaller_size(rows, STRIP_ROWS));
         occ_finish_tile(job->epilogue, strip, smaller_size(rows, STRIP_ROWS), pass->columns);
     }
 }

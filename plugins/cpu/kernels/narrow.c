@@ -164,7 +164,7 @@ static void narrow_conv(float *y, const float *x, const uint16_t *w, float *wide
                         ptrdiff_t capacity, const conv_shape *shape, const occ_epilogue *epilogue,
                         ptrdiff_t part, ptrdiff_t parts) {
     const narrow_matrix b = {{widen_16_bits}, w, NULL, NULL, widened, narrow};
-    conv_from(y, x, NULL, &b.source, bias, scratch, capacity, shape, epilogue, part, parts);
+    conv_from(y, x, NULL, NULL, &b.source, bias, scratch, capacity, shape, epilogue, part, parts);
 }
 
 #endif

@@ -190,6 +190,15 @@ static VF_TEMPLATE void store_tile(vf sums[][PANEL_VECTORS], const panel_pass *p
                             columns);
 }
 
+/* Tiles take turns at the strips that come next. This one has fetched up to `ahead`. */
+static VF_TEMPLATE void hand_on_fetching(panel_pass *pass, const char *ahead, ptrdiff_t ahead_step,
+                                         ptrdiff_t strip_step) {
+    if (GROUP_STRIPS > 1 && ahead_step > 0 && ++pass->ahead_strip % GROUP_STRIPS != 0)
+        pass->ahead += strip_step * 4;
+    else
+        pass->ahead = ahead - (ahead_step > 0 ? (GROUP_STRIPS - 1) * strip_step * 4 : 0);
+}
+
 /* Computes the next `count` rows, which is at most `rows`. */
 static VF_TEMPLATE void multiply_tile(panel_pass *pass, ptrdiff_t count, int rows, int vectors) {
     const row_window *window = &pass->window;
@@ -215,11 +224,7 @@ static VF_TEMPLATE void multiply_tile(panel_pass *pass, ptrdiff_t count, int row
             }
         }
     }
-    /* Tiles take turns at the strips that come next. */
-    if (GROUP_STRIPS > 1 && ahead_step > 0 && ++pass->ahead_strip % GROUP_STRIPS != 0)
-        pass->ahead += strip_step * 4;
-    else
-        pass->ahead = ahead - (ahead_step > 0 ? (GROUP_STRIPS - 1) * strip_step * 4 : 0);
+    hand_on_fetching(pass, ahead, ahead_step, strip_step);
     store_tile(sums, pass, c, rows, vectors);
 }
 

@@ -13,6 +13,7 @@
 #elif defined(__AVX512DQ__)
 #include "vec_avx512.h"
 #include "vec_integer_avx512.h"
+#include "vec_bfloat_avx512.h"
 #elif defined(__AVX2__) && defined(__FMA__) && defined(__F16C__)
 #include "vec_avx2.h"
 #include "vec_integer_avx2.h"
@@ -29,6 +30,7 @@
 #include "vec_neon.h"
 #include "vec_integer_neon.h"
 #include "vec_i8mm.h"
+#include "vec_bfloat_neon.h"
 #else
 #include "vec_generic.h"
 #include "vec_portable.h"
