@@ -97,14 +97,6 @@ bool has_capacities(const emitter *file) {
 }
 
 /* In a loop, a size is only what was needed so far, so there the capacity doubles. */
-static bool is_set_in_loop(const symbol *size) {
-    EACH (assignment, size->assignments)
-        for (const region *within = (*assignment)->region; within; within = within->parent)
-            if (within->counter)
-                return true;
-    return false;
-}
-
 static void print_making_room(const emitter *file, text *out) {
     if (!has_capacities(file))
         return;

@@ -39,7 +39,8 @@ static void check_pair(const emitter *file, state_pair pair) {
     int64_t count = fixed_count(input->value);
     if (count < 0 || fixed_count(output->value) < 0)
         fail(file->ctx,
-             "--state needs fixed shapes, but %s\nhint: fix them with --dim or --input-shape",
+             "--state needs fixed shapes for these, but %s\nhint: fix them with --dim or "
+             "--input-shape",
              both);
     if ((input->type != output->type && !needs_conversion(file, &pair)) ||
         count != fixed_count(output->value) || count == 0 || input->type == OCC_STRING ||

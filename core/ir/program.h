@@ -363,6 +363,7 @@ const char *show_type(const occ_value *x);
 symbol *new_symbol(program *owner, symbol_kind kind, const char *name, int64_t low, int64_t high);
 /* A static size, or a symbol for it if it is so deep that to build on it would cost too much. */
 occ_expr *abbreviated(occ_expr *size);
+bool is_set_in_loop(const symbol *size);
 void assign_symbol(occ_node *node, symbol *assigned, occ_expr *size);
 /* The shape with a symbol for each size that loads data, and no size negative. */
 occ_shape settle_shape(occ_node *node, occ_shape shape);

@@ -190,3 +190,11 @@ bool depends_on_state(occ_expr *size) {
     }
     return false;
 }
+
+bool is_set_in_loop(const symbol *size) {
+    EACH (assignment, size->assignments)
+        for (const region *within = (*assignment)->region; within; within = within->parent)
+            if (within->counter)
+                return true;
+    return false;
+}

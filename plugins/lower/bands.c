@@ -167,8 +167,9 @@ static void run_band(occ_node *node, const occ_loop *loop, occ_expr *turn,
     occ_expr *start = occ_times(occ_cast(turn, OCC_SIZE), links->band);
     occ_expr *first = occ_max(occ_plus(start, -links->margin), occ_size(node, 0));
     occ_expr *most = occ_size(node, links->band + 2 * links->margin);
-    occ_expr *count = occ_clamp(occ_sub(occ_dim(x, TIME), first), occ_size(node, 1), most);
-    bands[0] = steps_of(node, x, first, occ_bounded(node, count, most), false);
+    /* Kernels are chosen for the larger side of a choice, which is what most bands are. */
+    occ_expr *left = occ_clamp(occ_sub(occ_dim(x, TIME), first), occ_size(node, 1), most);
+    bands[0] = steps_of(node, x, first, occ_select(occ_less(left, most), left, most), false);
     for (int i = 0; i < links->count; i++) {
         occ_node *whole = links->nodes[i];
         occ_value **operands =

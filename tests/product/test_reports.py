@@ -7,6 +7,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from support import BUILD, compile_model, onnxcc, op_model, parse_model, random
@@ -40,6 +41,18 @@ def test_bench_times_each_step_at_the_inputs_sizes():
     assert 0 < times["fastest_seconds"] <= times["median_seconds"]
     assert all(step["calls"] == 1 and step["seconds"] > 0 for step in times["steps"])
     assert "onnxcc_lap" not in compile_model(model).source.lower()
+
+
+def test_bench_counts_at_the_sizes_that_data_gives_and_sums_by_operator():
+    layers = " ".join(f"h{i + 1} = MatMul(h{i}, w)" for i in range(30))
+    graph = f"""g (float[500,4] x, bool[500] keep) => (h30) {{
+        h0 = Compress<axis = 0>(x, keep) {layers} }}"""
+    inputs = save_inputs([random(500, 4), np.arange(500) < 3])
+    options = ["--target", "generic", "--inputs", inputs, "--seconds", 0]
+    table = onnxcc("bench", save_model(parse_model(graph, w=random(4, 4))), *options).stdout
+    summary = table.split("\n\n")[0].splitlines()
+    assert [row.split()[0] for row in summary if row.endswith(" MatMul")] == ["30"]
+    assert "1.44 k multiply-accumulates" in table
 
 
 def test_bench_counts_the_turns_of_a_loop_on_random_inputs():

@@ -104,7 +104,7 @@ def test_outputs_only_cuts_before_the_survey():
         ("--dim bacth=1", "did you mean 'batch'?"),
         ("--target avx", "did you mean 'avx2'?"),
         ("--state x=z", "not an output"),
-        ("--state x=y", "--state needs fixed shapes"),
+        ("--state x=y", "--state needs tensors of one rank"),
         ("--state x=y --dim batch=1", "one type and count"),
         ("--extern-op acme::Absent=f", "which the model does not use"),
         ("--program-memory --target avx2", "is for the target generic"),

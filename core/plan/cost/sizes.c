@@ -73,7 +73,16 @@ static int64_t least_upper_bound(occ_expr *size) {
     return high;
 }
 
+static bool see_loop_size(visitor *self, occ_expr *x) {
+    *(bool *)self->state |= x->kind == EXPR_SYMBOL && is_set_in_loop(x->symbol);
+    return x->flags & HAS_DATA_SYMBOL;
+}
+
 double size_at(const sizing *sizes, occ_expr *size) {
+    bool varies = false;
+    visit(&(visitor){see_loop_size, &varies, 0}, size);
+    if (varies && size->kind != EXPR_SYMBOL && size->high < LARGEST_DIM)
+        return (double)least_upper_bound(size);
     size = rewrite(&(rewriter){chosen_size, HAS_SYMBOL, (void *)sizes, 0}, size);
     /* A window that the edges cut short counts as a whole one. */
     return size->low == size->high || size->high < LARGEST_DIM ? (double)least_upper_bound(size)

@@ -1,5 +1,7 @@
 #include "tools/bench/bench.h"
 
+#include <stdlib.h>
+
 #include "base/table.h"
 #include "plan/cost/cost.h"
 #include "tools/run/run.h"
@@ -25,6 +27,61 @@ static double gigaflops(double multiply_adds, double seconds) {
 
 static double work_of(const profile *self, size_t position) {
     return self->costs.at[position].multiply_adds * self->times.steps[position].calls;
+}
+
+typedef struct {
+    const char *operators;
+    size_t steps;
+    double seconds, multiply_adds;
+} operator_total;
+typedef LIST(operator_total *) total_list;
+
+static int slowest_first(const void *a, const void *b) {
+    double first = (*(operator_total *const *)a)->seconds,
+           second = (*(operator_total *const *)b)->seconds;
+    return (first < second) - (first > second);
+}
+
+static total_list totals_by_operators(const profile *self) {
+    total_list totals = {0};
+    map by_name = {0};
+    for (size_t i = 0; i < self->costs.count; i++) {
+        if (self->times.steps[i].calls == 0)
+            continue;
+        operator_total *total = map_get(&by_name, self->costs.at[i].operators);
+        if (!total) {
+            total = NEW(self->ctx, operator_total);
+            total->operators = self->costs.at[i].operators;
+            map_put(self->ctx, &by_name, total->operators, total);
+            PUSH(self->ctx, totals, total);
+        }
+        total->steps++;
+        total->seconds += self->times.steps[i].seconds;
+        total->multiply_adds += work_of(self, i);
+    }
+    if (totals.count > 0)
+        qsort(totals.at, totals.count, sizeof(operator_total *), slowest_first);
+    return totals;
+}
+
+/* A short list of steps is its own summary. */
+static void print_totals(const profile *self, text *out) {
+    enum { MOST_STEPS_ALONE = 24 };
+    context *ctx = self->ctx;
+    if (self->costs.count <= MOST_STEPS_ALONE)
+        return;
+    table rows = {.ctx = ctx, .alignments = "rrrrrl"};
+    add_row(&rows, "steps", "time", "share", "MACs", "GFLOP/s", "operators");
+    total_list totals = totals_by_operators(self);
+    EACH (each, totals) {
+        double seconds = (*each)->seconds, work = (*each)->multiply_adds;
+        add_row(&rows, format(ctx, "%zu", (*each)->steps), show_seconds(ctx, seconds),
+                format(ctx, "%.1f%%", seconds > 0 ? 100 * seconds / self->step_seconds : 0),
+                work > 0 ? show_amount(ctx, work) : "",
+                work > 0 ? format(ctx, "%.1f", gigaflops(work, seconds)) : "", (*each)->operators);
+    }
+    print_table(&rows, out);
+    text_add(out, "\n");
 }
 
 static void print_steps(const profile *self, text *out) {
@@ -77,6 +134,7 @@ static void print_instructions(const profile *self, text *out) {
 static void print_text(const profile *self, text *out) {
     context *ctx = self->ctx;
     const char *sizes = show_sizes(self->sizes);
+    print_totals(self, out);
     print_steps(self, out);
     text_printf(out, "median latency %s (fastest %s, %s), for target %s%s%s\n",
                 show_seconds(ctx, self->times.median), show_seconds(ctx, self->times.fastest),
@@ -118,6 +176,27 @@ static int64_t *default_dims(const sizing *sizes, const interface *model) {
     return dims;
 }
 
+static bool is_live_data_size(const program *owner, const symbol *size) {
+    return size->kind == SYMBOL_DATA && size->live_in == owner->liveness;
+}
+
+void report_data_sizes(program *owner) {
+    EACH (size, owner->symbols)
+        (*size)->is_result |= is_live_data_size(owner, *size) && !is_set_in_loop(*size);
+}
+
+/* `dims` is in the order of NAME_dims, where each capacity follows its size. */
+static void take_data_sizes(sizing *sizes, const int64_t *dims) {
+    program *owner = sizes->owner;
+    EACH (each, owner->symbols) {
+        const symbol *size = *each;
+        bool is_result = size->is_result && is_live_data_size(owner, size);
+        if (is_result && !is_set_in_loop(size))
+            map_put_pointer(owner->ctx, &sizes->sizes, size, size_expr(owner, *dims));
+        dims += size->capacity ? 2 : size->kind == SYMBOL_INPUT || is_result;
+    }
+}
+
 const char *bench_program(const scratch *folder, program *owner, const plan *layout,
                           bench_options options) {
     context *ctx = folder->ctx;
@@ -130,11 +209,13 @@ const char *bench_program(const scratch *folder, program *owner, const plan *lay
     if (!options.inputs)
         inputs = random_inputs(ctx, &built.model, default_dims(&sizes, &built.model));
 
-    profile self = {.ctx = ctx,
-                    .sizes = &sizes,
-                    .is_counted = built.program.where,
-                    .costs = find_costs(&sizes, layout)};
-    self.times = ask_timings(&built, inputs, self.costs.count, options.seconds);
+    profile self = {.ctx = ctx, .sizes = &sizes, .is_counted = built.program.where};
+    size_t step_count = 0;
+    EACH (each, layout->steps)
+        step_count += (*each)->kind == STEP_ASSIGN || (*each)->kind == STEP_CALL;
+    self.times = ask_timings(&built, inputs, step_count, options.seconds);
+    take_data_sizes(&sizes, self.times.dims);
+    self.costs = find_costs(&sizes, layout);
     for (size_t i = 0; i < self.costs.count; i++) {
         self.step_seconds += self.times.steps[i].seconds;
         self.multiply_adds += work_of(&self, i);

@@ -15,4 +15,7 @@ typedef struct {
 const char *bench_program(const scratch *folder, program *owner, const plan *layout,
                           bench_options options);
 
+/* Before it is emitted: has a run give back the sizes that data decides, outside loops. */
+void report_data_sizes(program *owner);
+
 #endif

@@ -323,6 +323,7 @@ static void bench(call *current) {
     options->is_timed = true;
     options->ignores_growth = current->arguments[1] != NULL;
     planned_model model = plan_model(load_chosen_plugins(current), options);
+    report_data_sizes(model.owner);
     emit_program(&model);
     current->report =
         bench_program(folder, model.owner, &model.layout,

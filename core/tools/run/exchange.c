@@ -183,5 +183,8 @@ timings ask_timings(const built_model *built, bound_inputs inputs, size_t step_c
         measured.steps[i].seconds = get_cost(built, &from);
         measured.steps[i].calls = (double)get_number(&from);
     }
+    measured.dims = NEW_ARRAY(from.ctx, int64_t, built->model.dim_count);
+    for (size_t i = 0; i < built->model.dim_count; i++)
+        measured.dims[i] = get_number(&from);
     return measured;
 }

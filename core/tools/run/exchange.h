@@ -21,6 +21,7 @@ typedef struct {
     int64_t runs;
     double median, fastest; /* in seconds */
     step_timing *steps;
+    int64_t *dims; /* as the last run left them */
 } timings;
 
 interface ask_interface(const scratch *folder, harnessed program);

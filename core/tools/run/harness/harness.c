@@ -283,6 +283,8 @@ static int try_once(const void *weights, size_t *dims, void **tensors, const siz
     int status = MODEL(run_v)(workspace, weights, dims, tensors);
     if (!status && timing.duration)
         put_timings(workspace, weights, dims, tensors);
+    for (int i = 0; i < model->dim_count && !status && timing.duration; i++)
+        put_number((int64_t)dims[i]);
     for (int i = first; i < end && !status && !timing.duration; i++)
         put_output(dims, i, tensors[i], bits[i - first]);
     for (int i = first; i < end; i++)
