@@ -110,16 +110,17 @@ static void narrow_region(map *needs, const region *within) {
         for (int i = 2; i-- > 0;)
             if (each->regions[i])
                 narrow_region(needs, each->regions[i]);
-        occ_value *y = is_formula(each) ? each->target.value : NULL;
+        occ_value *written = each->kind == STEP_ASSIGN ? each->target.value : NULL;
+        occ_value *y = written && written->formula == each ? written : NULL;
         const need *wanted = y ? map_get_pointer(needs, y) : NULL;
         if (wanted)
             each = narrow(y, wanted);
-        else if (each->kind == STEP_ASSIGN && each->target.value->is_variable)
-            narrow_store(each, map_get_pointer(needs, each->target.value));
+        else if (written && written->is_variable)
+            narrow_store(each, map_get_pointer(needs, written));
         /* A fusion leaves behind the steps that it has replaced. */
-        bool is_writer = each->kind != STEP_ASSIGN;
-        for (size_t i = 0; !is_writer && i < each->target.value->writers.count; i++)
-            is_writer = each->target.value->writers.at[i] == each;
+        bool is_writer = !written;
+        for (size_t i = 0; !is_writer && i < written->writers.count; i++)
+            is_writer = written->writers.at[i] == each;
         if (is_writer && (y ? wanted != NULL : each->live_in == each->node->program->liveness))
             add_needs_of(needs, each);
     }
