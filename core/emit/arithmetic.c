@@ -59,9 +59,11 @@ static code comparison_code(printer *self, occ_expr *x, const char *symbol) {
 }
 
 const char *own_function(printer *self, const occ_expr *x) {
-    if (x->type != OCC_FLOAT || x->op < OCC_EXP)
+    if (x->op < OCC_EXP)
         return NULL;
     const char *name = format(self->ctx, "scalar_%s", facts_of_op(x->op)->name);
+    if (x->type != OCC_FLOAT)
+        name = format(self->ctx, "%s_%s", name, occ_type_name(x->type));
     return prelude_shares(self->file->helpers, name) ? name : NULL;
 }
 
@@ -178,7 +180,8 @@ static code integer_code(printer *self, occ_expr *x) {
         return plain_operator(self, x);
     if (is_shift && b->low >= 0 && b->high < occ_type_bits(x->type) && !occ_is_signed(x->type))
         return wrapping_code(self, x);
-    return wrapped_code(self, x->type, function_call(self, x, integer_helper(x), ""));
+    const char *own = own_function(self, x);
+    return wrapped_code(self, x->type, function_call(self, x, own ? own : integer_helper(x), ""));
 }
 
 code binary_code(printer *self, occ_expr *x) {

@@ -130,6 +130,8 @@ static bool stores_vectors(printer *self, step *assignment, occ_expr *index) {
 
 static void print_loops(printer *self, step *assignment, const loop ranges[], int depth) {
     if (depth == assignment->loop_count) {
+        if (print_logic(self, assignment))
+            return;
         const char *value = stored_text(self, assignment->expr);
         line(self, "%s = %s;",
              element_text(self, assignment->target.value, assignment->target.at[0]), value);
@@ -140,6 +142,9 @@ static void print_loops(printer *self, step *assignment, const loop ranges[], in
         print_loops(self, assignment, ranges, depth + 1);
         return;
     }
+    if (depth == assignment->loop_count - 2 &&
+        print_transpose(self, assignment, range, ranges[depth + 1]))
+        return;
     bool is_certain = true;
     for (int i = depth; i < assignment->loop_count; i++)
         is_certain = is_certain && ranges[i].is_never_empty;

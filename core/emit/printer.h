@@ -110,7 +110,7 @@ code lazy_choice(printer *self, occ_expr *x, const char *c_type,
                  code (*side)(printer *, occ_expr *));
 
 /* arithmetic.c */
-/* What the target has in place of <math.h>'s function for the unary `x`, or NULL. */
+/* What the target has in place of the usual function for the operation `x`, or NULL. */
 const char *own_function(printer *self, const occ_expr *x);
 code unary_code(printer *self, occ_expr *x);
 code binary_code(printer *self, occ_expr *x);
@@ -148,6 +148,12 @@ void print_reduction_loops(printer *self, occ_expr *x, const char *total,
 code reduction_code(printer *self, occ_expr *x);
 /* `given` may hold the bounds of the loops; or NULL. */
 void print_assignment(printer *self, step *assignment, const loop *given);
+
+/* bulk.c: each prints nothing and gives false unless the assignment is of its kind. */
+/* In place of the two innermost loops. */
+bool print_transpose(printer *self, step *assignment, loop rows, loop columns);
+/* In place of the innermost statement. */
+bool print_logic(printer *self, step *assignment);
 
 /* vector.c */
 /* Whether `x` can be printed with one lane for each turn of the loop over `index`. */

@@ -28,8 +28,12 @@ static bool is_byte(occ_type type) {
 
 static bool fits_float_lanes(const occ_expr *x) {
     enum { EXACT = 1 << 24 };
-    bool is_small = (is_byte(x->type) || x->type == OCC_INT32) && x->is_exact && x->low > -EXACT &&
-                    x->high < EXACT;
+    if (x->type == OCC_SIZE && x->kind == EXPR_REDUCE) /* an extreme is one of the elements */
+        return (x->op == OCC_MIN || x->op == OCC_MAX) && extent_of(x->operands[0])->low > 0 &&
+               fits_float_lanes(x->operands[1]);
+    bool is_exact =
+        x->type == OCC_SIZE || ((is_byte(x->type) || x->type == OCC_INT32) && x->is_exact);
+    bool is_small = is_exact && x->low > -EXACT && x->high < EXACT;
     return x->type == OCC_FLOAT || (is_small && x->program->target->is_large);
 }
 
@@ -93,7 +97,7 @@ static bool accepts_part(printer *self, trial *state, occ_expr *x, bool needs_ad
             return true;
         if (rounds_to_half(x))
             return accepts(self, state, in[0]->operands[0], needs_adjacent);
-        if (x->type == OCC_BOOL || in[0]->type == OCC_BOOL ||
+        if (x->type == OCC_BOOL || x->type == OCC_SIZE || in[0]->type == OCC_BOOL ||
             (in[0]->type == OCC_FLOAT && !is_code(in[0], x->type)))
             return false;
         break;
@@ -139,9 +143,21 @@ static bool repays_portable_vectors(const trial *state) {
            extent_of(state->index)->estimate >= FEWEST_TURNS;
 }
 
+/* For a cast that can be left to the store, the function that does both; or else NULL. */
+static const char *converting_store(printer *self, const occ_expr *x) {
+    if (x->kind != EXPR_CAST ||
+        x->operands[0]->type != (x->type == OCC_INT64 ? OCC_SIZE : OCC_FLOAT))
+        return NULL;
+    const char *function = format(self->ctx, "vf_store_%s_n", occ_type_name(x->type));
+    return prelude_shares(self->file->helpers, function) ? function : NULL;
+}
+
 bool suits_vectors(printer *self, occ_expr *x, occ_expr *index, bool is_reduction) {
     const occ_target *target = self->file->owner->target;
-    if (target->lanes < 2 || (x->type != OCC_FLOAT && (is_reduction || !is_byte(x->type))) ||
+    bool is_converted = !is_reduction && converting_store(self, x);
+    x = is_converted ? x->operands[0] : x;
+    if (target->lanes < 2 ||
+        (x->type != OCC_FLOAT && !is_converted && (is_reduction || !is_byte(x->type))) ||
         extent_of(index)->estimate < (is_reduction ? FEWEST_TO_REDUCE : FEWEST_LANES))
         return false;
     trial state = {.index = index};
@@ -177,15 +193,25 @@ static code call_code(printer *self, const char *function, const occ_expr *x) {
     return make_code(self, BINDS_TIGHTEST, "%s)", call);
 }
 
+/* vf_max and vf_min look for a NaN in their first operand, which must not hold up the total. */
+static void print_accumulation(printer *self, const occ_expr *x, const char *total,
+                               const char *next) {
+    bool is_extreme = x->op == OCC_MIN || x->op == OCC_MAX;
+    line(self, "%s = vf_%s(%s, %s);", total, facts_of_op(x->op)->name, is_extreme ? next : total,
+         is_extreme ? total : next);
+}
+
 static void accumulate(printer *self, occ_expr *x, const char *total) {
-    line(self, "%s = vf_%s(%s, %s);", total, facts_of_op(x->op)->name, total,
-         vector_code(self, x->operands[1]).text);
+    print_accumulation(self, x, total, vector_code(self, x->operands[1]).text);
 }
 
 static const char *start_total(printer *self, occ_expr *x) {
     hoist(self, x->operands[1], extent_of(x->operands[0])->low > 0);
     const char *total = new_variable_name(self);
-    line(self, "vf %s = vf_splat(%s);", total, scalar_text(self, reduction_identity(x->op, x)));
+    const char *identity = x->type != OCC_SIZE ? scalar_text(self, reduction_identity(x->op, x))
+                           : x->op == OCC_MIN  ? "INFINITY"
+                                               : "-INFINITY";
+    line(self, "vf %s = vf_splat(%s);", total, identity);
     return total;
 }
 
@@ -277,11 +303,24 @@ void print_vector_loop(printer *self, loop range, void (*body)(printer *, void *
     self->vector = outside;
 }
 
+/* A cast that is stored at once need not turn -0 into 0, as vf_as_integer does. */
+static code stored_code(printer *self, occ_expr *x) {
+    if (converting_store(self, x))
+        return vector_code(self, x->operands[0]);
+    bool rounds = is_byte(x->type) && x->kind == EXPR_CAST && x->operands[0]->type == OCC_FLOAT &&
+                  depends_on(self, x, self->vector.index);
+    return rounds ? call_code(self, "vf_without_nan", x) : vector_code(self, x);
+}
+
 void print_vector_store(printer *self, void *assignment) {
     const step *store = assignment;
-    const char *value = vector_code(self, store->expr).text;
+    const char *converting = converting_store(self, store->expr);
+    const char *value = stored_code(self, store->expr).text;
     const char *address = address_text(self, store->target.value, store->target.at[0]);
-    if (is_byte(store->expr->type))
+    if (converting)
+        line(self, "%s(%s, %s, %s);", converting, address, value,
+             self->vector.count ? self->vector.count : "VF_LANES");
+    else if (is_byte(store->expr->type))
         line(self, "vi_store_bytes_n(%s, vi_nearest(%s), %s);", address, value,
              self->vector.count ? self->vector.count : "VF_LANES");
     else if (self->vector.count)
@@ -302,7 +341,7 @@ static void accumulate_lanes(printer *self, void *argument) {
     if (self->vector.count)
         next = format(self->ctx, "vf_select(vm_first(%s), %s, vf_splat(%s))", self->vector.count,
                       next, scalar_text(self, reduction_identity(x->op, x)));
-    line(self, "%s = vf_%s(%s, %s);", each->total, facts_of_op(x->op)->name, each->total, next);
+    print_accumulation(self, x, each->total, next);
 }
 
 bool reduces_lanes(printer *self, occ_expr *x) {

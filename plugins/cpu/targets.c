@@ -33,8 +33,11 @@
 #include "vec_portable_source.h"
 #include "vec_scalar_core_source.h"
 #include "vec_scalar_fpu_source.h"
+#include "vec_scalars_source.h"
 #include "vec_shared_packing_source.h"
 #include "vec_sse2_source.h"
+#include "vec_stores_source.h"
+#include "vec_transposes_source.h"
 #include "vec_vnni_source.h"
 #include "vec_wasm_source.h"
 
@@ -56,7 +59,9 @@ static const char *best_for_this_cpu(void) {
         &vec_hints_source, __VA_ARGS__, packing, &vec_math_source, NULL                            \
     }
 #define SOURCES(...) SOURCES_WITH(&vec_packing_source, __VA_ARGS__)
-#define SHARING_WEIGHTS(...) SOURCES_WITH(&vec_shared_packing_source, __VA_ARGS__)
+/* What only computers have the flash, or the doubles, for. */
+#define FOR_COMPUTERS &vec_transposes_source, &vec_stores_source, &vec_scalars_source
+#define SHARING_WEIGHTS(...) SOURCES_WITH(&vec_shared_packing_source, __VA_ARGS__, FOR_COMPUTERS)
 /* The three headers that mcu_shapes.h amounts to. */
 #define MCU_SHAPES &mcu_shapes_source_0, &mcu_shapes_source_1, &mcu_shapes_source
 #define SCALAR_CORE(...)                                                                           \
@@ -103,7 +108,7 @@ static const occ_choice vectors_of_128_bits[] = {
 
 static const occ_variant portable_variants[] = {
     {.name = "baseline",
-     .sources = LIST_OF(&vec_shared_packing_source, &vec_math_source),
+     .sources = LIST_OF(FOR_COMPUTERS, &vec_shared_packing_source, &vec_math_source),
      .lanes = 4,
      .choices = vectors_of_128_bits},
     WIDER_X86_VARIANTS(GNU_X86_64),
@@ -156,7 +161,8 @@ static const occ_target targets[] = {
     {.name = "avx2",
      .about = "x86-64 with AVX2 and FMA",
      .compiler_flags = "-march=haswell",
-     .sources = SOURCES(&vec_avx2_source, &vec_integer_avx2_source, &vec_f16c_source),
+     .sources =
+         SOURCES(&vec_avx2_source, &vec_integer_avx2_source, &vec_f16c_source, FOR_COMPUTERS),
      .vector_formulas = true,
      .is_large = true,
      .lanes = 8,
@@ -165,7 +171,7 @@ static const occ_target targets[] = {
     {.name = "avx512",
      .about = "x86-64 with AVX-512",
      .compiler_flags = "-march=skylake-avx512",
-     .sources = SOURCES(AVX512_VECTORS),
+     .sources = SOURCES(AVX512_VECTORS, FOR_COMPUTERS),
      .vector_formulas = true,
      .is_large = true,
      .lanes = 16,
@@ -182,7 +188,7 @@ static const occ_target targets[] = {
      .tiles = shared_tiles},
     {.name = "neon",
      .about = "64-bit Arm",
-     .sources = SOURCES(NEON),
+     .sources = SOURCES(NEON, FOR_COMPUTERS),
      .vector_formulas = true,
      .is_large = true,
      .lanes = 4,
@@ -192,7 +198,7 @@ static const occ_target targets[] = {
     {.name = "wasm",
      .about = "WebAssembly with SIMD128",
      .compiler_flags = "-msimd128",
-     .sources = SOURCES(SIMD128),
+     .sources = SOURCES(SIMD128, FOR_COMPUTERS),
      .vector_formulas = true,
      .is_large = true,
      .lanes = 4,

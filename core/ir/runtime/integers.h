@@ -81,7 +81,9 @@ static inline ptrdiff_t occ_size_max(ptrdiff_t a, ptrdiff_t b) {
 
 static inline ptrdiff_t occ_to_size(int64_t a) {
     const int64_t most = OCC_LARGEST_SIZE;
-    return (ptrdiff_t)(a < -most ? -most : a > most ? most : a);
+    /* One test that is nearly always true is faster than two clamps. */
+    const int is_within = (uint64_t)a + (uint64_t)most <= 2 * (uint64_t)most;
+    return (ptrdiff_t)(is_within ? a : a < 0 ? -most : most);
 }
 
 /* Whether offsets into a tensor of this many bytes, and sums of them, stay clear of overflow. */

@@ -116,6 +116,16 @@ static void copy_pixels(float *restrict to, const float *restrict from, ptrdiff_
     } else {
         if (step > channels)
             clear_floats(to, count * step);
+#ifdef VF_HAS_TRANSPOSES
+        if (x_step == 1 && channels == 3 && step == 3 && count >= VF_LANES) {
+            interleave_three(to, from, shape->channel_step, count);
+            return;
+        }
+        if (x_step == 1 && count >= VF_LANES && channels >= VF_LANES) {
+            transpose_floats(to, step, from, shape->channel_step, count, channels);
+            return;
+        }
+#endif
         for (ptrdiff_t c = 0; c < channels; c++)
             for (ptrdiff_t i = 0; i < count; i++)
                 to[i * step + c] = from[i * x_step + c * shape->channel_step];

@@ -42,6 +42,9 @@
 #include "vec_packing.h"
 #endif
 #include "vec_math.h"
+#include "vec_scalars.h"
+#include "vec_stores.h"
+#include "vec_transposes.h"
 /* clang-format on */
 
 #endif

@@ -105,3 +105,11 @@ static inline float vf_largest(vf x) {
     x = vf_max(x, _mm256_permute_ps(x, 0x4e));
     return _mm256_cvtss_f32(vf_max(x, _mm256_permute_ps(x, 0xb1)));
 }
+
+#define VF_ZIPS
+
+static inline void vf_zip(vf both[2], vf a, vf b) {
+    const vf low = _mm256_unpacklo_ps(a, b), high = _mm256_unpackhi_ps(a, b);
+    both[0] = _mm256_permute2f128_ps(low, high, 0x20);
+    both[1] = _mm256_permute2f128_ps(low, high, 0x31);
+}

@@ -2,6 +2,7 @@
 #include <immintrin.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define VF_LANES 16
 #define VF_REGISTERS 32
@@ -54,6 +55,12 @@ static inline vf vf_copy_sign(vf magnitude, vf sign) {
     return _mm512_or_ps(vf_abs(magnitude), _mm512_and_ps(sign, vf_splat(-0.0f)));
 }
 
+/* p[offsets % 32], where only the floats with a bit in `used` are read. */
+static inline vf vf_pick(const float *p, uint32_t used, __m512i offsets) {
+    const vf second = used >> 16 ? _mm512_maskz_loadu_ps((vm)(used >> 16), p + 16) : vf_splat(0);
+    return _mm512_permutex2var_ps(_mm512_maskz_loadu_ps((vm)used, p), offsets, second);
+}
+
 static inline vf vf_gather(const float *p, ptrdiff_t stride, ptrdiff_t n) {
     if (stride == 1)
         return n == VF_LANES ? vf_load(p) : vf_load_n(p, n);
@@ -67,9 +74,26 @@ static inline vf vf_gather(const float *p, ptrdiff_t stride, ptrdiff_t n) {
     }
     const __m512i lane = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     const __m512i offsets = _mm512_mullo_epi32(lane, _mm512_set1_epi32((int)stride));
+    if (stride >= 2 && stride <= 4) { /* loading all that lies between is much faster */
+        const uint64_t used = (UINT64_C(1) << ((n - 1) * stride + 1)) - 1;
+        const vm is_near = _mm512_cmplt_epi32_mask(offsets, _mm512_set1_epi32(32));
+        const vf first = vf_pick(p, (uint32_t)used, offsets);
+        return _mm512_maskz_mov_ps(
+            vm_first(n),
+            used >> 32 ? vf_select(is_near, first, vf_pick(p + 32, (uint32_t)(used >> 32), offsets))
+                       : first);
+    }
     return _mm512_mask_i32gather_ps(_mm512_setzero_ps(), vm_first(n), offsets, p, 4);
 }
 
 static inline float vf_largest(vf x) {
     return vf_equal(x, x) == 0xffff ? _mm512_reduce_max_ps(x) : vf_sum(x);
+}
+
+#define VF_ZIPS
+
+static inline void vf_zip(vf both[2], vf a, vf b) {
+    const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    both[0] = _mm512_permutex2var_ps(a, low, b);
+    both[1] = _mm512_permutex2var_ps(a, _mm512_add_epi32(low, _mm512_set1_epi32(8)), b);
 }

@@ -51,3 +51,8 @@ static inline vi vi_dot_small(vi sums, vi codes, vi weights) {
     return vi_add(sums, _mm512_madd_epi16(pairs, _mm512_set1_epi16(1)));
 }
 #endif
+
+static inline void vf_store_halves(uint16_t *p, vf x) {
+    _mm256_storeu_si256((__m256i *)p,
+                        _mm512_maskz_cvtps_ph(vm_splat(true), x, _MM_FROUND_TO_NEAREST_INT));
+}

@@ -78,3 +78,7 @@ static inline vi vi_dot(vi sums, vi codes, vi weights) {
 static inline vi vi_dot_small(vi sums, vi codes, vi weights) {
     return vi_dot(sums, codes, weights);
 }
+
+static inline void vf_store_halves(uint16_t *p, vf x) {
+    vst1_u16(p, vreinterpret_u16_f16(vcvt_f16_f32(x)));
+}

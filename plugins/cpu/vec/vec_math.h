@@ -25,12 +25,16 @@ static inline vf vf_octave_rest(vf x, vf n) {
     return vf_fma(n, vf_splat(2.12194440e-4f), vf_fma(n, vf_splat(-0.693359375f), x));
 }
 
-/* For x that is NaN or between -170 and 170. */
-static inline vf vf_exp_bounded(vf x) {
-    const vf n = vf_octaves(x), r = vf_octave_rest(x, n);
+static inline vf vf_exp_of_rest(vf r) {
     vf p = vf_horner(vf_splat(0.00831250753f), r, 0.041890271f);
     p = vf_horner(vf_horner(p, r, 0.166671157f), r, 0.499992311f);
-    return vf_scale(vf_horner(vf_horner(p, r, 1.0f), r, 1.0f), n);
+    return vf_horner(vf_horner(p, r, 1.0f), r, 1.0f);
+}
+
+/* For x that is NaN or between -170 and 170. */
+static inline vf vf_exp_bounded(vf x) {
+    const vf n = vf_octaves(x);
+    return vf_scale(vf_exp_of_rest(vf_octave_rest(x, n)), n);
 }
 
 static inline vf vf_exp(vf x) {
@@ -58,6 +62,23 @@ static inline vf vf_tanh(vf x) {
     const vm is_far = vf_less(two, t);
     const vf part = vf_div(vf_select(is_far, two, t), vf_add(t, two));
     return vf_copy_sign(vf_select(is_far, vf_sub(vf_splat(1.0f), part), part), x);
+}
+
+/* exp(|x|) / 2, which is finite a little further than exp is. */
+static inline vf vf_half_exp(vf x) {
+    const vf size = vf_at_most(vf_abs(x), vf_splat(90.0f)), n = vf_octaves(size);
+    return vf_scale(vf_exp_of_rest(vf_octave_rest(size, n)), vf_sub(n, vf_splat(1.0f)));
+}
+
+static inline vf vf_cosh(vf x) {
+    const vf half = vf_half_exp(x);
+    return vf_at_least(vf_add(half, vf_div(vf_splat(0.25f), half)), vf_splat(1.0f));
+}
+
+static inline vf vf_sinh(vf x) {
+    const vf size = vf_abs(x), t = vf_expm1_bounded(vf_at_most(size, vf_splat(20.0f)));
+    const vf moderate = vf_mul(vf_add(t, vf_div(t, vf_add(t, vf_splat(1.0f)))), vf_splat(0.5f));
+    return vf_copy_sign(vf_select(vf_less(size, vf_splat(20.0f)), moderate, vf_half_exp(x)), x);
 }
 
 /* ln(1 - erf(x)) / x is smooth enough for one polynomial, from 0 to where erf rounds to 1. */
@@ -139,9 +160,52 @@ static inline vf vf_cos(vf x) {
     return vf_sin_near(size, vf_sub(whole, vf_splat(0.5f)), whole);
 }
 
+/* pi / 2 - x. The constant comes in two parts, since the difference may be much smaller. */
+static inline vf vf_complement(vf x) {
+    return vf_add(vf_sub(vf_splat(1.57079637f), x), vf_splat(-4.37113883e-8f));
+}
+
+static inline vf vf_atan(vf x) {
+    const vf size = vf_abs(x), one = vf_splat(1.0f);
+    const vm is_steep = vf_less(one, size);
+    const vf t = vf_select(is_steep, vf_div(one, vf_at_least(size, one)), size), z = vf_mul(t, t);
+    vf p = vf_horner(vf_horner(vf_splat(0.00292068766f), z, -0.0163679104f), z, 0.0432118326f);
+    p = vf_horner(vf_horner(vf_horner(p, z, -0.0755221248f), z, 0.106660038f), z, -0.142110556f);
+    p = vf_horner(vf_horner(p, z, 0.199937731f), z, -0.333331525f);
+    const vf angle = vf_fma(vf_mul(p, z), t, t);
+    return vf_copy_sign(vf_select(is_steep, vf_complement(angle), angle), x);
+}
+
+/* asin(size), or where the size is above 1/2, acos(size) = 2 asin(sqrt((1 - size) / 2)). */
+static inline vf vf_arc(vf size, vm is_large) {
+    const vf z =
+        vf_select(is_large, vf_fma(size, vf_splat(-0.5f), vf_splat(0.5f)), vf_mul(size, size));
+    const vf s = vf_select(is_large, vf_mul(vf_sqrt(z), vf_splat(2.0f)), size);
+    vf p = vf_horner(vf_horner(vf_splat(0.0422185883f), z, 0.0241475888f), z, 0.0454770997f);
+    p = vf_horner(vf_horner(p, z, 0.0749524161f), z, 0.166667536f);
+    return vf_fma(vf_mul(p, z), s, s);
+}
+
+static inline vf vf_asin(vf x) {
+    const vm is_large = vf_less(vf_splat(0.5f), vf_abs(x));
+    const vf arc = vf_arc(vf_abs(x), is_large);
+    return vf_copy_sign(vf_select(is_large, vf_complement(arc), arc), x);
+}
+
+static inline vf vf_acos(vf x) {
+    const vm is_large = vf_less(vf_splat(0.5f), vf_abs(x));
+    const vf arc = vf_arc(vf_abs(x), is_large);
+    const vf outer = vf_select(vf_less(x, vf_splat(0)), vf_sub(vf_splat(3.14159274f), arc), arc);
+    return vf_select(is_large, outer, vf_complement(vf_copy_sign(arc, x)));
+}
+
+static inline vf vf_without_nan(vf x) {
+    return vf_select(vf_equal(x, x), x, vf_splat(0));
+}
+
 /* A whole number as a cast to an integer type leaves it: NaN and -0 become 0. */
 static inline vf vf_as_integer(vf x) {
-    return vf_select(vf_equal(x, x), vf_add(x, vf_splat(0)), vf_splat(0));
+    return vf_add(vf_without_nan(x), vf_splat(0));
 }
 
 static inline vf vf_load_halves_n(const uint16_t *p, ptrdiff_t n) {

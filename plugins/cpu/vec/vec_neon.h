@@ -89,3 +89,10 @@ static inline vf vf_scale(vf x, vf power) {
 static inline vf vf_exponent(vf x) {
     return vf_sub(vcvtq_f32_u32(vshrq_n_u32(vreinterpretq_u32_f32(x), 23)), vf_splat(127.0f));
 }
+
+#define VF_ZIPS
+
+static inline void vf_zip(vf both[2], vf a, vf b) {
+    both[0] = vzip1q_f32(a, b);
+    both[1] = vzip2q_f32(a, b);
+}

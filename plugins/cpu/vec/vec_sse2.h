@@ -106,3 +106,10 @@ static inline float vf_largest(vf x) {
     x = vf_max(x, _mm_shuffle_ps(x, x, 0x4e));
     return _mm_cvtss_f32(vf_max(x, _mm_shuffle_ps(x, x, 0xb1)));
 }
+
+#define VF_ZIPS
+
+static inline void vf_zip(vf both[2], vf a, vf b) {
+    both[0] = _mm_unpacklo_ps(a, b);
+    both[1] = _mm_unpackhi_ps(a, b);
+}

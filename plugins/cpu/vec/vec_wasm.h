@@ -96,3 +96,10 @@ static inline float vf_largest(vf x) {
     x = vf_max(x, wasm_i32x4_shuffle(x, x, 2, 3, 0, 1));
     return wasm_f32x4_extract_lane(vf_max(x, wasm_i32x4_shuffle(x, x, 1, 0, 3, 2)), 0);
 }
+
+#define VF_ZIPS
+
+static inline void vf_zip(vf both[2], vf a, vf b) {
+    both[0] = wasm_i32x4_shuffle(a, b, 0, 4, 1, 5);
+    both[1] = wasm_i32x4_shuffle(a, b, 2, 6, 3, 7);
+}

@@ -13,13 +13,13 @@ static const struct {
     vf (*vector)(vf);
     double (*exact)(double);
     double ulps;
-} unary[] = {{"exp", vf_exp, exp, 4},    {"expm1", vf_expm1, expm1, 4},
-             {"log", vf_log, log, 4},    {"log1p", vf_log1p, log1p, 4},
-             {"tanh", vf_tanh, tanh, 4}, {"erf", vf_erf, erf, 4},
-             {"sqrt", vf_sqrt, sqrt, 0}, {"floor", vf_floor, floor, 0},
-             {"ceil", vf_ceil, ceil, 0}, {"round", vf_round, nearbyint, 0},
-             {"abs", vf_abs, fabs, 0},   {"sin", vf_sin, sin, 4},
-             {"cos", vf_cos, cos, 4}};
+} unary[] = {
+    {"exp", vf_exp, exp, 4},           {"expm1", vf_expm1, expm1, 4}, {"log", vf_log, log, 4},
+    {"log1p", vf_log1p, log1p, 4},     {"tanh", vf_tanh, tanh, 4},    {"erf", vf_erf, erf, 4},
+    {"sqrt", vf_sqrt, sqrt, 0},        {"floor", vf_floor, floor, 0}, {"ceil", vf_ceil, ceil, 0},
+    {"round", vf_round, nearbyint, 0}, {"abs", vf_abs, fabs, 0},      {"sin", vf_sin, sin, 4},
+    {"cos", vf_cos, cos, 4},           {"asin", vf_asin, asin, 4},    {"acos", vf_acos, acos, 4},
+    {"atan", vf_atan, atan, 4},        {"sinh", vf_sinh, sinh, 4},    {"cosh", vf_cosh, cosh, 4}};
 
 static float first_lane(vf x) {
     float lane;
@@ -58,6 +58,17 @@ START_TEST(tanh_keeps_its_gap_to_1) {
 }
 END_TEST
 
+START_TEST(tanh_of_doubles_keeps_its_stated_error) {
+    for (int i = -6000; i < 1000; i++) {
+        const double x = exp(i / 150.0), exact = (double)tanhl(x);
+        ck_assert(fabs(scalar_tanh_double(x) - exact) <= 4 * (exact - nextafter(exact, 0)));
+        ck_assert(scalar_tanh_double(-x) == -scalar_tanh_double(x));
+    }
+    ck_assert(isnan(scalar_tanh_double(NAN)) && signbit(scalar_tanh_double(-0.0)));
+    ck_assert(scalar_tanh_double(INFINITY) == 1 && scalar_tanh_double(1e-310) == 1e-310);
+}
+END_TEST
+
 START_TEST(a_nan_wins_or_passes) {
     const vf nan = vf_splat(NAN), one = vf_splat(1);
     ck_assert(isnan(first_lane(vf_max(nan, one))) && isnan(first_lane(vf_max(one, nan))));
@@ -80,7 +91,7 @@ START_TEST(reductions_see_every_lane) {
 END_TEST
 
 START_TEST(partial_vectors_touch_only_their_lanes) {
-    for (ptrdiff_t stride = -2; stride <= 3; stride++) {
+    for (ptrdiff_t stride = -2; stride <= 5; stride++) {
         const ptrdiff_t span = (_i - 1) * (stride < 0 ? -stride : stride);
         const float *first = random_floats(span + 1) + (stride < 0 ? span : 0);
         float expected[VF_LANES] = {0}, got[VF_LANES];
@@ -101,6 +112,7 @@ TCase *vec_tests(void) {
     TCase *tests = tcase_create("vec");
     tcase_add_loop_test(tests, functions_keep_their_stated_error, 0, COUNT_OF(unary));
     tcase_add_test(tests, tanh_keeps_its_gap_to_1);
+    tcase_add_test(tests, tanh_of_doubles_keeps_its_stated_error);
     tcase_add_test(tests, a_nan_wins_or_passes);
     tcase_add_loop_test(tests, reductions_see_every_lane, 0, VF_LANES);
     tcase_add_loop_test(tests, partial_vectors_touch_only_their_lanes, 1, VF_LANES + 1);
