@@ -56,6 +56,7 @@ typedef struct {
     const char *name;         /* a C identifier, or NULL for the output's stem */
     const char *target;       /* NULL for the default */
     LIST(dim_option) dims;
+    dim_option stream; /* the sizes of a block; it has no name without --stream */
     LIST(shape_option) input_shapes;
     LIST(const_option) constants;
     LIST(const char *) channels_last; /* inputs */
@@ -73,7 +74,9 @@ typedef struct {
     tolerance allowed;
     const entry_options *entry; /* NULL for the usual interface */
     weights_mode weights;
-    double most_folding;  /* operations for one constant; 0 for the usual limit */
+    bool swaps_weights;  /* they are external, and the code does not depend on those that are floats
+                          */
+    double most_folding; /* operations for one constant; 0 for the usual limit */
     bool allows_bfloat16; /* --precision bfloat16 */
     bool program_memory;
     const char *arduino_folder; /* NULL, or the library that the output is within */

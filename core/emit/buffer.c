@@ -46,13 +46,20 @@ static const char *declare_pointer(printer *self, const occ_value *buffer) {
     return name;
 }
 
+static code state_location(printer *self, const occ_value *buffer) {
+    const program *owner = self->file->owner;
+    const char *state = port_location(self, owner->inputs.at->value).text;
+    const char *member = name_of(self->file, owner->growing.at[buffer->port].stored);
+    if (is_aligned_in_state(buffer))
+        return make_code(self, BINDS_SUM, "%1$s->%2$s + %1$s->lead", state, member);
+    return make_code(self, BINDS_TIGHTEST, "%s->%s", state, member);
+}
+
 static code location(printer *self, const occ_value *buffer) {
     if (buffer->storage == STORED_IN_INPUT || buffer->storage == STORED_IN_OUTPUT)
         return port_location(self, buffer);
     if (buffer->storage == STORED_IN_STATE)
-        return make_code(self, BINDS_TIGHTEST, "%s->%s",
-                         port_location(self, self->file->owner->inputs.at->value).text,
-                         name_of(self->file, buffer));
+        return state_location(self, buffer);
     if (buffer->storage == STORED_IN_SEED)
         return (code){"&dims->seed", BINDS_UNARY};
     const char *name = buffer->storage == STORED_IN_WEIGHTS ? name_of(self->file, buffer) : NULL;

@@ -6,6 +6,7 @@
 #include "emit/emitter.h"
 #include "flash_weights_source.h"
 #include "front/read/model.h"
+#include "ir/dump.h"
 #include "weights_source.h"
 
 const char *sibling_path(const emitter *self, const char *extension) {
@@ -22,7 +23,9 @@ const char *kept_path(const emitter *self, const char *extension) {
 const char *banner(const emitter *self, const char *extension) {
     return format(self->ctx, "%s.%s: written by onnxcc %s from %s, for target %s.",
                   comment_text(self->ctx, self->stem), extension, ONNXCC_VERSION,
-                  comment_text(self->ctx, basename(self->owner->options->model_path)),
+                  self->owner->options->swaps_weights
+                      ? "a model's structure"
+                      : comment_text(self->ctx, basename(self->owner->options->model_path)),
                   self->owner->target->name);
 }
 
@@ -78,6 +81,16 @@ static const char *checksum_with_options(const emitter *self) {
     return format(self->ctx, "%016llx", (unsigned long long)hash);
 }
 
+/* Of all that the code does, and of no weight. */
+static const char *checksum_of_structure(program *owner) {
+    text steps = {.ctx = owner->ctx};
+    text_add(&steps, owner->target->name);
+    dump_program(owner, &steps);
+    uint64_t hash = hash_bytes(0, text_string(&steps), steps.length);
+    text_free(&steps);
+    return format(owner->ctx, "%016llx", (unsigned long long)hash);
+}
+
 static emitter *new_emitter(const planned_model *model) {
     program *owner = model->owner;
     context *ctx = owner->ctx;
@@ -93,7 +106,9 @@ static emitter *new_emitter(const planned_model *model) {
     self.prefix =
         owner->options->name ? owner->options->name : clean_identifier(ctx, self.stem, true);
     self.macro_prefix = upper_case(ctx, self.prefix);
-    self.checksum = format(ctx, "%016llx", (unsigned long long)model_checksum(owner->file));
+    self.checksum = owner->options->swaps_weights
+                        ? checksum_of_structure(owner)
+                        : format(ctx, "%016llx", (unsigned long long)model_checksum(owner->file));
     self.lanes = owner->target->variants ? owner->target->variants->lanes : owner->target->lanes;
     if (owner->options->entry)
         self.checksum = checksum_with_options(&self);

@@ -1,8 +1,17 @@
 /* The part of NAME_state that grows: its members, and what a run checks and leaves in them. */
 #include "emit/printer.h"
 
+static bool has_aligned_members(const emitter *file) {
+    EACH (tensor, file->owner->growing)
+        if (is_aligned_in_state(tensor->stored))
+            return true;
+    return false;
+}
+
 void name_growing_state(emitter *file, map *members) {
     context *ctx = file->ctx;
+    if (has_aligned_members(file))
+        map_put(ctx, members, "lead", "lead");
     EACH (tensor, file->owner->growing) {
         const char *stem = identifier_from(ctx, tensor->stored->name, false), *name = stem;
         for (int n = 2; map_get(members, name); n++)
@@ -15,10 +24,15 @@ void name_growing_state(emitter *file, map *members) {
 void print_growing_members(const emitter *file, text *out) {
     if (file->owner->growing.count > 0)
         text_add(out, "    /* These are in the order that the kernels read them. */\n");
-    EACH (tensor, file->owner->growing)
-        text_printf(out, "    %s %s[%lld];\n", facts_of(tensor->stored->type)->stored,
-                    name_of(file, tensor->stored),
-                    (long long)(fixed_count(tensor->stored) > 0 ? fixed_count(tensor->stored) : 1));
+    for (int are_aligned = 1; are_aligned >= 0; are_aligned--)
+        EACH (tensor, file->owner->growing)
+            if (is_aligned_in_state(tensor->stored) == are_aligned)
+                text_printf(out, "    %s %s[%lld];\n", facts_of(tensor->stored->type)->stored,
+                            name_of(file, tensor->stored),
+                            (long long)room_in_state(tensor->stored));
+    if (has_aligned_members(file))
+        text_add(out, "    uint32_t lead; /* the floats that each array skips, to start on a cache "
+                      "line */\n");
     EACH (length, file->lengths)
         text_printf(out,
                     "    size_t %s; /* up to %lld; each run raises it, and you may lower it */\n",
@@ -26,6 +40,10 @@ void print_growing_members(const emitter *file, text *out) {
 }
 
 void print_growing_reset(const emitter *file, text *out) {
+    if (has_aligned_members(file))
+        text_printf(out,
+                    "    state->lead = (uint32_t)((0 - (uintptr_t)state) / sizeof(float) %% %d);\n",
+                    FLOATS_IN_LINE);
     EACH (length, file->lengths)
         text_printf(out, "    state->%s = 0;\n", field_of(file, *length));
     EACH (tensor, file->owner->growing)

@@ -12,11 +12,17 @@ static void print_pairs(text *out, const char *option, const pair_list *pairs) {
                     comment_text(out->ctx, pair->value));
 }
 
+static void print_dim(text *out, const char *option, const dim_option *dim) {
+    text_printf(out, " %s %s=%lld", option, comment_text(out->ctx, dim->name), (long long)dim->low);
+    if (dim->high != dim->low)
+        text_printf(out, "..%lld", (long long)dim->high);
+}
+
 static void print_options(const emitter *file, text *out) {
     static const char *const modes[] = {"auto", "source", "embed", "external"};
     const compile_options *options = file->owner->options;
     text_printf(out, " * Options:   --target %s --weights %s", file->owner->target->name,
-                modes[file->weights]);
+                options->swaps_weights ? "swappable" : modes[file->weights]);
     if (options->counts_threads)
         text_add(out, " --threads auto");
     else if (options->threads > 1)
@@ -29,11 +35,8 @@ static void print_options(const emitter *file, text *out) {
         text_printf(out, " --max-ram %lld", (long long)options->max_ram);
     EACH (input, options->channels_last)
         text_printf(out, " --channels-last %s", comment_text(file->ctx, *input));
-    EACH (dim, options->dims) {
-        text_printf(out, " --dim %s=%lld", comment_text(file->ctx, dim->name), (long long)dim->low);
-        if (dim->high != dim->low)
-            text_printf(out, "..%lld", (long long)dim->high);
-    }
+    EACH (dim, options->dims)
+        print_dim(out, "--dim", dim);
     EACH (shape, options->input_shapes) {
         text_printf(out, " --input-shape %s=", comment_text(file->ctx, shape->input));
         for (int axis = 0; axis < shape->rank; axis++)
@@ -54,6 +57,8 @@ static void print_options(const emitter *file, text *out) {
     print_pairs(out, "--state", &options->states);
     text_add(out, options->halves_state ? " --state-type float16" : "");
     print_pairs(out, "--last", &options->lasts);
+    if (options->stream.name)
+        print_dim(out, "--stream", &options->stream);
     print_pairs(out, "--extern-op", &options->extern_ops);
     print_pairs(out, "--plugin-option", &options->plugin_options);
     text_add(out, "\n");
@@ -61,7 +66,9 @@ static void print_options(const emitter *file, text *out) {
 
 static void print_origin(const emitter *file, text *out) {
     context *ctx = file->ctx;
-    model_origin model = origin_of(file->owner->file);
+    model_origin model = file->owner->options->swaps_weights
+                             ? (model_origin){"any of one structure", "", "", "", {0}}
+                             : origin_of(file->owner->file);
     text_printf(out, " * Model:     '%s'\n * Checksum:  %s\n", comment_text(ctx, model.name),
                 file->checksum);
     if (*model.producer)
@@ -194,13 +201,20 @@ static void print_ports(const emitter *file, text *out) {
                     comment_text(file->ctx, each->name),
                     comment_text(file->ctx, port_summary(file, i)), form_of(each->type));
         if (each->role == ROLE_STATE)
-            text_printf(out, "/* For bindings: the part of %s_state that grows. */\n",
-                        file->prefix);
+            text_printf(out, "/* For bindings: %s%s_state%s. */\n",
+                        file->owner->stream.stride ? "" : "the part of ", file->prefix,
+                        file->owner->stream.stride ? "" : " that grows");
         if (each->role == ROLE_TABLE)
             text_add(out, "/* A row for each item: its start among the elements, its rank, and its "
                           "sizes. */\n");
         if (each->coding.type)
             print_coding(file, each, out);
+        if (each->signal.rate && i >= file->owner->inputs.count)
+            text_printf(out,
+                        "/* So many steps along axis %d mean nothing; then the model's result "
+                        "starts. */\n#define %s_%s_DELAY %lld\n",
+                        each->signal.axis, file->macro_prefix, upper_case(file->ctx, name),
+                        (long long)each->signal.delay);
         if (each->labels)
             text_printf(out, "extern %s;\n", labels_declaration(file, each));
         if (count->kind == EXPR_CONSTANT)
@@ -210,6 +224,23 @@ static void print_ports(const emitter *file, text *out) {
             text_printf(out, "size_t %1$s_%2$s_count(const %1$s_dims *dims);\n", file->prefix,
                         name);
     }
+}
+
+static void print_stream(const emitter *file, text *out) {
+    if (!file->owner->stream.stride)
+        return;
+    text_printf(
+        out,
+        "\n/* A block has a multiple of so many steps. */\n#define %1$s_STREAM_STRIDE %2$lld\n"
+        "/* For bindings: each tensor's axis of time, its steps in a stride, and its delay. "
+        "*/\n#define %1$s_STREAM_TENSORS ",
+        file->macro_prefix, (long long)file->owner->stream.stride);
+    for (size_t i = 0; i < port_count(file->owner); i++) {
+        port_signal each = port_at(file->owner, i)->signal;
+        text_printf(out, "%s{%d, %lld, %lld}", i ? ", " : "{", each.axis, (long long)each.rate,
+                    (long long)each.delay);
+    }
+    text_add(out, "}\n");
 }
 
 void print_workspace_type(const emitter *file, text *out, const char *type, const char *macro,
@@ -303,6 +334,7 @@ void print_declarations(const emitter *file, text *out) {
     if (file->fields.count > 0)
         print_dims(file, out);
     print_for_each_architecture(file, out, print_ports);
+    print_for_each_architecture(file, out, print_stream);
     print_for_each_architecture(file, out, print_workspace);
     print_for_each_architecture(file, out, print_weights);
     print_for_each_architecture(file, out, declare_state);

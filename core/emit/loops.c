@@ -153,7 +153,12 @@ static void print_loops(printer *self, step *assignment, const loop ranges[], in
             hoist(self, extent_of(ranges[i].index), is_certain);
     hoist(self, assignment->expr, is_certain);
     hoist(self, assignment->target.at[0], is_certain);
-    if (depth == assignment->loop_count - 1 && stores_vectors(self, assignment, range.index)) {
+    int last = assignment->loop_count - 1;
+    if (self->file->owner->stream.stride && depth == (last > 0 ? last - 1 : 0) && !range.begin &&
+        !range.is_parallel && assignment->expr->flags & HAS_REDUCE &&
+        stores_vectors(self, assignment, ranges[last].index) && print_in_tiles(self, assignment))
+        return;
+    if (depth == last && stores_vectors(self, assignment, range.index)) {
         print_vector_loop(self, range, print_vector_store, assignment);
         return;
     }

@@ -166,6 +166,10 @@ void print_vector_store(printer *self, void *assignment);
 bool reduces_lanes(printer *self, occ_expr *x);
 code lane_reduction_code(printer *self, occ_expr *x);
 
+/* register_tiles.c: prints the last two loops of an assignment that stores vectors, or its only
+ * one. False, with nothing printed, unless it has sums and the target has the registers. */
+bool print_in_tiles(printer *self, step *assignment);
+
 /* step.c: defines the function for an assignment or call, and gives the call to it. */
 typedef struct {
     const char *text;

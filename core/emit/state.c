@@ -113,8 +113,9 @@ bool has_state(const emitter *file) {
 void declare_state(const emitter *file, text *out) {
     if (!has_state(file))
         return;
-    text_add(out, "\n/* What one run leaves for the next. A run that fails leaves it as it was. "
-                  "*/\ntypedef struct {\n");
+    text_printf(out, "\n/* What one run leaves for the next. %s */\ntypedef struct {\n",
+                file->owner->stream.stride ? "Reset it after a run that fails on its data."
+                                           : "A run that fails leaves it as it was.");
     print_growing_members(file, out);
     print_members(file, out, false);
     bool converts = false;

@@ -11,6 +11,9 @@ static const char *function_for(printer *self, const occ_expr *x) {
     const char *family = x->operands[0]->type == OCC_BOOL ? "vm" : "vf";
     if ((x->op == OCC_MIN || x->op == OCC_MAX) && x->operands[1]->kind == EXPR_CONSTANT)
         return x->op == OCC_MIN ? "vf_at_most" : "vf_at_least";
+    if (x->op == OCC_TANH && x->program->stream.stride &&
+        prelude_shares(self->file->helpers, "vf_tanh_soon"))
+        return "vf_tanh_soon";
     return format(self->ctx, "%s_%s", family, facts_of_op(x->op)->name);
 }
 

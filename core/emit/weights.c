@@ -116,8 +116,9 @@ static void write_weight(writer *self, occ_value *x) {
     if (!elements)
         refuse_current(file->owner, "the constant %s cannot be worked out", occ_describe(x));
     bool is_text = x->type == OCC_STRING;
-    uint64_t hash = is_text ? 0 : weights_hash_bytes(elements, fixed_bytes(x));
-    occ_value *twin = is_text ? NULL : twin_of(self, x, elements, hash);
+    bool is_compared = !is_text && !file->owner->options->swaps_weights;
+    uint64_t hash = is_compared ? weights_hash_bytes(elements, fixed_bytes(x)) : 0;
+    occ_value *twin = !is_compared ? NULL : twin_of(self, x, elements, hash);
     if (twin && name_of(file, twin))
         map_put_pointer(file->ctx, &file->names, x, name_of(file, twin));
     else if (twin)
@@ -260,6 +261,9 @@ static writer write_tensors(emitter *file) {
         begin_blob_file(file);
     if (file->has_blob && file->blob_bytes == 0)
         append(&self, &(blob_header){0}, sizeof(blob_header));
+    if (file->owner->options->swaps_weights)
+        file->blob_identity = weights_hash_word(
+            file->blob_identity, weights_hash_bytes(file->checksum, strlen(file->checksum)));
     EACH (x, file->layout->weights) {
         file->owner->current_node = (*x)->producer;
         note_progress(file->ctx, "writing weights",

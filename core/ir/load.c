@@ -42,7 +42,7 @@ static bool is_generated(const occ_value *x) {
 occ_expr *load_at(occ_value *x, occ_expr *const index[]) {
     program *owner = x->program;
     int64_t position = fixed_position(x, index);
-    if (position >= 0 && x->data)
+    if (position >= 0 && x->data && !is_swappable(x))
         return constant_expr(owner, x->type, scalar_load(x->type, x->data, (size_t)position));
     if (position >= 0 && x->elements && x->elements[position] &&
         !occ_reads_data(x->elements[position]))

@@ -116,6 +116,12 @@ struct occ_value {
     occ_expr *position; /* or its place in the workspace or the weights, in bytes */
 };
 
+/* See occ_declare_carried. */
+typedef struct {
+    int input, output;
+    occ_shape shape;
+} carried_operand;
+
 struct occ_node {
     program *program;
     const char *name; /* NULL if it has none */
@@ -141,6 +147,8 @@ struct occ_node {
     bool is_third_party;  /* its kernels may have side effects */
     bool is_unique;       /* another with the same operands need not give the same results */
     uint32_t live_in;
+    int64_t window_stride, window_span; /* 0 unless it has called occ_declare_window */
+    LIST(carried_operand) carried;
 };
 
 /* One element of a value. Once layouts are known, `at` is a single offset into a base. */
@@ -234,6 +242,14 @@ struct region {
     for (step *name = (within)->first, *name##_after; name && (name##_after = name->next, true);   \
          name = name##_after)
 
+/* How a port follows time under --stream. */
+typedef struct {
+    int axis;
+    int64_t rate; /* its steps for each stride of the input; 0 if it has no axis of time */
+    int64_t delay;
+    double receptive_field; /* in steps of the input; infinite after a recurrence */
+} port_signal;
+
 /* An input or output of the generated function. */
 typedef struct port {
     const char *name;
@@ -244,6 +260,7 @@ typedef struct port {
     const occ_value *labels; /* of labelled rows */
     occ_value *real;         /* the tensor that the model names */
     occ_coding coding;       /* with no type unless it holds codes */
+    port_signal signal;
 } port;
 typedef LIST(port) port_list;
 
@@ -279,6 +296,19 @@ typedef struct {
     occ_expr *product, *bound;
 } product_bound;
 
+typedef struct {
+    const occ_node *node;
+    const occ_value *stored;
+    int64_t steps; /* 0 for what a loop carries */
+} stream_history;
+
+/* For --stream. Until it is cut into blocks, the input has stride * length + remainder steps. */
+typedef struct {
+    int64_t stride, remainder; /* 0 without that option */
+    symbol *length;
+    LIST(stream_history) histories;
+} stream_facts;
+
 struct program {
     context *ctx;
     const compile_options *options;
@@ -287,6 +317,7 @@ struct program {
     struct registry *plugins;
     const occ_target *target;
     int64_t tensor_limit; /* see occ_tensor_limit */
+    stream_facts stream;
 
     port_list inputs, outputs;
     pair_list states; /* the names of ports; once resolved, only of those with fixed shapes */
@@ -333,6 +364,24 @@ struct program {
     value_list live_reads; /* what each of those reads, up to a NULL */
 };
 
+/* Where vectors are aligned, a stream's floats start on a cache line wherever NAME_state lies. */
+enum { FLOATS_IN_LINE = 16 };
+static inline bool is_aligned_in_state(const occ_value *x) {
+    return x->program->stream.stride && x->program->target->is_large && x->type == OCC_FLOAT;
+}
+
+static inline int64_t room_in_state(const occ_value *x) {
+    int64_t count = occ_count(x)->low > 0 ? occ_count(x)->low : 1;
+    return is_aligned_in_state(x)
+               ? (count + 2 * (int64_t)FLOATS_IN_LINE - 1) / FLOATS_IN_LINE * FLOATS_IN_LINE
+               : count;
+}
+
+/* Whether the generated code must not depend on the elements of a constant. */
+static inline bool is_swappable(const occ_value *x) {
+    return x->program->options->swaps_weights && occ_is_float(x->type);
+}
+
 static inline size_t port_count(const program *owner) {
     return owner->inputs.count + owner->outputs.count;
 }
@@ -370,6 +419,11 @@ occ_shape settle_shape(occ_node *node, occ_shape shape);
 void add_requirement(occ_node *node, occ_expr *condition, occ_status status);
 /* Whether a check of this very condition has been passed by now. */
 bool is_required(const occ_expr *condition);
+
+/* signal.c */
+bool grows_with_signal(occ_expr *x);
+/* What a size gains with each stride of the input; 0 unless that is a fixed number. */
+int64_t signal_rate(occ_expr *size);
 
 /* facts.c */
 typedef struct {

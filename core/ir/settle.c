@@ -143,6 +143,8 @@ static occ_expr *follow_element(rewriter *self, occ_expr *x) {
     int64_t position = x->kind == EXPR_LOAD ? fixed_position(x->value, x->operands) : -1;
     if (position < 0)
         return x;
+    if (x->value->data) /* a swappable float in a shape */
+        return occ_element(x->value, position);
     occ_expr **known = x->value == state->value ? state->elements : x->value->elements;
     return known && known[position] ? known[position] : x;
 }

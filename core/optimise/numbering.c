@@ -46,7 +46,7 @@ static void add_input(numbering *self, const occ_value *x) {
     text *key = &self->key;
     int64_t count = x && !x->compound && !x->is_variable ? fixed_count(x) : -1;
     bool is_small = count > 0 && count <= MOST_ELEMENTS_IN_KEY;
-    bool has_data = is_small && x->data && x->type != OCC_STRING;
+    bool has_data = is_small && x->data && x->type != OCC_STRING && !is_swappable(x);
     if (!has_data && !(is_small && has_static_elements(x, count))) {
         ADD(key, uintptr_t, x ? (uintptr_t)first_equal(self->firsts, x) : 0);
         return;

@@ -6,8 +6,9 @@
 #include "optimise/passes.h"
 
 enum {
-    OPTIONAL = 1 << 0,   /* -O0 leaves it out */
-    LEAVES_DEAD = 1 << 1 /* so the live steps are found again after it, and the others dropped */
+    OPTIONAL = 1 << 0,    /* -O0 leaves it out */
+    LEAVES_DEAD = 1 << 1, /* so the live steps are found again after it, and the others dropped */
+    FOR_WHOLES = 1 << 2   /* --stream leaves it out, for no index shows what its kernels read */
 };
 
 typedef struct {
@@ -59,13 +60,14 @@ static const pass passes[] = {
     {"resolve", .traits = 0}, /* only so that its result can be dumped and verified too */
     {"interface", .on_nodes = choose_interface},
     {"canonicalise", OPTIONAL, .on_nodes = canonicalise},
-    {"claim", .on_nodes = claim_stated_nodes},
+    {"claim", FOR_WHOLES, .on_nodes = claim_stated_nodes},
     {"quantise", OPTIONAL, .on_nodes = quantise},
-    {"target", .on_nodes = offer_to_target},
-    {"bands", OPTIONAL, .on_nodes = cut_into_bands},
+    {"target", FOR_WHOLES, .on_nodes = offer_to_target},
+    {"bands", OPTIONAL | FOR_WHOLES, .on_nodes = cut_into_bands},
     {"lower", .on_nodes = lower},
+    {"blocks", .on_nodes = cut_into_blocks},
     {"narrow", OPTIONAL, .on_nodes = narrow_values},
-    {"accelerate", .on_nodes = claim_layers},
+    {"accelerate", FOR_WHOLES, .on_nodes = claim_layers},
     {"stream", OPTIONAL, .on_nodes = stream},
     {"kernels", LEAVES_DEAD, .on_nodes = choose_kernels},
     {"state", LEAVES_DEAD, .on_steps = arrange_states},
@@ -88,7 +90,8 @@ const char *pass_name_at(size_t position) {
 }
 
 static void run_pass(program *owner, const pass *each) {
-    if (each->traits & OPTIONAL && owner->options->unoptimised)
+    if ((each->traits & OPTIONAL && owner->options->unoptimised) ||
+        (each->traits & FOR_WHOLES && owner->stream.stride))
         return;
     if (each->on_nodes)
         each->on_nodes(owner);

@@ -5,6 +5,9 @@
 
 #include "ir/program.h"
 
+/* blocks/stride.c: resolves the model for --stream. */
+program *resolve_signals(program blank, const occ_graph *graph);
+
 void optimise(program *owner);
 /* In the order that they run; NULL past the last. */
 const char *pass_name_at(size_t position);

@@ -37,6 +37,7 @@ const occ_value *first_equal(const map *firsts, const occ_value *x);
 const char *move_with_constants(step *fresh, step *place);
 
 void choose_interface(program *owner); /* interface.c */
+void cut_into_blocks(program *owner);  /* blocks/blocks.c */
 void narrow_values(program *owner);    /* narrow.c */
 
 /* These take the live steps. */

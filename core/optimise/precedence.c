@@ -87,7 +87,9 @@ const char *move_with_constants(step *fresh, step *place) {
     add_read(fresh, &operands);
     EACH (each, operands) {
         occ_value *x = *each;
-        if (x->data || is_written_by(x, fresh) || is_ready(x->writers, x->is_variable, place))
+        bool is_carried = x->storage == STORED_IN_STATE && x->program->stream.stride;
+        if (x->data || is_carried || is_written_by(x, fresh) ||
+            is_ready(x->writers, x->is_variable, place))
             continue;
         if (!x->is_constant)
             return format(ctx, "reads %s, which is only made", occ_describe(x));

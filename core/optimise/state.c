@@ -90,7 +90,8 @@ void arrange_states(program *owner, step_list steps) {
     int64_t bytes = 0;
     EACH (tensor, owner->growing) {
         tensor->stored = tensor->arranged ? tensor->arranged : tensor->stored;
-        bytes += (int64_t)(fixed_bytes(tensor->stored) + 3 * sizeof(int64_t));
+        bytes += room_in_state(tensor->stored) * (int64_t)element_bytes(tensor->stored->type) +
+                 3 * (int64_t)sizeof(int64_t);
     }
     port *state = owner->inputs.at;
     state->value->dims[0] = state->value->count = state->shape.at[0] = size_expr(owner, bytes);

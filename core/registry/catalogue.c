@@ -18,6 +18,7 @@ static const char *phase_name(occ_phase phase) {
     case OCC_TARGET: return "target";
     case OCC_LOWER: return "lower";
     case OCC_BANDS: return "bands";
+    case OCC_SIGNALS: return "signals";
     case OCC_NARROW: return "narrow";
     case OCC_STREAM: return "stream";
     case OCC_KERNELS: return "kernels";

@@ -164,8 +164,7 @@ static void check_types(const growing_pair *pair, const occ_value *next) {
              both_types(pair, next));
 }
 
-/* The state takes the place of their ports, as the first input. */
-static void replace_ports(program *owner) {
+void add_state_port(program *owner) {
     port_list kept = {0};
     port state = {.name = "state", .type = OCC_UINT8, .role = ROLE_STATE};
     state.shape = OCC_AXES(size_expr(owner, 1)); /* until the state is arranged */
@@ -235,7 +234,7 @@ growing_list resolve_growing_pairs(program *owner, const scope *top, occ_value *
         read_from_state(pair->node, pair->past, pair->stored, &owner->top, owner->top.first);
     }
     if (pairs.count > 0)
-        replace_ports(owner);
+        add_state_port(owner);
     return pairs;
 }
 

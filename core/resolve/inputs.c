@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <onnxcc/stream.h>
+
 #include "base/nearest.h"
 #include "resolve/resolver.h"
 
@@ -268,6 +270,38 @@ static void check_dim_options(const interface *self) {
     }
 }
 
+/* The signal is far longer than any window, and can still be upsampled within the largest size. */
+static void declare_signal(interface *self) {
+    enum { SHORTEST = 1 << 20 };
+    program *owner = self->owner;
+    const char *name = owner->options->stream.name;
+    if (option_for(self, name))
+        fail(owner->ctx, "--dim and --stream both name '%s'\nhint: leave that --dim out",
+             printable(owner->ctx, name));
+    int64_t least = SHORTEST / owner->stream.stride;
+    symbol *length = owner->stream.length = new_symbol(
+        owner, SYMBOL_INPUT, format(owner->ctx, "strides of %s", name), least, 2 * least);
+    map_put(owner->ctx, &self->sizes, length->name, length->expr);
+    map_put(owner->ctx, &self->sizes, name,
+            occ_plus(occ_times(length->expr, owner->stream.stride), owner->stream.remainder));
+}
+
+static void check_stream_option(const interface *self) {
+    context *ctx = self->owner->ctx;
+    EACH (input, self->owner->inputs)
+        if (occ_time_axis(input->value) >= 0)
+            return;
+    text names = {.ctx = ctx};
+    EACH (name, self->names)
+        text_printf(&names, "%s'%s'", names.length ? ", " : "", printable(ctx, *name));
+    fail(ctx, "--stream names '%s', but the model's inputs have %s%s",
+         printable(ctx, self->owner->options->stream.name),
+         names.length
+             ? "only these dimensions: "
+             : "no dimension that is not fixed\nhint: export it with a dynamic axis of time",
+         text_string(&names));
+}
+
 static void recall_dimensions(interface *self, const program *earlier) {
     EACH (size, earlier->symbols)
         if ((*size)->kind == SYMBOL_INPUT)
@@ -277,6 +311,8 @@ static void recall_dimensions(interface *self, const program *earlier) {
 
 void resolve_inputs(program *owner, scope *top) {
     interface self = {.owner = owner, .node = stand_in_node(owner, "the model's inputs")};
+    if (owner->stream.stride)
+        declare_signal(&self);
     EACH (option, owner->options->constants)
         input_named(&self, top->graph, "--const", option->input);
     EACH (option, owner->options->input_shapes)
@@ -294,4 +330,6 @@ void resolve_inputs(program *owner, scope *top) {
     }
     owner->current_node = NULL;
     check_dim_options(&self);
+    if (owner->stream.stride)
+        check_stream_option(&self);
 }

@@ -10,13 +10,14 @@
 typedef enum {
     OCC_INTERFACE = 100,  /* the inputs and outputs change; see codes.h */
     OCC_CANONICALISE = 0, /* nodes become fewer or plainer nodes, for any target */
-    OCC_QUANTISE = 1, /* nodes between DequantizeLinear and QuantizeLinear become integer ones */
-    OCC_TARGET = 2,   /* nodes become kernels, while they are as the model states them */
-    OCC_BANDS = 103,  /* chains of nodes become loops over a long axis */
-    OCC_LOWER = 3,    /* heavy nodes become layers; see kit/layers.h */
-    OCC_NARROW = 102, /* for --last, and last to first: layers that are read at one index only */
-    OCC_STREAM = 101, /* runs only while there is an occ_tensor_limit; see memory.h */
-    OCC_KERNELS = 4   /* layers become kernels */
+    OCC_QUANTISE = 1,  /* nodes between DequantizeLinear and QuantizeLinear become integer ones */
+    OCC_TARGET = 2,    /* nodes become kernels, while they are as the model states them */
+    OCC_BANDS = 103,   /* chains of nodes become loops over a long axis */
+    OCC_LOWER = 3,     /* heavy nodes become layers; see kit/layers.h */
+    OCC_SIGNALS = 104, /* for --stream: layers on whole signals; see stream.h */
+    OCC_NARROW = 102,  /* for --last, and last to first: layers that are read at one index only */
+    OCC_STREAM = 101,  /* runs only while there is an occ_tensor_limit; see memory.h */
+    OCC_KERNELS = 4    /* layers become kernels */
 } occ_phase;
 
 /* Fusions are tried in the order of their plugins' folders, and then as listed. */

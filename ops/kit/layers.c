@@ -33,10 +33,22 @@ static void read_operands(const occ_node *node, weighted_sum *sum) {
     sum->bias = occ_input(node, 2);
 }
 
+/* Along that axis, each output has all its taps within `x`. */
+static void follow_length(window *shape, const occ_value *x, int time_axis) {
+    int axis = time_axis - 2;
+    if (axis < 0)
+        return;
+    shape->input.at[axis] = occ_dim(x, time_axis);
+    occ_expr *reach = occ_mul(occ_plus(shape->kernel.at[axis], -1), shape->dilations.at[axis]);
+    occ_expr *slack = occ_plus(occ_sub(shape->input.at[axis], reach), -1);
+    shape->output.at[axis] = occ_plus(occ_div(slack, shape->strides.at[axis]), 1);
+}
+
 conv_layer conv_layer_of(const occ_node *node) {
     conv_layer layer;
     occ_read_description(node, &layer, sizeof layer);
     read_operands(node, &layer.sum);
+    follow_length(&layer.shape, layer.sum.x, layer.time_axis);
     return layer;
 }
 
@@ -61,6 +73,7 @@ pool_layer pool_layer_of(const occ_node *node) {
     pool_layer layer;
     occ_read_description(node, &layer, sizeof layer);
     layer.x = occ_input(node, 0);
+    follow_length(&layer.shape, layer.x, layer.time_axis);
     return layer;
 }
 

@@ -2,7 +2,7 @@
 #include <onnxcc/kit/checks.h>
 #include <onnxcc/kit/convert.h>
 #include <onnxcc/kit/schemas.h>
-#include <onnxcc/plugin.h>
+#include <onnxcc/stream.h>
 
 #include "shared/signal.h"
 
@@ -76,6 +76,8 @@ static occ_value *lines_of(occ_node *node, const transform *self, occ_value *x) 
 static void dft(occ_node *node) {
     occ_value *x = occ_input(node, 0);
     transform self = read_transform(node, x);
+    if (occ_is(occ_equals(self.axis, occ_time_axis(x)), 0))
+        occ_declare_window(node, 1, 1);
     occ_value *lines = lines_of(node, &self, x);
     occ_value *spectra = fourier_transform(node, lines, occ_is(occ_dim(x, -1), 1));
     int rank = occ_rank(x);

@@ -1,6 +1,6 @@
 #include <onnxcc/kit/checks.h>
 #include <onnxcc/kit/schemas.h>
-#include <onnxcc/plugin.h>
+#include <onnxcc/stream.h>
 
 #include "shared/signal.h"
 
@@ -31,6 +31,12 @@ static occ_value *spectra_of(occ_node *node, const frame_block *block) {
              *length = frame_length(node, x);
     occ_expr *frames = occ_bounded(node, occ_plus(occ_div(occ_sub(occ_dim(x, 1), length), step), 1),
                                    occ_dim(x, 1));
+
+    int64_t hop, span;
+    if (occ_time_axis(x) == 0)
+        occ_declare_window(node, 1, 1);
+    else if (occ_known_int(step, &hop) && occ_known_int(length, &span))
+        occ_declare_window(node, hop, span);
 
     occ_shape shape = OCC_AXES(occ_dim(x, 0), frames, length, occ_size(node, 2));
     shape = block ? occ_with(shape, block->axis, block->count) : shape;

@@ -4,7 +4,7 @@ onnxcc_add_plugin(cpu ${sources}
   KERNELS mcu/mcu_pack.c kernels/bfloat_pack.c
           kernels/integer_pack.c kernels/narrow_pack.c kernels/pack.c kernels/winograd_filters.c
   TEXT_KERNELS mcu/mcu_conv.c mcu/mcu_depthwise.c mcu/mcu_light.c
-               kernels/scalar_cell.c kernels/vector_cell.c
+               kernels/block_cell.c kernels/scalar_cell.c kernels/vector_cell.c
                kernels/attention.c kernels/attention_halves.c kernels/block_product.c
                kernels/conv.c kernels/depthwise.c kernels/gemm.c kernels/gemv.c
                kernels/integer_conv.c kernels/integer_depthwise.c kernels/plain_integer.c

@@ -2,7 +2,9 @@
 #include <strings.h>
 
 #include <onnxcc/kit/frames.h>
+#include <onnxcc/stream.h>
 
+#include "block_cell.h"
 #include "fusions.h"
 #include "kernels/cell_shape.h"
 #include "scalar_cell.h"
@@ -123,6 +125,8 @@ static occ_value *new_states(occ_node *node, const cell_layer *layer) {
 static const occ_kernel *kernel_for(const occ_node *node, const cell_layer *layer) {
     if (is_microcontroller(node) && !occ_target_of(node)->vector_formulas)
         return layer->states == 2 ? &scalar_lstm_steps_kernel : &scalar_gru_steps_kernel;
+    if (occ_is_streamed(node) && !is_frugal(node))
+        return layer->states == 2 ? &lstm_block_kernel : &gru_block_kernel;
     return layer->states == 2 ? &lstm_steps_kernel : &gru_steps_kernel;
 }
 

@@ -16,6 +16,12 @@ static occ_expr *clamped(occ_expr *y, layer_result result) {
     return result.high == INFINITY ? y : occ_min(y, occ_like(y, result.high));
 }
 
+occ_expr *finished_sum(occ_node *node, const weighted_sum *sum, occ_expr *total, occ_expr *filter) {
+    if (sum->bias)
+        total = occ_add(total, of_filter(sum->bias, filter));
+    return sum->factors ? filter_code(node, sum, total, filter) : clamped(total, sum->result);
+}
+
 static void define_weighted_sum(occ_node *node, const weighted_sum *sum, product_terms terms,
                                 occ_expr *filter) {
     occ_expr *x = occ_load(sum->x, terms.left), *w = occ_load(sum->w, terms.right);
@@ -23,10 +29,7 @@ static void define_weighted_sum(occ_node *node, const weighted_sum *sum, product
         x = occ_add(centred(x, NULL), occ_unary(OCC_NEG, sum->x_zero));
         w = centred(w, of_filter(sum->w_zero, filter));
     }
-    occ_expr *y = sum_of_terms(&terms, occ_mul(x, w));
-    if (sum->bias)
-        y = occ_add(y, of_filter(sum->bias, filter));
-    y = sum->factors ? filter_code(node, sum, y, filter) : clamped(y, sum->result);
+    occ_expr *y = finished_sum(node, sum, sum_of_terms(&terms, occ_mul(x, w)), filter);
     occ_set_output(node, 0, occ_formula(node, terms.at, y));
 }
 

@@ -18,12 +18,17 @@ void narrow_product(occ_node *node);
 void narrow_attention(occ_node *node);
 void loop_over_bands(occ_node *node);
 void stream_chain(occ_node *node);
+void stream_conv(occ_node *node);
+void stream_pool(occ_node *node);
+void stream_product(occ_node *node);
 
 /* formulas.c: the definitions of the layers. */
 void define_conv(occ_node *node);
 void define_product(occ_node *node);
 void define_attention(occ_node *node);
 void define_pool(occ_node *node);
+/* With the bias, and then clamped or requantised. */
+occ_expr *finished_sum(occ_node *node, const weighted_sum *sum, occ_expr *total, occ_expr *filter);
 
 /* operands.c */
 /* Takes in a Relu, or a Clip with constant bounds, if one follows; then `*y` is its output. */

@@ -53,6 +53,10 @@ static const occ_fusion fusions[] = {
     {PRODUCT_LAYER, OCC_NARROW, narrow_product},
     {ATTENTION_LAYER, OCC_NARROW, narrow_attention},
 
+    {CONV_LAYER, OCC_SIGNALS, stream_conv},
+    {POOL_LAYER, OCC_SIGNALS, stream_pool},
+    {PRODUCT_LAYER, OCC_SIGNALS, stream_product},
+
     {CONV_LAYER, OCC_STREAM, stream_chain},
     {POOL_LAYER, OCC_STREAM, stream_chain},
     {0}};

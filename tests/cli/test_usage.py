@@ -53,7 +53,7 @@ def test_each_command_has_its_own_help():
         ("m.onnx --const x=", "INPUT=VALUE"),
         ("m.onnx --name my-net", "a C identifier"),
         ("m.onnx --threads 0", "from 1 to 1024"),
-        ("m.onnx --weights big", "auto, source, numbers, embed or external"),
+        ("m.onnx --weights big", "auto, source, numbers, embed, external or swappable"),
         ("m.onnx --json", "not an option of 'onnxcc MODEL'"),
         ("ops -O0", "not an option of 'onnxcc ops'"),
         ("ops --json=yes", "takes no value"),

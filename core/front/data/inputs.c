@@ -115,5 +115,5 @@ bound_inputs bind_inputs(context *ctx, const input_files *given, const interface
         bind_file(&b, &model->inputs[i], &files[i]);
         tensors[i] = files[i].tensor;
     }
-    return (bound_inputs){tensors, b.dims};
+    return (bound_inputs){.tensors = tensors, .dims = b.dims};
 }

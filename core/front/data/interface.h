@@ -26,9 +26,17 @@ typedef struct {
     tensor_info *inputs, *outputs;
 } interface;
 
+/* How a tensor follows time under --stream. */
 typedef struct {
-    const tensor_data *tensors; /* one for each of the model's inputs */
-    const int64_t *dims;        /* one for each of its dimensions: 0 where no input sets it */
+    int axis;
+    int64_t rate; /* its steps for each stride of the input; 0 if it has no axis of time */
+    int64_t delay;
+} tensor_timing;
+
+typedef struct bound_inputs {
+    const tensor_data *tensors;      /* one for each of the model's inputs */
+    const int64_t *dims;             /* one for each of its dimensions: 0 where no input sets it */
+    const struct bound_inputs *next; /* of a stream: the next block, whose state is ignored */
 } bound_inputs;
 
 #endif

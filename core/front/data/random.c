@@ -40,5 +40,5 @@ bound_inputs random_inputs(context *ctx, const interface *model, const int64_t *
     tensor_data *tensors = NEW_ARRAY(ctx, tensor_data, model->input_count);
     for (size_t i = 0; i < model->input_count; i++)
         tensors[i] = random_tensor(ctx, &model->inputs[i], dims);
-    return (bound_inputs){tensors, dims};
+    return (bound_inputs){.tensors = tensors, .dims = dims};
 }

@@ -4,6 +4,7 @@
 
 #include "base/table.h"
 #include "plan/cost/cost.h"
+#include "tools/run/blocks.h"
 #include "tools/run/run.h"
 
 typedef struct {
@@ -140,6 +141,10 @@ static void print_text(const profile *self, text *out) {
                 show_seconds(ctx, self->times.median), show_seconds(ctx, self->times.fastest),
                 plural(ctx, self->times.runs, "run", "runs"), self->sizes->owner->target->name,
                 *sizes ? " at " : "", sizes);
+    if (self->times.worst_block > 0)
+        text_printf(out, "mean block %s, worst block %s\n",
+                    show_seconds(ctx, self->times.mean_block),
+                    show_seconds(ctx, self->times.worst_block));
     if (self->multiply_adds > 0)
         text_printf(out, "%s multiply-accumulates, %.1f GFLOP/s\n",
                     show_amount(ctx, self->multiply_adds),
@@ -155,6 +160,10 @@ static void print_json(const profile *self, text *out) {
                                           "fastest_seconds", self->times.fastest, "runs",
                                           (json_int_t)self->times.runs, "macs",
                                           json_count(self->multiply_adds)));
+    if (self->times.worst_block > 0) {
+        json_put(ctx, root, "mean_block_seconds", json_real(self->times.mean_block));
+        json_put(ctx, root, "worst_block_seconds", json_real(self->times.worst_block));
+    }
     json_t *steps = json_put(ctx, root, "steps", json_array());
     for (size_t i = 0; i < self->costs.count; i++) {
         step_timing time = self->times.steps[i];
@@ -204,7 +213,7 @@ const char *bench_program(const scratch *folder, program *owner, const plan *lay
     built_model built = build_model(folder, owner->options->output_path);
     bound_inputs inputs = {0};
     if (options.inputs)
-        inputs = bind_inputs(ctx, &given, &built.model);
+        inputs = first_run_of(&built, &given);
     sizing sizes = choose_sizes(owner, inputs.dims);
     if (!options.inputs)
         inputs = random_inputs(ctx, &built.model, default_dims(&sizes, &built.model));

@@ -91,7 +91,8 @@ static const occ_target *choose_target(const registry *plugins, const compile_op
 }
 
 static planned_model plan_from(const program *blank, const occ_graph *graph) {
-    program *resolved = resolve_model(blank, graph);
+    program *resolved =
+        blank->options->stream.name ? resolve_signals(*blank, graph) : resolve_model(blank, graph);
     note_progress(blank->ctx, "optimising", -1);
     optimise(resolved);
     return (planned_model){resolved, make_plan(resolved), NULL};
@@ -133,8 +134,20 @@ static planned_model plan_with_fallback(program blank, const occ_graph *graph) {
     return tuned;
 }
 
+static void check_stream_options(context *ctx, const compile_options *options) {
+    const char *other = options->states.count      ? "--state"
+                        : options->lasts.count     ? "--last"
+                        : options->self_test       ? "--self-test"
+                        : options->io_in_workspace ? "--io-in-workspace"
+                        : options->entry           ? "onnx2c's interface"
+                                                   : NULL;
+    if (options->stream.name && other)
+        fail(ctx, "--stream cannot be used with %s\nhint: leave one of them out", other);
+}
+
 planned_model plan_model(registry *plugins, const compile_options *options) {
     context *ctx = plugins->ctx;
+    check_stream_options(ctx, options);
     const occ_target *target = choose_target(plugins, options);
     note_progress(ctx, "reading the model", -1);
     model_file *file = read_model(ctx, options->model_path);

@@ -39,25 +39,38 @@ static void refuse_repeat(settings *chosen, const char *earlier, const char *nam
         fail(chosen->ctx, "'%s' is given a value twice", printable(chosen->ctx, name));
 }
 
-static const char *set_dim(settings *chosen, char *value) {
+static const char *read_dim(char *value, dim_option *dim) {
     static const char form[] = "NAME=N or NAME=LOW..HIGH, with numbers from 0 to 2147483647";
-    dim_option dim = {.name = value};
     char *rest = split_off_value(value);
-    if (!rest || !take_count(&rest, &dim.low))
+    dim->name = value;
+    if (!rest || !take_count(&rest, &dim->low))
         return form;
-    dim.high = dim.low;
+    dim->high = dim->low;
     if (!strncmp(rest, "..", 2)) {
         rest += 2;
-        if (!take_count(&rest, &dim.high))
+        if (!take_count(&rest, &dim->high))
             return form;
     }
-    if (*rest)
+    return *rest ? form : dim->high < dim->low ? "the lower bound first" : NULL;
+}
+
+static const char *set_dim(settings *chosen, char *value) {
+    dim_option dim;
+    const char *form = read_dim(value, &dim);
+    if (form)
         return form;
-    if (dim.high < dim.low)
-        return "the lower bound first";
     EACH (earlier, chosen->compile.dims)
         refuse_repeat(chosen, earlier->name, dim.name);
     PUSH(chosen->ctx, chosen->compile.dims, dim);
+    return NULL;
+}
+
+static const char *set_stream(settings *chosen, char *value) {
+    enum { LARGEST_BLOCK = 1 << 20 };
+    dim_option block;
+    if (read_dim(value, &block) || block.low < 1 || block.high > LARGEST_BLOCK)
+        return "DIM=BLOCK or DIM=MIN..MAX, with numbers from 1 to 1048576";
+    chosen->compile.stream = block;
     return NULL;
 }
 
@@ -153,13 +166,14 @@ static const char *set_name(settings *chosen, char *value) {
 
 static const char *set_weights(settings *chosen, char *value) {
     static const char *const modes[] = {"auto", "source", "embed", "external", "numbers"};
+    chosen->compile.swaps_weights = !strcmp(value, "swappable");
     for (weights_mode mode = WEIGHTS_AUTO; mode <= WEIGHTS_NUMBERS; mode++) {
-        if (!strcmp(value, modes[mode])) {
+        if (!strcmp(chosen->compile.swaps_weights ? "external" : value, modes[mode])) {
             chosen->compile.weights = mode;
             return NULL;
         }
     }
-    return "auto, source, numbers, embed or external";
+    return "auto, source, numbers, embed, external or swappable";
 }
 
 static const char *set_dump(settings *chosen, char *value) {
@@ -306,7 +320,7 @@ static const option_rule rules[] = {
     {{"--precision", "TYPE", "model (default), or bfloat16: faster, less exact dot products",
       ONNXCC_FOR_MODELS},
      .set = set_precision},
-    {{"--weights", "MODE", "auto (default: by size), source, numbers, embed or external",
+    {{"--weights", "MODE", "auto (default), source, numbers, embed, external or swappable",
       ONNXCC_FOR_MODELS},
      .set = set_weights},
     {{"-O0", NULL, "no fusion and no reuse of buffers", ONNXCC_FOR_MODELS},
@@ -335,6 +349,9 @@ static const option_rule rules[] = {
     {{"--arduino", NULL, "make the output a folder: a library for Arduino and PlatformIO",
       ONNXCC_FOR_FILES},
      MEMBER(arduino)},
+    {{"--stream", "DIM=N[..M]", "run a model for whole signals on blocks along DIM",
+      ONNXCC_FOR_MODELS},
+     .set = set_stream},
     {{"--self-test", "DIR", "add NAME_self_test, with the inputs and outputs in DIR",
       ONNXCC_FOR_FILES},
      MEMBER(compile.self_test)},

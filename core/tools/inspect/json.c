@@ -1,6 +1,7 @@
 /* The report as JSON, and as the page that draws that. */
 #include "base/json.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/output.h"
@@ -26,6 +27,14 @@ static void add_ports(const inspection *facts, json_t *array, const port_list *p
                                                   : json_text(ctx, occ_show(size)));
         }
         json_put(ctx, row, "bytes", json_count(bytes_at(&facts->sizes, each->value)));
+        port_signal timing = each->signal;
+        if (!timing.rate)
+            continue;
+        json_put(ctx, row, "time_axis", json_integer(timing.axis));
+        json_put(ctx, row, "steps_in_stride", json_integer(timing.rate));
+        json_put(ctx, row, "delay", json_integer(timing.delay));
+        json_put(ctx, row, "receptive_field",
+                 isinf(timing.receptive_field) ? json_null() : json_count(timing.receptive_field));
     }
 }
 
@@ -91,6 +100,17 @@ static void add_buffers(const inspection *facts, json_t *array) {
     }
 }
 
+static void add_histories(const inspection *facts, json_t *array) {
+    context *ctx = facts->ctx;
+    EACH (each, facts->owner->stream.histories) {
+        json_t *row = json_push(ctx, array, json_object());
+        json_put(ctx, row, "name", json_text(ctx, each->stored->name));
+        json_put(ctx, row, "node", json_text(ctx, node_label(each->node)));
+        json_put(ctx, row, "steps", json_integer(each->steps));
+        json_put(ctx, row, "bytes", json_count((double)fixed_bytes(each->stored)));
+    }
+}
+
 const char *inspection_as_json(const inspection *facts) {
     context *ctx = facts->ctx;
     const program *owner = facts->owner;
@@ -108,6 +128,8 @@ const char *inspection_as_json(const inspection *facts) {
     add_subgraphs(facts, json_put(ctx, root, "subgraphs", json_array()));
     add_steps(facts, json_put(ctx, root, "steps", json_array()));
     add_buffers(facts, json_put(ctx, root, "buffers", json_array()));
+    if (owner->stream.stride)
+        add_histories(facts, json_put(ctx, root, "histories", json_array()));
     return json_print(ctx, root);
 }
 

@@ -1,4 +1,5 @@
 /* The report as tables. */
+#include <math.h>
 #include <string.h>
 
 #include "base/table.h"
@@ -87,6 +88,34 @@ static void print_subgraphs(const inspection *facts, text *out) {
     print_table(&rows, out);
 }
 
+static void print_stream(const inspection *facts, text *out) {
+    context *ctx = facts->ctx;
+    const program *owner = facts->owner;
+    if (!owner->stream.stride)
+        return;
+    table rows = {.ctx = ctx, .alignments = "lrrr"};
+    add_row(&rows, "output", "steps in a stride", "delay", "receptive field");
+    EACH (each, owner->outputs) {
+        port_signal timing = each->signal;
+        if (timing.rate)
+            add_row(&rows, printable(ctx, each->name), format(ctx, "%lld", (long long)timing.rate),
+                    format(ctx, "%lld", (long long)timing.delay),
+                    isinf(timing.receptive_field) ? "all the past"
+                                                  : format(ctx, "%.0f", timing.receptive_field));
+    }
+    text_printf(out, "\nStream, with a stride of %s\n",
+                plural(ctx, owner->stream.stride, "input step", "input steps"));
+    print_table(&rows, out);
+    rows = (table){.ctx = ctx, .alignments = "rrll"};
+    add_row(&rows, "steps", "RAM", "tensor", "made by");
+    EACH (each, owner->stream.histories)
+        add_row(&rows, each->steps ? format(ctx, "%lld", (long long)each->steps) : "",
+                show_size(ctx, (double)fixed_bytes(each->stored)),
+                printable(ctx, each->stored->name), node_label(each->node));
+    text_add(out, "\nHistories\n");
+    print_table(&rows, out);
+}
+
 static void add_total(table *rows, const char *label, double bytes) {
     add_row(rows, label, format(rows->ctx, "%.0f", bytes),
             bytes < 1000 ? "bytes" : format(rows->ctx, "bytes (%s)", show_size(rows->ctx, bytes)));
@@ -117,6 +146,7 @@ const char *inspection_as_text(const inspection *facts) {
     print_operators(facts, &out);
     print_subgraphs(facts, &out);
     print_steps(facts, &out);
+    print_stream(facts, &out);
     print_totals(facts, &out);
     return text_string(&out);
 }

@@ -143,6 +143,8 @@ static void put_input(output_file *request, const tensor_data *input) {
         put_block(request, strings[i], strlen(strings[i]) + 1);
 }
 
+enum { TIMED_BLOCKS = 256 }; /* from the start of a stream */
+
 /* With `milliseconds` of 0, the model runs once and the reply has its outputs. */
 static reply ask_to_run(const built_model *built, bound_inputs inputs, size_t step_count,
                         int64_t milliseconds) {
@@ -151,20 +153,29 @@ static reply ask_to_run(const built_model *built, bound_inputs inputs, size_t st
     output_file *request = begin_output(built->folder->ctx, path);
     put_number(request, milliseconds);
     put_number(request, (int64_t)step_count);
+    put_number(request, built->timings ? TIMED_BLOCKS : 0);
     write_output(request, inputs.dims, model->dim_count * sizeof *inputs.dims);
     for (size_t i = 0; i < model->output_count; i++)
         put_number(request, occ_type_bits(model->outputs[i].outline.type));
     for (size_t i = 0; i < model->input_count; i++)
         put_input(request, &inputs.tensors[i]);
+    for (const bound_inputs *block = inputs.next; block; block = block->next) {
+        write_output(request, block->dims, model->dim_count * sizeof *block->dims);
+        for (size_t i = 1; i < model->input_count; i++)
+            put_input(request, &block->tensors[i]);
+    }
     commit_outputs(&request, 1);
     return ask(built->folder, built->program, path, built->weights);
 }
 
 const tensor_data *ask_outputs(const built_model *built, bound_inputs inputs) {
     reply from = ask_to_run(built, inputs, 0, 0);
-    tensor_data *outputs = NEW_ARRAY(from.ctx, tensor_data, built->model.output_count);
-    for (size_t i = 0; i < built->model.output_count; i++)
-        outputs[i] = get_tensor(&from, built->model.outputs[i].outline);
+    size_t each = built->model.output_count, count = 0;
+    for (const bound_inputs *block = &inputs; block; block = block->next)
+        count += each;
+    tensor_data *outputs = NEW_ARRAY(from.ctx, tensor_data, count);
+    for (size_t i = 0; i < count; i++)
+        outputs[i] = get_tensor(&from, built->model.outputs[i % each].outline);
     return outputs;
 }
 
@@ -182,6 +193,10 @@ timings ask_timings(const built_model *built, bound_inputs inputs, size_t step_c
     for (size_t i = 0; i < step_count; i++) {
         measured.steps[i].seconds = get_cost(built, &from);
         measured.steps[i].calls = (double)get_number(&from);
+    }
+    if (built->timings && !built->program.where) {
+        measured.mean_block = get_cost(built, &from);
+        measured.worst_block = get_cost(built, &from);
     }
     measured.dims = NEW_ARRAY(from.ctx, int64_t, built->model.dim_count);
     for (size_t i = 0; i < built->model.dim_count; i++)

@@ -10,6 +10,7 @@ typedef struct {
     harnessed program;
     const char *weights; /* a path, or NULL */
     interface model;
+    const tensor_timing *timings; /* of a stream, for each tensor; or NULL */
 } built_model;
 
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
 /* On a board, instructions take the place of seconds. */
 typedef struct {
     int64_t runs;
-    double median, fastest; /* in seconds */
+    double median, fastest;         /* in seconds */
+    double mean_block, worst_block; /* of a stream on this machine; or 0 */
     step_timing *steps;
     int64_t *dims; /* as the last run left them */
 } timings;

@@ -9,6 +9,7 @@
 #include "base/output.h"
 #include "front/data/containers.h"
 #include "front/data/inputs.h"
+#include "tools/run/blocks.h"
 #include "tools/run/program.h"
 
 static const char *absolute_stem(context *ctx, const char *source) {
@@ -59,6 +60,7 @@ built_model build_model(const scratch *folder, const char *source) {
     const char *stem = absolute_stem(folder->ctx, source), *weights;
     built_model built = {.folder = folder, .program = build_program(folder, stem, &weights)};
     built.model = ask_interface(folder, built.program);
+    built.timings = read_timings(folder->ctx, format(folder->ctx, "%s.h", stem), &built.model);
     if (built.model.weights_bytes)
         built.weights = checked_weights(folder->ctx, weights, built.model.weights_bytes);
     return built;
@@ -69,7 +71,6 @@ const char *run_source(const scratch *folder, const char *source, const char *in
     context *ctx = folder->ctx;
     input_files given = read_inputs(ctx, inputs);
     built_model built = build_model(folder, source);
-    return write_outputs(ctx, outputs, &built.model,
-                         ask_outputs(&built, bind_inputs(ctx, &given, &built.model)),
+    return write_outputs(ctx, outputs, &built.model, outputs_for(&built, &given),
                          are_all_npy(&given));
 }

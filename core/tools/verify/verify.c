@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "front/data/compare.h"
 #include "front/data/containers.h"
+#include "tools/run/blocks.h"
 #include "tools/run/run.h"
 
 typedef struct {
@@ -48,9 +49,13 @@ static void verify_set(verifier *self, const input_files *given) {
     context *ctx = self->ctx;
     const interface *model = &self->built.model;
     const data_file *expected = read_expected(ctx, given->folder, model, self->options);
-    const tensor_data *outputs = ask_outputs(&self->built, bind_inputs(ctx, given, model));
+    const tensor_data *outputs = outputs_for(&self->built, given);
     for (size_t i = 0; i < model->output_count; i++) {
-        compare_output(self, &model->outputs[i], &outputs[i], &expected[i]);
+        tensor_data got = outputs[i];
+        data_file wanted = expected[i];
+        if (wanted.path)
+            keep_shared_steps(&self->built, i, &got, &wanted.tensor);
+        compare_output(self, &model->outputs[i], &got, &wanted);
         if (model->outputs[i].role == ROLE_PRESENCE && !*(const char *)outputs[i].elements)
             i += tensors_in_value(&model->outputs[i + 1]);
     }

@@ -57,6 +57,8 @@ typedef struct {
     window shape;
     int64_t groups;
     bool is_transposed;
+    /* 0, or an axis of `x` that --stream may shorten. The window then follows that length. */
+    int time_axis;
 } conv_layer;
 
 /* `x` times `w`, as MatMul has it. The filters are the columns of `w`. */
@@ -89,6 +91,7 @@ typedef struct {
     int64_t x_zero;
     double factor;
     layer_result result;
+    int time_axis; /* as for a convolution */
 } pool_layer;
 
 /* real = (a - a_zero) * a_factor + (b - b_zero) * b_factor, for codes, with broadcasting. The

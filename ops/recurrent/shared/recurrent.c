@@ -5,7 +5,7 @@
 
 #include <onnxcc/kit/checks.h>
 #include <onnxcc/kit/convert.h>
-#include <onnxcc/plugin.h>
+#include <onnxcc/stream.h>
 
 enum { INPUT_X, INPUT_W, INPUT_R, INPUT_B, INPUT_LENGTHS, INPUT_STATES };
 typedef enum { FORWARD, REVERSE, BIDIRECTIONAL } direction;
@@ -175,8 +175,19 @@ static occ_value *last_state(occ_node *node, const network *net, const pass pass
         occ_select(is_in_sequence(net, occ_size(node, 0), row), element, occ_like(element, 0)));
 }
 
+static void offer_for_blocks(occ_node *node, const network *net) {
+    if (net->direction != FORWARD || net->lengths || occ_time_axis(net->x) != 0 ||
+        occ_type_of(occ_input(node, INPUT_X)) != OCC_FLOAT)
+        return;
+    occ_declare_window(node, 1, 1);
+    for (int i = 0; i < net->cell->states; i++)
+        occ_declare_carried(node, INPUT_STATES + i, 1 + i,
+                            laid_out(net, occ_size(node, 1), net->batch, net->hidden));
+}
+
 void define_recurrent(occ_node *node, const recurrent_cell *cell) {
     network net = read_network(node, cell);
+    offer_for_blocks(node, &net);
     pass passes[2] = {0};
     for (int i = 0; i < net.directions; i++)
         passes[i] =

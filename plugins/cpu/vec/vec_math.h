@@ -81,6 +81,17 @@ static inline vf vf_sinh(vf x) {
     return vf_copy_sign(vf_select(vf_less(size, vf_splat(20.0f)), moderate, vf_half_exp(x)), x);
 }
 
+/* For streams, where each layer waits for the one before: in half the steps, and right to 2e-7.
+ * With exp(2x) = 2^n (even + odd) / (even - odd), which is Pade's form, one division does both. */
+static inline vf vf_tanh_soon(vf x) {
+    const vf octaves = vf_mul(vf_clamp(x, -20.0f, 20.0f), vf_splat(2.88539008f));
+    const vf n = vf_nearest(octaves), r = vf_sub(octaves, n), square = vf_mul(r, r);
+    const vf even = vf_add(square, vf_splat(20.8136898f)), half = vf_splat(0.5f);
+    const vf odd = vf_mul(vf_horner(square, vf_splat(0.0577622650f), 7.21347520f), r);
+    const vf excess = vf_sub(vf_scale(half, n), half), both = vf_add(even, odd);
+    return vf_div(vf_fma(excess, both, odd), vf_fma(excess, both, even));
+}
+
 /* ln(1 - erf(x)) / x is smooth enough for one polynomial, from 0 to where erf rounds to 1. */
 static inline vf vf_erf(vf x) {
     const vf size = vf_at_most(vf_abs(x), vf_splat(4.0f));

@@ -127,7 +127,9 @@ static weighted_sum sums_of_bytes(occ_node *node, const layer_terms *terms, int 
 /* Builds a Conv, if `shape` is given, and otherwise a product. */
 static occ_value *build_layer(occ_node *node, weighted_sum sum, const window *shape) {
     if (shape)
-        return build_conv(node, &(conv_layer){sum, *shape, occ_attr_int(node, "group"), false});
+        return build_conv(
+            node,
+            &(conv_layer){.sum = sum, .shape = *shape, .groups = occ_attr_int(node, "group")});
     sum.w = occ_transposed(node, sum.w, (const int[]){1, 0});
     return build_product(node, &(product_layer){sum});
 }

@@ -18,7 +18,7 @@
 #pragma GCC optimize("O0")
 #endif
 
-enum { STRING_TYPE = 8, CAPACITY_PASSED = 3, JUNK = 0xA5, HIGHEST_RANK = 64 };
+enum { STRING_TYPE = 8, STATE_ROLE = 7, CAPACITY_PASSED = 3, JUNK = 0xA5, HIGHEST_RANK = 64 };
 #define LARGEST_CAPACITY ((size_t)1 << 28)
 
 static const MODEL(description) * model;
@@ -108,7 +108,19 @@ static void put_interface(void) {
     }
 }
 
+/* A stream's histories are aligned if its state is, as NAME_reset would arrange. */
+static void *get_state(void) {
+    void *state;
+    const size_t size = get_number();
+    if (posix_memalign(&state, 64, size))
+        stop("out of memory");
+    get(request, state, size);
+    return state;
+}
+
 static void *get_input(const size_t *dims, int tensor) {
+    if (model->tensors[tensor].role == STATE_ROLE)
+        return get_state();
     if (model->tensors[tensor].type != STRING_TYPE)
         return get_block();
     size_t count = MODEL(count_v)(dims, tensor);
@@ -164,7 +176,7 @@ enum { LEAST_SAMPLES = 3, MOST_SAMPLES = 1 << 16, MOST_PROFILES = 255 };
 void (*onnxcc_lap)(size_t step); /* timed code calls this after each step, unless it is NULL */
 static struct {
     int64_t duration, last_lap, *laps, *calls;
-    size_t step_count, profiles;
+    size_t step_count, profiles, blocks;
 } timing;
 
 static int64_t *zeros(size_t count) {
@@ -264,9 +276,33 @@ static void put_profile(void *workspace, const void *weights, size_t *dims, void
     }
 }
 
+/* Each block of a stream counts with its best time in several passes, so that the worst is the
+ * model's and not the system's. */
+static void put_blocks(void *workspace, const void *weights, size_t *dims, void **tensors) {
+    int64_t *best = zeros(timing.blocks), total = 0, worst = 0, end = now() + timing.duration / 4;
+    onnxcc_lap = NULL;
+    for (size_t pass = 0; pass < LEAST_SAMPLES || now() < end; pass++) {
+        memset(tensors[0], 0, MODEL(count_v)(dims, 0));
+        for (size_t i = 0; i < timing.blocks; i++) {
+            const int64_t start = now();
+            MODEL(run_v)(workspace, weights, dims, tensors);
+            const int64_t taken = now() - start;
+            best[i] = pass == 0 || taken < best[i] ? taken : best[i];
+        }
+    }
+    for (size_t i = 0; i < timing.blocks; i++) {
+        total += best[i];
+        worst = best[i] > worst ? best[i] : worst;
+    }
+    put_number(total / (int64_t)timing.blocks);
+    put_number(worst);
+}
+
 static void put_timings(void *workspace, const void *weights, size_t *dims, void **tensors) {
     put_latency(workspace, weights, dims, tensors);
     put_profile(workspace, weights, dims, tensors);
+    if (timing.blocks)
+        put_blocks(workspace, weights, dims, tensors);
 }
 #endif
 
@@ -301,12 +337,29 @@ static void *get_weights(const char *path) {
     return weights;
 }
 
+/* A stream's request goes on with more blocks, which share the first tensor, its state. */
+static int get_next_block(size_t *dims, void **tensors) {
+    const int first = getc(request);
+    if (first == EOF || ungetc(first, request) == EOF)
+        return 0;
+    for (int i = 0; i < model->dim_count; i++) {
+        const size_t given = get_number();
+        dims[i] = model->dims[i].kind == 0 ? given : dims[i];
+    }
+    for (int i = 1; i < model->input_count; i++) {
+        free(tensors[i]);
+        tensors[i] = get_input(dims, i);
+    }
+    return 1;
+}
+
 static void serve(const void *weights) {
     size_t *dims = junk((size_t)model->dim_count * sizeof *dims);
     size_t *bits = junk((size_t)model->output_count * sizeof *bits);
     void **tensors = junk((size_t)(model->input_count + model->output_count) * sizeof *tensors);
     timing.duration = (int64_t)get_number() * MILLISECOND;
     timing.step_count = get_number();
+    timing.blocks = get_number();
     for (int i = 0; i < model->dim_count; i++)
         dims[i] = get_number();
     for (int i = 0; i < model->output_count; i++)
@@ -316,7 +369,8 @@ static void serve(const void *weights) {
     int status;
     do
         status = try_once(weights, dims, tensors, bits);
-    while (status == CAPACITY_PASSED && grow_capacities(dims));
+    while (status ? status == CAPACITY_PASSED && grow_capacities(dims)
+                  : get_next_block(dims, tensors));
     if (status)
         stop(MODEL(status_string)(status));
 }
