@@ -37,7 +37,6 @@ static void score_keys(const score_tile *tile, const float *q, ptrdiff_t first_r
         .b = panels->keys,
         .source = panels->key_source,
         .b_start = tile->origin * shape->depth,
-        .b_end = tile->rows > 4 ? 0 : end * shape->depth,
         .low = -INFINITY,
         .high = INFINITY};
     multiply(&job);

@@ -14,6 +14,9 @@
 /* Rows that share one reading of B: enough to hide the time that it takes to arrive. */
 #define BLOCK_ROWS 240
 
+/* Bytes by which a few rows fetch ahead, since they only wait for memory. */
+#define STREAM_DISTANCE 16384
+
 /* For weights that are not stored as floats: gives those of a pass, which start at element `at`. */
 typedef struct weight_source {
     const float *(*widen)(const struct weight_source *self, const panel_pass *pass, ptrdiff_t at);
@@ -51,7 +54,8 @@ static void look_ahead(panel_pass *pass, ptrdiff_t at, ptrdiff_t end, ptrdiff_t 
     const ptrdiff_t tiles = rounded_up(pieces_of(rows, TILE_ROWS(PANEL_VECTORS)), GROUP_STRIPS);
     pass->ahead = (const char *)pass->b;
     pass->ahead_step = pass->ahead_strip = 0;
-    if (pass->columns <= PANEL_WIDTH - VF_LANES || depth == 0)
+    pass->lone_distance = rows <= 4 ? STREAM_DISTANCE : 0;
+    if (pass->columns <= PANEL_WIDTH - VF_LANES || depth == 0 || rows <= 4)
         return;
     const ptrdiff_t other_strips = (GROUP_STRIPS - 1) * pass->strip_step;
     ptrdiff_t next = depth * (pass->b_step + pass->b_column) - pass->b_column;

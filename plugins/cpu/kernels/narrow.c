@@ -42,10 +42,14 @@ static const float *widen_16_bits(const weight_source *source, const panel_pass 
     const narrow_matrix *b = (const narrow_matrix *)source;
     const uint16_t *from = (const uint16_t *)b->codes + at;
     const ptrdiff_t end = window_depth(&pass->window) * pass->b_step, format = b->shape->format;
-    for (ptrdiff_t row = 0; row < end; row += pass->b_step)
-        for (ptrdiff_t c = 0; c < pass->columns; c += VF_LANES)
-            vf_store(b->scratch + row + place_in_group(c, end),
-                     load_16_bits(from + row + place_in_group(c, pass->strip_step), format));
+    for (ptrdiff_t row = 0; row < end; row += pass->b_step) {
+        for (ptrdiff_t c = 0; c < pass->columns; c += VF_LANES) {
+            const uint16_t *halves = from + row + place_in_group(c, pass->strip_step);
+            VF_PREFETCH(
+                (const void *)((uintptr_t)halves + STREAM_DISTANCE)); // NOLINT(*-int-to-ptr)
+            vf_store(b->scratch + row + place_in_group(c, end), load_16_bits(halves, format));
+        }
+    }
     return b->scratch;
 }
 

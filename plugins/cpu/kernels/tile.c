@@ -3,6 +3,7 @@
 #define ONNXCC_CPU_TILE_C
 
 #include <math.h>
+#include <stdint.h>
 
 #include "shapes.h"
 #include "vec.h"
@@ -72,6 +73,7 @@ typedef struct {
     float low, high;
     const char *ahead; /* the weights that come next, which are fetched meanwhile */
     ptrdiff_t ahead_step, ahead_strip;
+    ptrdiff_t lone_distance; /* how far the pass's only tile fetches ahead; 0 if it has more */
 } panel_pass;
 
 /* Rows past `count` repeat the last one, so that tiles need no further cases. */
@@ -199,6 +201,18 @@ static VF_TEMPLATE void hand_on_fetching(panel_pass *pass, const char *ahead, pt
         pass->ahead = ahead - (ahead_step > 0 ? (GROUP_STRIPS - 1) * strip_step * 4 : 0);
 }
 
+/* Fetches what lies `distance` bytes past a row of B. That may be past its end, so it is a number.
+ */
+static VF_TEMPLATE void fetch_lines(const float *b, ptrdiff_t strip_step, int vectors,
+                                    ptrdiff_t distance) {
+    VF_UNROLL
+    for (ptrdiff_t v = 0; v < vectors; v++) {
+        const uintptr_t line = (uintptr_t)(b + place_in_group(v * VF_LANES, strip_step));
+        if (v * VF_LANES % 16 == 0)
+            VF_PREFETCH_NEAR((const void *)(line + (uintptr_t)distance)); // NOLINT(*-int-to-ptr)
+    }
+}
+
 /* Computes the next `count` rows, which is at most `rows`. */
 static VF_TEMPLATE void multiply_tile(panel_pass *pass, ptrdiff_t count, int rows, int vectors) {
     const row_window *window = &pass->window;
@@ -217,6 +231,8 @@ static VF_TEMPLATE void multiply_tile(panel_pass *pass, ptrdiff_t count, int row
             const ptrdiff_t end = first + window->depth;
             for (ptrdiff_t k = first; k < end; k++, b += b_step) {
                 add_outer_product(sums, a, k, b, strip_step, rows, vectors);
+                if (rows <= 4 && PANEL_WIDTH >= 16)
+                    fetch_lines(b, strip_step, vectors, pass->lone_distance);
                 if (vectors == PANEL_VECTORS) {
                     VF_PREFETCH(ahead);
                     ahead += ahead_step;
