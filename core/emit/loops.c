@@ -110,10 +110,54 @@ static void accumulate_scalar(printer *self, occ_expr *x, const char *total) {
                       (reads_once ? scalar_text : simple_text)(self, x->operands[1])));
 }
 
+enum { PARTIAL_SUMS = 8 };
+
+static bool suits_partial_sums(printer *self, occ_expr *x) {
+    const occ_target *target = self->file->owner->target;
+    return x->type == OCC_DOUBLE && x->op == OCC_ADD && target->is_large &&
+           !(x->operands[1]->flags & HAS_REDUCE) &&
+           depends_on(self, x->operands[1], x->operands[0]) &&
+           extent_of(x->operands[0])->estimate >= 4 * PARTIAL_SUMS &&
+           prelude_shares(self->file->helpers, "VF_UNROLL");
+}
+
+/* No target has vectors of doubles, but C compilers make their own of sums that are kept apart. */
+static code partial_sums_code(printer *self, occ_expr *x) {
+    occ_expr *index = x->operands[0], *extent = extent_of(index);
+    const char *end = bounds_of(self, (loop){.index = index}).end;
+    const char *sums = new_variable_name(self), *first = new_variable_name(self);
+    const char *lane = new_variable_name(self);
+    line(self, "double %s[%d] = {0};", sums, PARTIAL_SUMS);
+    open_block(self);
+    line(self, "VF_UNROLL");
+    const char *i = enter_loop(self, index);
+    line(self, "const ptrdiff_t %s = %s + %s;", i, first, lane);
+    accumulate_scalar(self, x, format(self->ctx, "%s[%s]", sums, lane));
+    leave_loop(self,
+               format(self->ctx, "for (int %1$s = 0; %1$s < %2$d; %1$s++)", lane, PARTIAL_SUMS));
+    close_block_under(self, format(self->ctx,
+                                   "for (ptrdiff_t %1$s = 0; %1$s <= %2$s - %3$d; %1$s += %3$d)",
+                                   first, end, PARTIAL_SUMS));
+    const char *total = new_variable_name(self);
+    line(self, "double %s = 0;", total);
+    if (!occ_is(occ_mod(extent, occ_like(extent, PARTIAL_SUMS)), 0)) {
+        const char *begin = format(self->ctx, "(%1$s) / %2$d * %2$d", end, PARTIAL_SUMS);
+        const char *head = open_loop(self, (loop){.index = index, .begin = begin, .end = end});
+        accumulate_scalar(self, x, total);
+        leave_loop(self, head);
+    }
+    for (int half = 0; half < PARTIAL_SUMS; half += 4)
+        line(self, "%1$s += (%2$s[%3$d] + %2$s[%4$d]) + (%2$s[%5$d] + %2$s[%6$d]);", total, sums,
+             half, half + 1, half + 2, half + 3);
+    return declare(self, x, false, NULL, (code){total, BINDS_TIGHTEST});
+}
+
 code reduction_code(printer *self, occ_expr *x) {
     if (reduces_lanes(self, x))
         return lane_reduction_code(self, x);
     hoist(self, x->operands[1], extent_of(x->operands[0])->low > 0);
+    if (suits_partial_sums(self, x))
+        return partial_sums_code(self, x);
     const char *total = new_variable_name(self);
     line(self, "%s %s = %s;", facts_of(x->type)->computed, total,
          scalar_text(self, reduction_identity(x->op, x)));

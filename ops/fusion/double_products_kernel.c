@@ -19,7 +19,13 @@ enum { OCC_TILE_ROWS = VF_LANES * VF_REGISTERS > 64 ? 6 : 3 };
 #else
 enum { OCC_TILE_ROWS = 6 };
 #endif
-enum { OCC_TILE_COLUMNS = 8, OCC_PANEL_DEPTH = 256 };
+/* clang is slower with the wider tile. */
+#if defined(VF_LANES) && defined(VF_REGISTERS) && !defined(__clang__)
+enum { OCC_TILE_COLUMNS = VF_LANES * VF_REGISTERS >= 512 ? 16 : 8 };
+#else
+enum { OCC_TILE_COLUMNS = 8 };
+#endif
+enum { OCC_PANEL_DEPTH = 2048 / OCC_TILE_COLUMNS };
 
 /* Adds a product to a tile of Y. Its loops have fixed lengths, so C compilers vectorise them. */
 static void occ_double_tile(double *y, ptrdiff_t y_step, const double *a, ptrdiff_t a_step,

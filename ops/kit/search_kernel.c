@@ -68,16 +68,49 @@ static void occ_sink(const occ_sort_keys *keys, int64_t *restrict heap, ptrdiff_
     heap[place] = item;
 }
 
+/* Makes `heap` hold the `count` least items. It starts with that many, and all others before `next`
+ * are known not to be among the least. */
+static void occ_heap_least(const occ_sort_keys *keys, int64_t *heap, ptrdiff_t count,
+                           ptrdiff_t next, ptrdiff_t items) {
+    for (ptrdiff_t i = count - 1; i >= 0; i--)
+        occ_sink(keys, heap, count, i, heap[i]);
+    for (; (next = occ_next_before(keys, next, items, heap[0])) < items; next++)
+        occ_sink(keys, heap, count, 0, next);
+}
+
+static ptrdiff_t occ_first_items(int64_t *heap, ptrdiff_t count) {
+    for (ptrdiff_t i = 0; i < count; i++)
+        heap[i] = i;
+    return count;
+}
+
+/* Gives `heap` its first items, and returns the next to look at. Fewer have to be replaced if all
+ * pass a limit, which is guessed from the start of a long list. */
+static ptrdiff_t occ_start_heap(const occ_sort_keys *keys, int64_t *heap, ptrdiff_t count,
+                                ptrdiff_t items) {
+    enum { SHARE = 16, FEWEST = 64 };
+    if (!keys->numbers || keys->width != 1 || count < FEWEST || items / SHARE < count)
+        return occ_first_items(heap, count);
+    const ptrdiff_t few = count / 12 + 8; /* so that too low a limit is rare */
+    occ_heap_least(keys, heap, few, occ_first_items(heap, few), items / SHARE);
+    const int64_t *numbers = keys->numbers + keys->first, limit = numbers[heap[0]];
+    for (ptrdiff_t found = 0, i = 0; i < items; i++) {
+        if (numbers[i] > limit)
+            continue;
+        heap[found++] = i;
+        if (found == count)
+            return i + 1;
+    }
+    return occ_first_items(heap, count);
+}
+
 /* For each list, the positions of its `count` least items, in order. */
 static void occ_least_positions(int64_t *order, const int64_t *numbers, const char *const *strings,
                                 ptrdiff_t lists, ptrdiff_t items, ptrdiff_t width,
                                 ptrdiff_t count) {
     for (ptrdiff_t list = 0; list < lists && count > 0; list++, order += count) {
         const occ_sort_keys keys = {numbers, strings, list * items * width, width};
-        for (ptrdiff_t i = count - 1; i >= 0; i--)
-            occ_sink(&keys, order, count, i, i);
-        for (ptrdiff_t i = count; (i = occ_next_before(&keys, i, items, order[0])) < items; i++)
-            occ_sink(&keys, order, count, 0, i);
+        occ_heap_least(&keys, order, count, occ_start_heap(&keys, order, count, items), items);
         for (ptrdiff_t size = count - 1; size > 0; size--) {
             const int64_t last = order[0];
             occ_sink(&keys, order, size, 0, order[size]);

@@ -135,3 +135,12 @@ def test_random_numbers_have_their_distributions_and_are_independent():
 )
 def test_refusals(op, operands, said):
     assert said in refusal(op_model(op, *operands, constant=[1], outputs=1 + (op == "TopK"))[0])
+
+
+def test_top_k_of_a_long_list_whatever_its_start_suggests():
+    """The kernel guesses a limit from the first sixteenth, which may be too strict or too lax."""
+    usual = np.random.default_rng(0).normal(size=3000).astype(np.float32)
+    x = np.stack([usual, np.sort(usual), np.sort(usual)[::-1], np.round(usual), usual * 0 + 1])
+    order = np.argsort(-x, kind="stable")[:, :100]
+    expected = [np.take_along_axis(x, order, 1), order]
+    check_op("TopK", x, np.int64([100]), constant=[1], outputs=2, expected=expected)

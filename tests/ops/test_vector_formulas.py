@@ -65,3 +65,15 @@ def test_logic_quotients_and_positions(target):
     x[3, 20] = np.nan
     expected = [(~p & q | r) ^ p, exact.astype(np.int32), x.argmax(0), 6 - x[::-1].argmin(0)]
     assert_same(compiled.run([p, q, r, a, b, x]), expected, 0, 0)
+
+
+@pytest.mark.parametrize("target", ["native"])
+def test_sums_of_doubles_are_kept_in_parts(target):
+    graph = """g (double[3,n] x, double[2,56] whole, double[2,43] odd) => (a, b, c) {
+        a = ReduceSum(x, last) b = ReduceSumSquare(whole, last) c = ReduceSum(odd, last) }"""
+    compiled = compile_model(parse_model(graph, last=np.int64([1])), "--target", target)
+    assert compiled.source.count("[8] = {0};") == 3
+    for n in 5, 2077:
+        x, whole, odd = (random(*s, dtype=np.float64) for s in ((3, n), (2, 56), (2, 43)))
+        expected = [each.sum(1, keepdims=True) for each in (x, whole**2, odd)]
+        assert_same(compiled.run([x, whole, odd]), expected, 1e-12, 1e-12)
