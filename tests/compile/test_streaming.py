@@ -123,6 +123,29 @@ def test_a_model_that_needs_an_odd_length_streams():
     check_stream(model, {"x": random(1, 2, 61)}, 2)
 
 
+def test_frames_by_reshape_and_back():
+    model = stream_model(
+        "f = Reshape(x, frames) m = MatMul(f, w) r = Reshape(m, flat) y = Conv(r, taps)",
+        frames=ints(1, 2, -1, 4),
+        flat=ints(1, 2, -1),
+        w=random(4, 6),
+        taps=random(2, 2, 3),
+    )
+    check_stream(model, {"x": random(1, 2, 80)}, "4..12")
+
+
+@pytest.mark.parametrize(("op", "gates", "features"), [("LSTM", 4, 1), ("GRU", 3, 20)])
+def test_a_cell_of_whole_vectors_carries_its_state(op, gates, features):
+    more = ", linear_before_reset = 1" * (op == "GRU")
+    model = parse_model(
+        f"g (float[time,1,{features}] x) => (y) {{ y = {op}<hidden_size = 64{more}>(x, w, r, b) }}",
+        w=random(1, gates * 64, features) / 4,
+        r=random(1, gates * 64, 64) / 8,
+        b=random(1, gates * 128),
+    )
+    check_stream(model, {"x": random(30, 1, features)}, "1..5", "--target", "native")
+
+
 def test_a_scan_carries_its_state():
     model = parse_model(
         """g (float[time,3] x, float[3] first) => (y) { last, y = Scan<num_scan_inputs = 1,

@@ -1,4 +1,4 @@
-"""The amplifier example. Its plugin is tested where CLAP_INCLUDE names the folder of CLAP's headers."""
+"""The amplifier example. Its plugin is tested if CLAP_INCLUDE is the folder of CLAP's headers."""
 
 import os
 import re

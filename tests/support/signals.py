@@ -135,7 +135,8 @@ class Builder:
 
     def recurrent(self, x: Signal) -> Signal:
         (op, gates), units = self.pick(("LSTM", 4), ("GRU", 3), ("RNN", 1)), self.pick(3, 16, 20)
-        w, r = (self.weights(1, gates * units, each) * 4 for each in (x.channels, units))
+        # A recurrence with more gain would amplify its rounding errors.
+        w, r = self.weights(1, gates * units, x.channels) * 4, self.weights(1, gates * units, units)
         more = {"linear_before_reset": self.pick(0, 1)} if op == "GRU" else {}
         first = self.pick([], ["", self.weights(1, 1, units)])
         y = self.add("Transpose", x.name, perm=[2, 0, 1])

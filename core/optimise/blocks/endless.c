@@ -62,6 +62,11 @@ static occ_expr *decided(occ_expr *x) {
     case OCC_MAX: return gap < 0 ? b : a;
     case OCC_LESS:
     case OCC_LESS_EQUAL: return bool_expr(x->program, gap < 0);
+    case OCC_DIV:
+    case OCC_MOD:
+        if (growth_of(a) != 0 || gap > 0 || a->low < 0)
+            return x;
+        return x->op == OCC_MOD ? a : occ_like(a, 0);
     case OCC_EQUAL: return bool_expr(x->program, false);
     default: return x;
     }

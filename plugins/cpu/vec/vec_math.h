@@ -81,7 +81,7 @@ static inline vf vf_sinh(vf x) {
     return vf_copy_sign(vf_select(vf_less(size, vf_splat(20.0f)), moderate, vf_half_exp(x)), x);
 }
 
-/* For streams, where each layer waits for the one before: in half the steps, and right to 2e-7.
+/* For streams, where each layer waits for the one before: in half the steps, and right to 3e-7.
  * With exp(2x) = 2^n (even + odd) / (even - odd), which is Pade's form, one division does both. */
 static inline vf vf_tanh_soon(vf x) {
     const vf octaves = vf_mul(vf_clamp(x, -20.0f, 20.0f), vf_splat(2.88539008f));

@@ -50,6 +50,14 @@ START_TEST(functions_keep_their_stated_error) {
 }
 END_TEST
 
+START_TEST(tanh_for_streams_keeps_its_stated_error) {
+    for (int i = -3000; i < 3000; i++) {
+        const float x = (float)i / 127;
+        ck_assert(fabs(first_lane(vf_tanh_soon(vf_splat(x))) - tanh((double)x)) <= 3e-7);
+    }
+}
+END_TEST
+
 START_TEST(tanh_keeps_its_gap_to_1) {
     for (int i = 0; i < 500; i++) {
         const float x = 3 + (float)i / 100;
@@ -112,6 +120,7 @@ TCase *vec_tests(void) {
     TCase *tests = tcase_create("vec");
     tcase_add_loop_test(tests, functions_keep_their_stated_error, 0, COUNT_OF(unary));
     tcase_add_test(tests, tanh_keeps_its_gap_to_1);
+    tcase_add_test(tests, tanh_for_streams_keeps_its_stated_error);
     tcase_add_test(tests, tanh_of_doubles_keeps_its_stated_error);
     tcase_add_test(tests, a_nan_wins_or_passes);
     tcase_add_loop_test(tests, reductions_see_every_lane, 0, VF_LANES);
