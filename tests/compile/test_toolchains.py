@@ -82,12 +82,15 @@ def test_every_kernel_is_cxx(cxx):
     ]
     lines = [f'#include "{path}"\n' for each in patterns for path in sorted(ROOT.glob(each))]
     kernels = [line for line in lines if "/cpu/" in line or "/runtime/" in line]
-    Path("cpu.c").write_text("".join(kernels))
+    # A core without vectors has its own gates, and never meets the others in one file.
+    (scalar,) = [line for line in kernels if "scalar_cell.c" in line]
+    Path("cpu.c").write_text("".join(line for line in kernels if line != scalar))
+    Path("scalar.c").write_text(f'#include "vec.h"\n#include "vec_scalar_core.h"\n{scalar}')
     others = [line.split('"')[1] for line in lines if line not in kernels]
     folders = [f"-I{ROOT / each}" for each in ("include", "plugins/cpu/vec")]
     unused = ["-Wno-unused-function", "-Wno-unknown-pragmas", "-Wno-missing-field-initializers"]
     shape = ["-Drestrict=__restrict", "-DVF_LANES=8", "-DVF_REGISTERS=16"]
-    execute(cxx, *AS_CXX, *unused, *shape, *folders, "-fsyntax-only", "cpu.c", *others)
+    execute(cxx, *AS_CXX, *unused, *shape, *folders, "-fsyntax-only", "cpu.c", "scalar.c", *others)
 
 
 def test_c_calls_onnx2c_output_that_is_built_as_cxx():

@@ -42,7 +42,7 @@ static void compile(context *ctx, const char *path) {
     options.model_path = path;
     options.output_path = format(ctx, "%s.c", path);
     planned_model model = plan_model(plugins_for(ctx), &options);
-    emit_program(model.owner, &model.layout);
+    emit_program(&model);
     inspection facts = inspect_program(model.owner, &model.layout);
     inspection_as_json(&facts);
 }
