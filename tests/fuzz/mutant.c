@@ -111,7 +111,7 @@ static void walk(mutant *self, ProtobufCMessage *message) {
     }
 }
 
-void find_parts(mutant *self) {
+void find_mutable_parts(mutant *self) {
     self->parts = (model_parts){0};
     walk(self, &self->model->base);
 }

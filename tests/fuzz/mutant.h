@@ -39,7 +39,7 @@ typedef struct {
 /* mutant.c */
 /* False unless the bytes are a model with a graph. */
 bool open_mutant(mutant *self, const uint8_t *bytes, size_t size);
-void find_parts(mutant *self);
+void find_mutable_parts(mutant *self);
 /* The size, or 0 if it does not fit. */
 size_t save_mutant(const mutant *self, uint8_t *out, size_t room);
 

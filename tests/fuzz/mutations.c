@@ -320,7 +320,7 @@ void mutate(mutant *self) {
         add_output,     make_input_constant, rename_value,   change_operator,
         change_opset,   add_attribute,       add_attribute,  change_string,
         change_options};
-    find_parts(self);
+    find_mutable_parts(self);
     if (self->parts.lists.count)
         ANY_OF(self, mutations)(self);
 }
@@ -344,7 +344,7 @@ bool graft(mutant *self, mutant *donor) {
     size_t suffix = roll(self, 100);
     proto_string fed = added->input[joint]->name;
     remove_item(FIELD_LIST(added, input), joint);
-    find_parts(donor);
+    find_mutable_parts(donor);
     EACH (name, donor->parts.names) {
         if (same_string(**name, fed))
             **name = graph->output[output]->name;
