@@ -143,7 +143,7 @@ static void use_libraries(prelude *all, const source_file *file) {
             continue;
         while (next < all->libraries.count && strcmp(all->libraries.at[next], library) != 0)
             next++;
-        if (next++ == all->libraries.count)
+        if (next == all->libraries.count)
             PUSH(all->ctx, all->libraries, library);
     }
 }
