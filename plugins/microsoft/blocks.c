@@ -119,7 +119,8 @@ static occ_value *product_of_blocks(occ_node *node, occ_value *a, occ_value *b, 
                              .zeros = occ_converted(node, flipped(node, w.zero_point), OCC_INT32),
                              .block = occ_attr_int(node, "block_size"),
                              .bytes = bytes,
-                             .may_round_activations = occ_attr_int(node, "accuracy_level") == 4};
+                             .may_round_activations =
+                                 occ_attr_int_or(node, "accuracy_level", 0) == 4};
     product_layer layer = {{.x = a, .w = b, .narrow = narrow, .result = unclamped(OCC_FLOAT)}};
     return build_product(node, &layer);
 }
