@@ -38,6 +38,13 @@ def test_sizes_left_to_run_time_and_threads(target, monkeypatch):
 
 
 @on_all_targets
+def test_colour_images_of_any_width(target):
+    net = QuantisedNet()
+    net.output(net.conv(net.real_input(1, 3, 4, "w"), 8, 3, 3, 3, pads=[1, 1, 1, 1]))
+    net.check_steps("--target", target, sizes=[{"w": width} for width in (15, 16, 37)])
+
+
+@on_all_targets
 def test_dynamically_quantised_products_are_exact(target):
     net = QuantisedNet(1)
     for shape, columns in [((1, 70), 65), ((2, 9, 131), 33), ((260,), 16)]:

@@ -31,7 +31,10 @@ static VF_TEMPLATE void add_taps(vf sums[], const float *x, const float *w, ptrd
         weights[tap] = vf_load(w + tap * w_step);
     VF_UNROLL
     for (int at = 0; at < (DEPTHWISE_TILE - 1) * stride + taps; at++) {
-        const vf input = vf_load(x + at * GROUP_WIDTH);
+        vf input = vf_load(x + at * GROUP_WIDTH);
+#ifdef VF_HOLD
+        VF_HOLD(input);
+#endif
         VF_UNROLL
         for (int tap = 0; tap < taps; tap++) {
             const int output = (at - tap) / stride;

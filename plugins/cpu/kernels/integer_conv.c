@@ -7,6 +7,7 @@
 
 /* Windows that share one reading of the weights. CODE_ROWS divides it. */
 #define BLOCK_WINDOWS 192
+#define COLOUR_CHUNK 16
 
 typedef struct {
     void *y;
@@ -24,15 +25,39 @@ typedef struct {
     int32_t window_sums[BLOCK_WINDOWS]; /* only with w_zero */
 } integer_job;
 
+/* A loop of fixed length is vectorised at -O2 too. The last chunk overlaps the one before. */
+static VF_TEMPLATE void copy_chunks(uint8_t *restrict to, const uint8_t *restrict from,
+                                    ptrdiff_t count, uint8_t flip, int chunk) {
+    for (ptrdiff_t i = 0; i < count; i += chunk) {
+        const ptrdiff_t at = smaller_size(i, count - chunk);
+        for (int j = 0; j < chunk; j++)
+            to[at + j] = from[at + j] ^ flip;
+    }
+}
+
 static inline void copy_codes(uint8_t *restrict to, const uint8_t *restrict from, ptrdiff_t count,
                               uint8_t flip) {
-    enum { CHUNK = 4 * VF_LANES }; /* a loop of fixed length is vectorised at -O2 too */
-    ptrdiff_t i = 0;
-    for (; i + CHUNK <= count; i += CHUNK)
-        for (int j = 0; j < CHUNK; j++)
-            to[i + j] = from[i + j] ^ flip;
-    for (; i < count; i++)
-        to[i] = from[i] ^ flip;
+    if (count >= (ptrdiff_t)sizeof(vi)) {
+        copy_chunks(to, from, count, flip, sizeof(vi));
+    } else if (count >= 8) {
+        copy_chunks(to, from, count, flip, 8);
+    } else {
+        for (ptrdiff_t i = 0; i < count; i++)
+            to[i] = from[i] ^ flip;
+    }
+}
+
+/* The three planes of a colour image. Compilers interleave a fixed number with shuffles. */
+static void copy_colours(uint8_t *restrict to, const uint8_t *restrict from, ptrdiff_t count,
+                         ptrdiff_t plane, uint8_t flip) {
+    for (ptrdiff_t i = 0; i < count; i += COLOUR_CHUNK) {
+        const ptrdiff_t at = smaller_size(i, count - COLOUR_CHUNK);
+        for (ptrdiff_t j = at; j < at + COLOUR_CHUNK; j++) {
+            to[3 * j] = from[j] ^ flip;
+            to[3 * j + 1] = from[j + plane] ^ flip;
+            to[3 * j + 2] = from[j + 2 * plane] ^ flip;
+        }
+    }
 }
 
 static void copy_code_pixels(uint8_t *restrict to, const uint8_t *restrict from, ptrdiff_t count,
@@ -43,6 +68,8 @@ static void copy_code_pixels(uint8_t *restrict to, const uint8_t *restrict from,
     } else if (channel_step == 1) {
         for (ptrdiff_t i = 0; i < count; i++)
             copy_codes(to + i * channels, from + i * x_step, channels, flip);
+    } else if (channels == 3 && x_step == 1 && count >= COLOUR_CHUNK) {
+        copy_colours(to, from, count, channel_step, flip);
     } else {
         for (ptrdiff_t c = 0; c < channels; c++)
             for (ptrdiff_t i = 0; i < count; i++)
@@ -92,36 +119,68 @@ static int32_t sum_window(const integer_job *job, const uint8_t *x) {
     return (int32_t)sum;
 }
 
-/* `at` is the place in the result of the first row's first filter. */
-static void store_sums(const integer_job *job, sum_tile sums, const int32_t *window_sums,
-                       ptrdiff_t rows, ptrdiff_t at, index_range filters) {
-    const ptrdiff_t y_zero = job->terms->y_zero, row_step = job->shape->out_channels;
-    const vf low = vf_splat(job->shape->low - (float)y_zero);
-    const vf high = vf_splat(job->shape->high - (float)y_zero);
-    const vi zero = vi_splat((int32_t)y_zero), less_x_zero = vi_splat((int32_t)-job->terms->x_zero);
-    for (ptrdiff_t c = 0; c < filters.end - filters.first; c += VF_LANES) {
-        const ptrdiff_t filter = filters.first + c,
-                        n = smaller_size(filters.end - filter, VF_LANES);
-        const vi start = vi_add(vi_load_n(job->bias + filter, n),
-                                vi_mul(vi_load_n(job->filter_sums + filter, n), less_x_zero));
-        if (job->w_zero) {
-            const vi offset = vi_mul(vi_load_int8_n(job->w_zero + filter, n), vi_splat(-1));
-            for (ptrdiff_t r = 0; r < rows; r++)
-                vi_store(&sums[r][c],
-                         vi_add(vi_load(&sums[r][c]), vi_mul(offset, vi_splat(window_sums[r]))));
-        }
-        if (!job->factors) {
-            int32_t *y = (int32_t *)job->y + at + c;
-            for (ptrdiff_t r = 0; r < rows; r++)
-                vi_store_n(y + r * row_step, vi_add(vi_load(&sums[r][c]), start), n);
-            continue;
-        }
-        const vf factor = vf_load_n(job->factors + filter, n);
-        uint8_t *y = (uint8_t *)job->y + at + c;
-        for (ptrdiff_t r = 0; r < rows; r++) {
+/* What turns the sums of a panel's filters into results, worked out once for all its windows. */
+typedef struct {
+    int32_t start[PANEL_WIDTH], less_w_zero[PANEL_WIDTH];
+    float factors[PANEL_WIDTH], low, high;
+    int32_t y_zero;
+    ptrdiff_t filters, row_step;
+} panel_terms;
+
+static void find_panel_terms(panel_terms *panel, const integer_job *job, index_range filters) {
+    const vi less_x_zero = vi_splat((int32_t)-job->terms->x_zero);
+    panel->filters = filters.end - filters.first, panel->row_step = job->shape->out_channels;
+    panel->y_zero = (int32_t)job->terms->y_zero;
+    panel->low = job->shape->low - (float)panel->y_zero;
+    panel->high = job->shape->high - (float)panel->y_zero;
+    for (ptrdiff_t c = 0; c < panel->filters; c += VF_LANES) {
+        const ptrdiff_t filter = filters.first + c, n = smaller_size(panel->filters - c, VF_LANES);
+        vi_store(panel->start + c,
+                 vi_add(vi_load_n(job->bias + filter, n),
+                        vi_mul(vi_load_n(job->filter_sums + filter, n), less_x_zero)));
+        if (job->w_zero)
+            vi_store(panel->less_w_zero + c,
+                     vi_mul(vi_load_int8_n(job->w_zero + filter, n), vi_splat(-1)));
+        if (job->factors)
+            vf_store(panel->factors + c, vf_load_n(job->factors + filter, n));
+    }
+}
+
+static void remove_w_zero(sum_tile sums, const int32_t *window_sums, ptrdiff_t rows,
+                          const panel_terms *panel) {
+    for (ptrdiff_t r = 0; r < rows; r++)
+        for (ptrdiff_t c = 0; c < panel->filters; c += VF_LANES)
+            vi_store(&sums[r][c],
+                     vi_add(vi_load(&sums[r][c]),
+                            vi_mul(vi_load(panel->less_w_zero + c), vi_splat(window_sums[r]))));
+}
+
+static void store_sums(int32_t *y, sum_tile sums, ptrdiff_t rows, const panel_terms *panel) {
+    const ptrdiff_t filters = panel->filters, row_step = panel->row_step;
+    for (ptrdiff_t c = 0; c < filters; c += VF_LANES) {
+        const ptrdiff_t n = smaller_size(filters - c, VF_LANES);
+        const vi start = vi_load(panel->start + c);
+        for (ptrdiff_t r = 0; r < rows; r++)
+            vi_store_n(y + r * row_step + c, vi_add(vi_load(&sums[r][c]), start), n);
+    }
+}
+
+static VF_TEMPLATE void store_codes(uint8_t *y, sum_tile sums, ptrdiff_t rows,
+                                    const panel_terms *panel) {
+    const ptrdiff_t filters = panel->filters, row_step = panel->row_step;
+    const vf low = vf_splat(panel->low), high = vf_splat(panel->high);
+    const vi zero = vi_splat(panel->y_zero);
+    for (ptrdiff_t c = 0; c < filters; c += VF_LANES) {
+        const ptrdiff_t n = smaller_size(filters - c, VF_LANES);
+        const vi start = vi_load(panel->start + c);
+        const vf factor = vf_load(panel->factors + c);
+        VF_UNROLL
+        for (ptrdiff_t r = 0; r < CODE_ROWS; r++) {
+            if (r >= rows)
+                continue;
             const vf steps = vf_mul(vf_of_integers(vi_add(vi_load(&sums[r][c]), start)), factor);
             const vi codes = vi_add(vi_nearest(vf_at_most(vf_at_least(steps, low), high)), zero);
-            vi_store_bytes_n(y + r * row_step, codes, n);
+            vi_store_bytes_n(y + r * row_step + c, codes, n);
         }
     }
 }
@@ -145,13 +204,20 @@ static void multiply_windows(integer_job *job, ptrdiff_t count, ptrdiff_t pixel)
         pass.ahead = (const char *)job->w + (next > 0 ? end : first) * depth;
         pass.ahead_step = smaller_size(4 * next / tiles, 128);
         const index_range filters = {job->first_filter + first, job->first_filter + end};
+        panel_terms panel;
+        find_panel_terms(&panel, job, filters);
         widen_panel(&job->pairs, &pass);
         for (ptrdiff_t row = 0; row < count; row += CODE_ROWS) {
             const ptrdiff_t rows = smaller_size(count - row, CODE_ROWS);
             sum_tile sums;
             sum_tile_rows(sums, job->windows + row, rows, &pass, &job->pairs);
-            store_sums(job, sums, job->window_sums + row, rows,
-                       (pixel + row) * job->shape->out_channels + filters.first, filters);
+            const ptrdiff_t at = (pixel + row) * panel.row_step + filters.first;
+            if (job->w_zero)
+                remove_w_zero(sums, job->window_sums + row, rows, &panel);
+            if (job->factors)
+                store_codes((uint8_t *)job->y + at, sums, rows, &panel);
+            else
+                store_sums((int32_t *)job->y + at, sums, rows, &panel);
         }
     }
 }
@@ -172,10 +238,13 @@ static void multiply_band(integer_job *job, const uint8_t *codes, const image_ba
     const ptrdiff_t all = outputs->rows * outputs->columns;
     const ptrdiff_t block = rounded_up(pieces_of(all, pieces_of(all, BLOCK_WINDOWS)), CODE_ROWS);
     ptrdiff_t pixel = outputs->top * shape->out_width + outputs->left, count = 0;
+    const ptrdiff_t columns = outputs->columns, across = shape->stride_x * channels;
     for (ptrdiff_t row = 0; row < outputs->rows; row++) {
-        for (ptrdiff_t column = 0; column < outputs->columns; column++) {
-            job->windows[count++] =
-                codes + row * shape->stride_y * y_step + column * shape->stride_x * channels;
+        const uint8_t *line = codes + row * shape->stride_y * y_step;
+        for (ptrdiff_t column = 0; column < columns;) {
+            const ptrdiff_t end = smaller_size(columns, column + block - count);
+            for (; column < end; column++)
+                job->windows[count++] = line + column * across;
             if (count == block) {
                 multiply_windows(job, count, pixel);
                 pixel += count, count = 0;

@@ -113,3 +113,8 @@ static inline void vf_zip(vf both[2], vf a, vf b) {
     both[0] = _mm256_permute2f128_ps(low, high, 0x20);
     both[1] = _mm256_permute2f128_ps(low, high, 0x31);
 }
+
+#if defined(__GNUC__) && !defined(__clang__)
+/* Without this, gcc loads a vector anew in each instruction that uses it. */
+#define VF_HOLD(x) __asm__("" : "+x"(x))
+#endif

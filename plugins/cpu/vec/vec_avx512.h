@@ -97,3 +97,8 @@ static inline void vf_zip(vf both[2], vf a, vf b) {
     both[0] = _mm512_permutex2var_ps(a, low, b);
     both[1] = _mm512_permutex2var_ps(a, _mm512_add_epi32(low, _mm512_set1_epi32(8)), b);
 }
+
+#if defined(__GNUC__) && !defined(__clang__)
+/* Without this, gcc loads a vector anew in each instruction that uses it. */
+#define VF_HOLD(x) __asm__("" : "+v"(x))
+#endif
