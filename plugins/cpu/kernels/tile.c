@@ -137,16 +137,17 @@ static VF_TEMPLATE void store_column_vector(float *row, vf x, ptrdiff_t v, int v
         vf_store_n(row + at, x, columns - at);
 }
 
+/* Loops over a tile are flat. Where they nest, clang leaves a tile of one vector in memory. */
 static VF_TEMPLATE void start_tile(vf sums[][PANEL_VECTORS], const panel_pass *pass, int rows,
                                    int vectors) {
+    vf bias[PANEL_VECTORS];
     VF_UNROLL
-    for (int v = 0; v < vectors; v++) {
-        const vf bias =
+    for (int v = 0; v < vectors; v++)
+        bias[v] =
             pass->bias ? load_column_vector(pass->bias, v, vectors, pass->columns) : vf_splat(0);
-        VF_UNROLL
-        for (int r = 0; r < rows; r++)
-            sums[r][v] = bias;
-    }
+    VF_UNROLL
+    for (int i = 0; i < rows * vectors; i++)
+        sums[i / vectors][i % vectors] = bias[i % vectors];
 }
 
 static VF_TEMPLATE void add_outer_product(vf sums[][PANEL_VECTORS], const float *const a[],
@@ -162,11 +163,9 @@ static VF_TEMPLATE void add_outer_product(vf sums[][PANEL_VECTORS], const float 
     for (ptrdiff_t v = loaded; v < vectors; v++)
         weights[v] = vf_load(b + place_in_group(v * VF_LANES, strip_step));
     VF_UNROLL
-    for (int r = 0; r < rows; r++) {
-        const vf x = vf_splat(a[r][k]);
-        VF_UNROLL
-        for (int v = 0; v < vectors; v++)
-            sums[r][v] = vf_fma(x, weights[v], sums[r][v]);
+    for (int i = 0; i < rows * vectors; i++) {
+        const int r = i / vectors, v = i % vectors;
+        sums[r][v] = vf_fma(vf_splat(a[r][k]), weights[v], sums[r][v]);
     }
 }
 
