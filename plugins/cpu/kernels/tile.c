@@ -11,7 +11,11 @@
 /* A tile's sums take three quarters of the registers at most. */
 #define PANEL_VECTORS (VF_REGISTERS / 8)
 #define PANEL_WIDTH ((ptrdiff_t)PANEL_VECTORS * VF_LANES)
+#ifdef VF_RESERVES_REGISTERS
+#define TILE_ROWS(vectors) ((vectors) == PANEL_VECTORS ? 4 : 8)
+#else
 #define TILE_ROWS(vectors) ((vectors) == PANEL_VECTORS ? 6 : 8)
+#endif
 
 /* B is packed in strips of PACK_WIDTH columns. Where several CPUs share it, a panel may be a part
  * of a strip, or several strips. A group of columns is the wider of the two. */

@@ -5,6 +5,8 @@
 
 #define VF_LANES 4
 #define VF_REGISTERS 16
+/* Engines keep some of those for themselves. */
+#define VF_RESERVES_REGISTERS
 
 typedef v128_t vf;
 typedef v128_t vm;
